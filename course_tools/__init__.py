@@ -1,0 +1,1 @@
+"""The `course` command: workspace, grading, LMS files, feedback and report."""

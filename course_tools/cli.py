@@ -1,0 +1,42 @@
+"""The `course` command."""
+
+import importlib
+from typing import Any
+
+import click
+
+from course_tools.errors import CourseError
+
+COMMANDS = ["lab", "release", "collect", "grade", "feedback", "report", "export", "demo"]
+
+
+class Commands(click.Group):
+    """Imports a subcommand only when it is asked for, so each starts without the others' cost."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return COMMANDS
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        return getattr(importlib.import_module(f"course_tools.commands.{cmd_name}"), cmd_name)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly on this one
+        except OSError as error:
+            raise CourseError(f"{error}. Put that right and run the command again.") from error
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+def main() -> None:
+    """Study or teach the course on linear regression and gradient descent.
+
+    Students need only `course lab`. Instructors can start with `course demo`.
+
+    \b
+    Example:
+      course lab
+    """

@@ -1,0 +1,110 @@
+"""An instructor's course folder: where things are, and the gradebook."""
+
+import os
+import sysconfig
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+from filelock import FileLock, Timeout
+from nbgrader.api import Gradebook
+from nbgrader.coursedir import CourseDirectory
+from sqlalchemy.exc import DatabaseError
+from traitlets.config import Config, PyFileConfigLoader
+
+from course_tools.errors import CourseError
+
+CONFIG_FILE = "nbgrader_config.py"
+
+
+def put_scripts_on_path() -> None:
+    """nbgrader runs `alembic` from PATH, which lacks it when the environment is not activated."""
+    scripts = sysconfig.get_path("scripts")
+    path = os.environ.get("PATH", os.defpath)
+    if path.split(os.pathsep)[0] != scripts:
+        os.environ["PATH"] = scripts + os.pathsep + path
+
+
+class Course:
+    """The folders and gradebook that an nbgrader configuration describes."""
+
+    def __init__(self, config: Config) -> None:
+        put_scripts_on_path()
+        self.config = config
+        self.coursedir = CourseDirectory(config=config)
+        self.root = Path(self.coursedir.root)
+
+    @classmethod
+    def find(cls, start: Path | None = None) -> "Course":
+        """The course that `start` (by default the current folder) lies in."""
+        here = (start or Path.cwd()).resolve()
+        for folder in [here, *here.parents]:
+            if (folder / CONFIG_FILE).is_file() and (folder / "source").is_dir():
+                return cls(PyFileConfigLoader(CONFIG_FILE, path=str(folder)).load_config())
+        raise CourseError(
+            f"{here} is not in a course folder (one with {CONFIG_FILE} and source/). "
+            "Change into your copy of the course and run the command again."
+        )
+
+    def assignments(self) -> list[str]:
+        source = self.root / self.coursedir.source_directory
+        folders = {notebook.parent.name for notebook in source.glob("*/*.ipynb")}
+        return sorted(name for name in folders if not name.startswith("."))
+
+    def assignment(self, typed: str) -> str:
+        """The assignment that the user means by `typed`, which may be a path to its folder."""
+        name = Path(typed).name
+        if name not in self.assignments():
+            choices = ", ".join(self.assignments())
+            raise CourseError(f"There is no assignment called {typed!r}. Choose from: {choices}.")
+        return name
+
+    def students(self, assignment: str) -> list[str]:
+        """The ids of the students who have a folder for the assignment in submitted/."""
+        submitted = self.root / self.coursedir.submitted_directory
+        return sorted(path.parent.name for path in submitted.glob(f"*/{assignment}/"))
+
+    def source(self, assignment: str) -> Path:
+        return self._folder(self.coursedir.source_directory, ".", assignment)
+
+    def release(self, assignment: str) -> Path:
+        return self._folder(self.coursedir.release_directory, ".", assignment)
+
+    def submitted(self, student: str, assignment: str) -> Path:
+        return self._folder(self.coursedir.submitted_directory, student, assignment)
+
+    def autograded(self, student: str, assignment: str) -> Path:
+        return self._folder(self.coursedir.autograded_directory, student, assignment)
+
+    def feedback(self, student: str, assignment: str) -> Path:
+        return self._folder(self.coursedir.feedback_directory, student, assignment)
+
+    def _folder(self, step: str, student: str, assignment: str) -> Path:
+        return Path(self.coursedir.format_path(step, student, assignment))
+
+    @contextmanager
+    def gradebook(self) -> Iterator[Gradebook]:
+        """nbgrader's gradebook, created if there is none."""
+        try:
+            with Gradebook(self.coursedir.db_url, self.coursedir.course_id) as gradebook:
+                yield gradebook
+        except DatabaseError as error:
+            raise CourseError(
+                f"The gradebook cannot be used: {error.orig}. If another program has it open, "
+                "close that and run the command again; finished work is kept."
+            ) from error
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        """Wait until no other command is changing submissions or marks."""
+        lock = FileLock(self.root / ".grading.lock", is_singleton=True)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            click.echo("Another grader is at work in this course. Waiting for it.", err=True)
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()

@@ -1,0 +1,1 @@
+"""Grading in four steps: repair, run, judge, save. See docs/architecture.md."""

@@ -1,0 +1,43 @@
+"""What grading found out about a submission, beyond its marks (those are in the gradebook)."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+RECORD_FILE = "grading.json"
+
+
+@dataclass
+class Verdict:
+    """How one test cell ended. All of it is fit to show to the student."""
+
+    exercise: str  # the grade_id of the answer cell above the test
+    outcome: str  # "right", "wrong" or "not started"
+    message: str = ""
+    mistake: str = ""  # a short name, the same for everyone who made it; empty when not certain
+    section: str = ""  # the lesson section that teaches the point
+
+
+@dataclass
+class Record:
+    """Kept as grading.json in the submission's autograded/ folder."""
+
+    fingerprint: str = ""  # of everything that the marks depend on
+    unreadable: str = ""  # why the latest hand-in could not be graded; earlier marks stay
+    repairs: list[str] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)  # what a person should look at
+    verdicts: dict[str, Verdict] = field(default_factory=dict)  # by the test cell's grade_id
+    format: int = 1
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self), indent=1)
+
+
+def read_record(autograded: Path) -> Record | None:
+    """The record in an autograded/ folder, or None when the submission has not been graded."""
+    try:
+        fields = json.loads((autograded / RECORD_FILE).read_bytes())
+    except FileNotFoundError:
+        return None
+    fields["verdicts"] = {name: Verdict(**each) for name, each in fields["verdicts"].items()}
+    return Record(**fields)
