@@ -13,3 +13,7 @@ def configure(c: Config, root: Path) -> None:
     put_scripts_on_path()
     c.CourseDirectory.root = str(root)
     c.CourseDirectory.course_id = COURSE_ID
+
+    # release/ is in git, so without this a fresh clone's generate_assignment would skip everything.
+    c.GenerateAssignment.force = True
+    c.ClearMarkScheme.enforce_metadata = False  # marking notes may stand in any read-only cell

@@ -1,0 +1,32 @@
+"""`course release`"""
+
+import click
+
+from course_tools.course import Course
+from course_tools.release import register, write_handout, write_release
+
+
+@click.command()
+@click.argument("assignments", nargs=-1)
+@click.option(
+    "--drop-marks",
+    is_flag=True,
+    help="Discard the marks and comments entered on cells that source/ no longer has.",
+)
+def release(assignments: tuple[str, ...], drop_marks: bool) -> None:
+    """Make the students' version of ASSIGNMENTS (by default, of all).
+
+    Writes release/ and a zip for each assignment under handouts/, without solutions, hidden tests
+    or marking notes. Marks already given are kept: after a correction, `course grade` regrades.
+
+    \b
+    Example:
+      course release ps1_model_and_cost
+    """
+    course = Course.find()
+    for assignment in [course.assignment(typed) for typed in assignments] or course.assignments():
+        with course.lock():
+            register(course, assignment, drop_marks)
+        written = [write_release(course, assignment), write_handout(course, assignment)]
+        folder, handout = (path.relative_to(course.root) for path in written)
+        click.echo(f"Wrote {folder} and {handout}")

@@ -1,0 +1,59 @@
+"""A source notebook as the marker sees it and as students see it."""
+
+import contextlib
+import copy
+import logging
+from dataclasses import dataclass
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+from nbgrader.converters import GenerateAssignment
+from nbgrader.nbgraderformat import MetadataValidator
+from nbgrader.nbgraderformat.common import SchemaMismatchError
+from nbgrader.preprocessors import SaveCells
+from traitlets.utils.importstring import import_item
+
+from course_tools.course import Course
+from course_tools.errors import CourseError
+
+# nbgrader logs a traceback before it raises. The exception alone makes a better message.
+SILENT = logging.Logger("silent", level=logging.CRITICAL)
+
+
+@dataclass
+class Versions:
+    name: str  # the file's name without .ipynb
+    marker: NotebookNode  # without solutions, with hidden tests and marking notes
+    student: NotebookNode  # with none of the three
+
+
+def versions(course: Course, assignment: str) -> list[Versions]:
+    """Both versions of each notebook of the assignment. Writes nothing."""
+    found = []
+    for path in sorted(course.source(assignment).glob("[!.]*.ipynb")):
+        try:
+            with contextlib.chdir(course.root):  # a configured header's path is relative to it
+                found.append(_run_nbgraders_steps(course, path))
+        except (ValueError, RuntimeError, nbformat.ValidationError, SchemaMismatchError) as error:
+            cause = str(error).splitlines()[0].rstrip(".")
+            raise CourseError(
+                f"{path.relative_to(course.root)}: {cause}. "
+                "Mend the notebook and run the command again."
+            ) from error
+    return found
+
+
+def _run_nbgraders_steps(course: Course, path: Path) -> Versions:
+    """Do what `nbgrader generate_assignment` does, but for saving to the gradebook."""
+    notebook = nbformat.read(path, as_version=4)
+    MetadataValidator().validate_nb(notebook)
+    marker = notebook
+    resources = {"metadata": {"path": str(path.parent)}}
+    for step in GenerateAssignment(course.coursedir, config=course.config).preprocessors:
+        step = import_item(step) if isinstance(step, str) else step
+        if step is SaveCells:
+            marker = copy.deepcopy(notebook)
+        else:
+            notebook, resources = step(config=course.config, log=SILENT)(notebook, resources)
+    return Versions(path.stem, marker, notebook)
