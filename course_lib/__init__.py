@@ -1,1 +1,49 @@
-"""Reference implementations for the course."""
+"""Reference implementations for the course. Importing this needs only NumPy.
+
+Pictures are in course_lib.plots and course_lib.explorers, and `check` is in course_lib.checker.
+"""
+
+from course_lib.datasets import (
+    KING_COUNTY_FEATURES,
+    anscombe,
+    king_county,
+    six_flats,
+    six_houses,
+    two_houses,
+)
+from course_lib.descent import DivergenceError, gradient_descent
+from course_lib.evaluation import r_squared, rmse, train_test_split
+from course_lib.exact import least_squares
+from course_lib.fitting import Fit, fit
+from course_lib.gradient import compute_gradient, numerical_gradient
+from course_lib.matrix import design_matrix, matrix_gradient
+from course_lib.model import compute_cost, compute_model_output
+from course_lib.scaling import Scaler
+from course_lib.steps import minibatch_step, minibatches, momentum_step
+
+__all__ = [
+    "KING_COUNTY_FEATURES",
+    "DivergenceError",
+    "Fit",
+    "Scaler",
+    "anscombe",
+    "compute_cost",
+    "compute_gradient",
+    "compute_model_output",
+    "design_matrix",
+    "fit",
+    "gradient_descent",
+    "king_county",
+    "least_squares",
+    "matrix_gradient",
+    "minibatch_step",
+    "minibatches",
+    "momentum_step",
+    "numerical_gradient",
+    "r_squared",
+    "rmse",
+    "six_flats",
+    "six_houses",
+    "train_test_split",
+    "two_houses",
+]
