@@ -1,0 +1,146 @@
+"""The three calls that notebooks make: check, require and hint."""
+
+import difflib
+from collections.abc import Iterable
+
+from course_lib.checker.catalogue import all_exercises
+from course_lib.checker.diagnosis import diagnose, diagnose_hidden
+from course_lib.checker.exercise import Case, Exercise, Function, Mistake
+from course_lib.checker.reference import UsedReference
+from course_lib.checker.trial import Trial, no_warnings, run
+from course_lib.checker.wording import hidden_example, public_example
+
+HINT_STEPS = ("the idea", "the formula", "the shape of the code")
+
+
+class CheckFailed(AssertionError):
+    """An answer is not right. Its text is fit to show to the student, even from a hidden test."""
+
+    def __init__(self, message: str, outcome: str = "wrong", mistake: str = "", section: str = ""):
+        super().__init__(message)
+        self.outcome = outcome  # "not started" or "wrong"
+        self.mistake = mistake  # empty unless certain
+        self.section = section
+
+    def _render_traceback_(self) -> list[str]:
+        """IPython shows this in place of the checker's frames."""
+        return str(self).splitlines()
+
+
+class UnknownExercise(LookupError):
+    """A notebook asked for an exercise that is not in course_lib/exercises/."""
+
+
+def check(name: str, function: Function) -> None:
+    """Say whether `function` answers the exercise: not started, wrong or right. Never raises."""
+    try:
+        require(name, function)
+    except (CheckFailed, UnknownExercise) as failure:
+        print(failure)
+
+
+def require(
+    name: str, function: Function, hidden: Iterable[Case] | None = None, part: str = ""
+) -> None:
+    """As `check`, for a test cell: raises CheckFailed unless the answer is right.
+
+    With `hidden`, those cases decide instead of the exercise's public ones. With `part`, only
+    that part of the result is judged.
+    """
+    exercise = _find(name)
+    label = f"{name} ({part})" if part else name
+    parts = [exercise.parts[part]] if part else [*exercise.parts.values()] or [None]
+    try:
+        with no_warnings():
+            if hidden is None:
+                failure = _public_failure(exercise, function, parts, label)
+            else:
+                failure = _hidden_failure(exercise, function, list(hidden), parts, label)
+    except UsedReference as error:
+        message = f"Wrong: {label}.\n{error}"
+        failure = CheckFailed(message, "wrong", "calls the library's version", exercise.section)
+    if failure:
+        raise failure
+    print(f"Right: {label} passes every {'example' if hidden is None else 'hidden test'}.")
+
+
+def hint(name: str, step: int = 1) -> None:
+    """Print a hint: step 1 is the idea, 2 the formula, 3 the shape of the code."""
+    try:
+        exercise = _find(name)
+    except UnknownExercise as error:
+        print(error)
+        return
+    if step not in (1, 2, 3):
+        print(f'The hints are numbered 1, 2 and 3. Start with hint("{name}", 1).')
+        return
+    step = int(step)
+    print(f"Hint {step} of 3, {HINT_STEPS[step - 1]}:\n{exercise.hints[step - 1]}")
+    if step < 3:
+        print(f'\nFor more, run hint("{name}", {step + 1}).')
+
+
+def _find(name: str) -> Exercise:
+    exercises = all_exercises()
+    if not isinstance(name, str):
+        raise UnknownExercise('Give the name of the exercise first, in quotes: "compute_cost".')
+    if name not in exercises:
+        close = difflib.get_close_matches(name, exercises, n=1)
+        guess = f' Did you mean "{close[0]}"?' if close else ""
+        raise UnknownExercise(f'There is no exercise called "{name}".{guess}')
+    return exercises[name]
+
+
+def _public_failure(
+    exercise: Exercise, function: Function, parts: list[slice | None], label: str
+) -> CheckFailed | None:
+    trials = [run(exercise, function, case) for case in exercise.cases]
+    if all(isinstance(trial.error, NotImplementedError) for trial in trials):
+        message = (
+            f"Not started: {label}.\nReplace `raise NotImplementedError` with your own code, and "
+            f'run that cell again. For a nudge, run hint("{exercise.name}", 1).'
+        )
+        return CheckFailed(message, "not started", "", exercise.section)
+    if not (failed := _first_failure(trials, parts)):
+        return None
+    mistake = diagnose(exercise, function, trials)
+    return _wrong(exercise, label, mistake, public_example(exercise, failed))
+
+
+def _hidden_failure(
+    exercise: Exercise, function: Function, cases: list[Case], parts: list[slice | None], label: str
+) -> CheckFailed | None:
+    if not cases:
+        raise ValueError(
+            f"The hidden test of {exercise.name} has no cases, so anything would pass."
+        )
+    trials: list[Trial] = []
+    for case in cases:
+        trials.append(run(exercise, function, case))
+        if _first_failure(trials[-1:], parts):
+            break
+    else:
+        return None
+    if failure := _public_failure(exercise, function, parts, label):
+        return failure
+    trials += [run(exercise, function, case) for case in cases[len(trials) :]]
+    failed = _first_failure(trials, parts)
+    assert failed is not None
+    return _wrong(exercise, label, diagnose_hidden(exercise, trials), hidden_example(failed))
+
+
+def _first_failure(trials: list[Trial], parts: list[slice | None]) -> Trial | None:
+    """Leaves every trial set to the part that failed, for the diagnosis to look at."""
+    for part in parts:
+        for trial in trials:
+            trial.part = part
+        if failed := next((trial for trial in trials if not trial.passed), None):
+            return failed
+    return None
+
+
+def _wrong(exercise: Exercise, label: str, mistake: Mistake | None, example: str) -> CheckFailed:
+    section = (mistake and mistake.section) or exercise.section
+    lines = [f"Wrong: {label}.", *([mistake.message] if mistake else []), "", example, ""]
+    lines.append(f'See "{section}", or run hint("{exercise.name}", 1).')
+    return CheckFailed("\n".join(lines), "wrong", mistake.name if mistake else "", section)
