@@ -11,7 +11,6 @@ from click.testing import CliRunner
 from small_assignment import NAME
 
 from course_tools.cli import main
-from course_tools.course import Course
 from course_tools.release.handout import student_files
 
 ROOT = Path(__file__).parents[2]
@@ -38,8 +37,8 @@ def test_every_assignment_is_released_and_nothing_else():
 
 
 @pytest.mark.parametrize("name", ASSIGNMENTS)
-def test_release_is_current(name):
-    expected = student_files(Course.find(ROOT), name)
+def test_release_is_current(course, name):
+    expected = student_files(course, name)
     assert files_in(ROOT / "release" / name) == expected, "run `course release` and commit"
 
 

@@ -1,0 +1,31 @@
+"""`course lab`"""
+
+from pathlib import Path
+
+import click
+
+from course_tools.workspace.files import add_missing_files, refuse_if_answers_would_show
+from course_tools.workspace.jupyter import run_jupyterlab
+
+
+@click.command(context_settings={"ignore_unknown_options": True}, options_metavar="")
+@click.argument("arguments", nargs=-1, type=click.UNPROCESSED, metavar="[DIR] [JUPYTERLAB FLAGS]")
+def lab(arguments: tuple[str, ...]) -> None:
+    """Open the lessons and assignments in JupyterLab.
+
+    Your copy lives in DIR, by default ./workspace. Running this again keeps every edit and adds
+    what is new. For a fresh copy of a notebook, rename yours first.
+
+    \b
+    Example:
+      course lab
+      course lab my_work --no-browser --port 8890
+    """
+    flags = list(arguments)
+    typed = flags.pop(0) if flags and not flags[0].startswith("-") else "workspace"
+    workspace = Path(typed).expanduser().resolve()
+    refuse_if_answers_would_show(workspace)
+    added = add_missing_files(workspace)
+    click.echo(f"Your work is in {workspace} (new files: {len(added)}).")
+    click.echo("Starting JupyterLab. To stop it, save your work and press Ctrl+C here twice.")
+    run_jupyterlab(workspace, flags)
