@@ -1,10 +1,14 @@
 """Points nbgrader's extension points at this course's code. Called by nbgrader_config.py."""
 
+import contextlib
+import warnings
 from pathlib import Path
 
+from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
 from course_tools.course import put_scripts_on_path
+from course_tools.grading.record import RECORD_FILE
 
 COURSE_ID = "gradient_descent"
 
@@ -17,3 +21,40 @@ def configure(c: Config, root: Path) -> None:
     # release/ is in git, so without this a fresh clone's generate_assignment would skip everything.
     c.GenerateAssignment.force = True
     c.ClearMarkScheme.enforce_metadata = False  # marking notes may stand in any read-only cell
+    c.AssignLatePenalties.plugin_class = "course_tools.late_penalty.LatePenalty"
+    c.ExportApp.plugin_class = "course_tools.gradebook_export.GradebookExport"
+    _configure_exchange(c, root / "exchange")
+    _configure_pages(c)
+    _quieten(c)
+
+
+def _configure_exchange(c: Config, folder: Path) -> None:
+    """An exchange for trying things out. nbgrader opens its root to all, so that is kept inside a
+    private folder. It has to exist beforehand, or Formgrader hides its release button."""
+    c.Exchange.root = str(folder / "root")
+    c.Exchange.cache = str(folder / "cache")
+    with contextlib.suppress(OSError):  # a read-only copy of the course can do without
+        for path, mode in [(folder, 0o700), (folder / "root", 0o777)]:
+            path.mkdir(exist_ok=True)
+            path.chmod(mode)
+
+
+def _configure_pages(c: Config) -> None:
+    """Feedback and Formgrader's marking page work offline and run nothing that a student wrote."""
+    c.GenerateFeedback.exporter_class = "course_tools.pages.feedback.FeedbackExporter"
+    c.GenerateFeedback.preprocessors = []
+    c.GenerateFeedback.force = True  # marks may have changed since the last time
+    # Everything else in autograded/ is copied to feedback/.
+    c.CourseDirectory.ignore = [*CourseDirectory.ignore.default(), RECORD_FILE]
+
+    c.HTMLExporter.filters = {"markdown2html": "course_tools.pages.formgrader.markdown2html"}
+    c.HTMLExporter.extra_template_paths = [
+        str(Path(__file__).parent / "pages/templates/formgrader")
+    ]
+    c.HTMLExporter.exclude_raw = True
+    c.WidgetsDataTypeFilter.display_data_priority = ["image/png", "image/jpeg", "text/plain"]
+
+
+def _quieten(c: Config) -> None:
+    c.KernelManager.transport_encryption = "auto"  # Validate's kernel warns without it
+    warnings.filterwarnings("ignore", "Object of type <.*> not in session", module="nbgrader")

@@ -1,0 +1,33 @@
+"""`course feedback`"""
+
+import click
+from tqdm import tqdm
+
+from course_tools.course import Course
+from course_tools.pages.feedback import Feedback
+
+
+@click.command()
+@click.argument("assignment")
+def feedback(assignment: str) -> None:
+    """Write a page of feedback for each student, under feedback/.
+
+    A page shows the student's points, their own code, the mistakes in it and the marker's comments.
+    It works offline and holds no solution or hidden test. Run this again after marking.
+
+    \b
+    Example:
+      course feedback ps1_model_and_cost
+    """
+    course = Course.find()
+    assignment = course.assignment(assignment)
+    with course.lock():
+        pages = Feedback(course, assignment)
+        ready = {key: each for key, each in pages.results.items() if each.marks or each.unreadable}
+        for student in tqdm(ready, desc="Writing feedback", unit="page", leave=False, disable=None):
+            pages.write(student)
+    click.echo(f"Wrote feedback for {len(ready)} students to {course.feedback('*', assignment)}")
+    if unfinished := sum(bool(result.standing.waiting) for result in ready.values()):
+        click.echo(f"Not final yet: {unfinished}. `course report {assignment}` says who and why.")
+    if ungraded := sorted(pages.results.keys() - ready.keys()):
+        click.echo(f"No page until `course grade {assignment}` has run: {', '.join(ungraded)}")

@@ -1,0 +1,1 @@
+"""HTML pages that work offline: a student's feedback, and the report on a class."""

@@ -1,0 +1,40 @@
+"""Fills the templates. Every value is escaped, unless markup.py has made it safe."""
+
+from functools import lru_cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from course_tools.pages import markup
+
+
+@lru_cache(maxsize=1024)  # the same questions stand on every student's page
+def _course_text(source: str) -> Markup:
+    return markup.markdown(source, allow_html=True)
+
+
+def _heading(source: str) -> Markup:
+    return _course_text(f"# {source}").strip().removeprefix("<h1>").removesuffix("</h1>")
+
+
+TEMPLATES = Environment(
+    loader=PackageLoader("course_tools.pages"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+TEMPLATES.filters |= {
+    "code": markup.code,
+    "markdown": markup.markdown,
+    "course_text": _course_text,
+    "heading": _heading,
+    "number": lambda value: f"{round(value, 2):g}",
+}
+
+
+def render(template: str, **values: Any) -> str:
+    page = TEMPLATES.get_template(template).render(**values)
+    return page.encode(errors="replace").decode()  # JSON can hold half a character; UTF-8 cannot

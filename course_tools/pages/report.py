@@ -1,0 +1,123 @@
+"""One page on how a whole class did."""
+
+import statistics
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from course_tools.course import Course
+from course_tools.lms.collection import read_collection
+from course_tools.pages.exercises import Exercise, exercises_of, title_of
+from course_tools.pages.render import render
+from course_tools.pages.results import Result, class_results
+from course_tools.release.versions import versions
+
+REPORTS = "reports"
+BINS = 10
+
+
+@dataclass
+class Mistake:
+    name: str
+    exercise: Exercise
+    section: str
+    example: str  # what one of the students was told
+    students: list[str] = field(default_factory=list)
+
+
+def write_report(course: Course, assignment: str) -> Path:
+    results, absent = class_results(course, assignment)
+    notebooks = versions(course, assignment)
+    exercises = [(each.name, exercise) for each in notebooks for exercise in exercises_of(each)]
+    graded = [result for result in results.values() if result.marks]
+    scores, out_of = comparable_scores(graded, exercises)
+    mistakes = common_mistakes(graded, [exercise for _, exercise in exercises])
+    page = render(
+        "report.html.j2",
+        title=title_of(notebooks[0]),
+        handed_in=len(results),
+        graded=len(graded),
+        final=sum(not result.standing.waiting for result in results.values()),
+        absent=absent,
+        unplaced=read_collection(course, assignment).unplaced,
+        median=statistics.median(scores) if scores else 0,
+        out_of=out_of,
+        max_score=sum(exercise.points for _, exercise in exercises),
+        histogram=histogram(scores, out_of),
+        outcomes=[
+            (exercise, Counter(outcome(result, notebook, exercise) for result in graded))
+            for notebook, exercise in exercises
+            if exercise.parts
+        ],
+        mistakes=mistakes,
+        sections=sections_to_teach_again(graded),
+        waiting=waiting_by_reason(list(results.values())),
+    )
+    path = course.root / REPORTS / f"{assignment}.html"
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(page, encoding="utf-8")
+    return path
+
+
+def comparable_scores(
+    graded: list[Result], exercises: list[tuple[str, Exercise]]
+) -> tuple[list[float], float]:
+    """Each student's points, and the maximum, over the parts that are marked for everyone."""
+    points = {
+        (notebook, part.name): part.points
+        for notebook, exercise in exercises
+        for part in exercise.parts
+        if all((notebook, part.name) in result.marks for result in graded)
+    }
+    return [sum(result.marks[cell] for cell in points) for result in graded], sum(points.values())
+
+
+def histogram(scores: list[float], out_of: float) -> list[int]:
+    """How many scores fall in each tenth of the maximum. The last tenth includes full marks."""
+    tenths = [int(round(BINS * score / out_of, 9)) for score in scores] if out_of else []
+    counts = Counter(min(max(tenth, 0), BINS - 1) for tenth in tenths)
+    return [counts[tenth] for tenth in range(BINS)]
+
+
+def outcome(result: Result, notebook: str, exercise: Exercise) -> str:
+    score = exercise.earned(result.marks_in(notebook))
+    if score is None:
+        return "unmarked"
+    if score >= exercise.points:
+        return "full"
+    if score > 0:
+        return "part"
+    verdicts = [result.verdicts.get(part.name) for part in exercise.parts]
+    return "blank" if all(each and each.outcome == "not started" for each in verdicts) else "none"
+
+
+def common_mistakes(graded: list[Result], exercises: list[Exercise]) -> list[Mistake]:
+    """Most common first. A student counts once, however many tests the mistake failed."""
+    found: dict[tuple[str, str], Mistake] = {}
+    for exercise in exercises:
+        for result in graded:
+            verdicts = [result.verdicts.get(part.name) for part in reversed(exercise.parts)]
+            for name, verdict in {each.mistake: each for each in verdicts if each}.items():
+                if name:
+                    new = Mistake(name, exercise, verdict.section, verdict.message)
+                    found.setdefault((exercise.name, name), new).students.append(result.name)
+    return sorted(found.values(), key=lambda mistake: -len(mistake.students))
+
+
+def sections_to_teach_again(graded: list[Result]) -> list[tuple[str, int]]:
+    """The lesson sections behind wrong answers, each with its number of students."""
+    counts: Counter[str] = Counter()
+    for result in graded:
+        wrong = [each for each in result.verdicts.values() if each.outcome == "wrong"]
+        counts.update(sorted({each.section for each in wrong if each.section}))
+    return counts.most_common()
+
+
+def waiting_by_reason(results: list[Result]) -> list[tuple[str, list[Result]]]:
+    """Rare reasons first, so that one damaged file is not lost below 300 unmarked answers."""
+    groups = defaultdict(list)
+    for result in results:
+        flags = result.standing.record.flags if result.standing.record else []
+        for reason in dict.fromkeys([*result.standing.waiting, *flags]):
+            groups[reason].append(result)
+    return sorted(groups.items(), key=lambda group: len(group[1]))

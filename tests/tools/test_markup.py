@@ -1,0 +1,72 @@
+"""Whatever a student types comes out as text or harmless formatting."""
+
+import pytest
+from bs4 import BeautifulSoup
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from course_tools.pages.markup import LONGEST, code, markdown
+
+ACTIVE = [
+    "<script>document.title = 'ran'</script>",
+    "<img src=x onerror=\"document.title = 'ran'\">",
+    "<style>body { display: none }</style>",
+    "[link](javascript:void(0))",
+    "[link](data:text/html,hello)",
+    "![picture](http://127.0.0.1:9/picture.png)",
+    "$\\text{<script>document.title = 'ran'</script>}$",
+    "$\\href{javascript:void(0)}{x}$",
+    "$\\style{position:fixed}{x}$",
+    "```mermaid\n<script></script>\n```",
+]
+
+
+def parsed(html):
+    return BeautifulSoup(html, "html.parser")
+
+
+def assert_inert(html):
+    for tag in parsed(html).find_all():
+        assert tag.name not in {"script", "style", "iframe", "svg", "form", "object"}
+        assert not [name for name in tag.attrs if name.startswith("on") or name == "style"]
+        assert tag.get("href", "https://").startswith(("https://", "http://"))
+        assert tag.get("src", "data:image/").startswith("data:image/")
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(st.lists(st.sampled_from([*ACTIVE, "$", "`", "\n\n", "*", "<", '"']), max_size=5))
+def test_nothing_active_survives(pieces):
+    text = "".join(pieces)
+    for html in [markdown(text), markdown(text, allow_html=True), code(text)]:
+        assert_inert(html)
+
+
+@pytest.mark.parametrize("text", [*ACTIVE[:3], "x <y and y> z", "I paid $5"])
+def test_a_students_tags_stay_readable(text):
+    assert parsed(markdown(text)).get_text().strip() == text
+    assert parsed(code(text)).get_text().strip() == text
+
+
+def test_maths_becomes_mathml():
+    page = parsed(markdown("Since $a<b$,\n\n$$\\frac{1}{2m} \\sum_i r_i^2 \\text{<b>}$$"))
+    inline, block = page.find_all("math")
+    assert (inline.get_text(), block["display"]) == ("a<b", "block")
+    assert [part.get_text() for part in block.mfrac.children] == ["1", "2m"]
+    assert block.mtext.get_text() == "<b>"
+
+
+@pytest.mark.parametrize("tex", ["x^", "\\def\\a{\\a\\a}\\a", "{" * 3000 + "x" + "}" * 3000])
+def test_maths_that_cannot_be_drawn_is_shown_as_typed(tex):
+    assert parsed(markdown(f"${tex}$")).code.get_text() == tex
+
+
+def test_pasted_pictures_show_and_a_missing_one_costs_no_text():
+    text = "See ![it](attachment:a.png)"
+    shown = parsed(markdown(text, {"a.png": {"image/png": "AAAA"}}))
+    assert shown.img["src"] == "data:image/png;base64,AAAA"
+    assert parsed(markdown(text)).get_text() == text
+
+
+def test_very_long_text_is_kept_whole():
+    text = "[*" * LONGEST
+    assert parsed(markdown(text)).get_text() == parsed(code(text)).get_text() == text
