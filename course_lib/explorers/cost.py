@@ -1,0 +1,79 @@
+"""Move a line and watch its cost (lesson 3)."""
+
+from numpy.typing import ArrayLike
+
+from course_lib.explorers.controls import pick_by_click, slider
+from course_lib.explorers.explorer import Explorer
+from course_lib.plots.cost import cost_against_w, plot_contours, plot_surface
+from course_lib.plots.labels import PLAIN, Labels, number
+from course_lib.plots.landscape import Landscape
+from course_lib.plots.marks import point
+from course_lib.plots.scatter import model_panel
+from course_lib.plots.style import INK, new_figure, panels
+
+
+def explore_cost_curve(
+    x: ArrayLike,
+    y: ArrayLike,
+    w: float = 0,
+    b: float = 0,
+    *,
+    labels: Labels = PLAIN,
+    alt: str = "A line with its residuals, beside the U-shaped curve of the cost against w.",
+) -> Explorer:
+    """A slider for w, with b held still: the residuals on the left and the cost on the right."""
+    land = Landscape.of(x, y)
+    figure, (left, right) = panels(2)
+    _, line = model_panel(x, y, w, b, True, labels, left)
+    left.set_title("The line and its residuals", fontsize=11)
+    cost_against_w(land, b, [w], labels, right)
+    here = point(right, [], [])
+
+    def update(w: float) -> str:
+        line.move(w, b)
+        here.set_data([w], [land.cost(w, b)])
+        return f"With w = {number(w)} and b = {number(b)}, the cost is {number(land.cost(w, b))}."
+
+    controls = {"w": slider("w", *right.get_xlim(), w)}
+    return Explorer(figure, update, controls=controls, moving=[*line.artists, here], alt=alt)
+
+
+def explore_cost(
+    x: ArrayLike,
+    y: ArrayLike,
+    w: float = 0,
+    b: float = 0,
+    *,
+    labels: Labels = PLAIN,
+    alt: str = "One choice of w and b, seen three ways: as a line through the data, as a point "
+    "on the contours of the cost, and as a point on its surface.",
+) -> Explorer:
+    """The line, the contours and the surface, linked. Click the contours or use the sliders."""
+    land = Landscape.of(x, y)
+    figure = new_figure((10.4, 3.7))
+    grid = figure.add_gridspec(1, 3, width_ratios=[1, 1.1, 1.25])
+    left, middle = figure.add_subplot(grid[0]), figure.add_subplot(grid[1])
+    right = figure.add_subplot(grid[2], projection="3d")
+    _, line = model_panel(x, y, w, b, True, labels, left)
+    plot_contours(x, y, include=[(w, b)], labels=labels, ax=middle)
+    plot_surface(x, y, include=[(w, b)], ax=right)
+    left.set_title("The line and its residuals", fontsize=11)
+    middle.set_title("The cost from above: click it", fontsize=11)
+    right.set_title("The cost as a surface", fontsize=11)
+    on_map = point(middle, [], [])
+    on_surface = point(right, [], [], [])
+    (stem,) = right.plot([], [], [], ":", color=INK, lw=1.5, zorder=5)
+
+    def update(w: float, b: float) -> str:
+        cost = land.cost(w, b)
+        line.move(w, b)
+        on_map.set_data([w], [b])
+        on_surface.set_data_3d([w], [b], [cost])  # type: ignore[attr-defined]
+        stem.set_data_3d([w, w], [b, b], [0, cost])  # type: ignore[attr-defined]
+        return f"With w = {number(w)} and b = {number(b)}, the cost is {number(cost)}."
+
+    controls = {"w": slider("w", *middle.get_xlim(), w), "b": slider("b", *middle.get_ylim(), b)}
+    moving = [*line.artists, on_map, on_surface, stem]
+    explorer = Explorer(figure, update, controls=controls, moving=moving, alt=alt)
+    pick_by_click(explorer, middle)
+    return explorer

@@ -1,0 +1,97 @@
+"""Play a run of gradient descent, step by step and at any rate (lesson 5)."""
+
+import math
+
+import ipywidgets
+import numpy as np
+from numpy.typing import ArrayLike
+
+from course_lib.explorers.controls import LOOK, pick_by_click, player, slider
+from course_lib.explorers.explorer import Explorer
+from course_lib.plots.cost import plot_contours
+from course_lib.plots.descent import trail
+from course_lib.plots.labels import PLAIN, Labels, number
+from course_lib.plots.landscape import Landscape
+from course_lib.plots.marks import point
+from course_lib.plots.ranges import round_step
+from course_lib.plots.scatter import model_panel
+from course_lib.plots.style import BLUE, GREY, INK, panels
+
+MOST_STEPS = 10_000  # every frame runs the whole descent again
+
+
+def explore_descent(
+    x: ArrayLike,
+    y: ArrayLike,
+    w: float = 0,
+    b: float = 0,
+    *,
+    alpha: float | None = None,
+    steps: int = 100,
+    labels: Labels = PLAIN,
+    alt: str = "A run of gradient descent, seen three ways: the line through the data, the path "
+    "on the contours of the cost, and the cost after each step.",
+) -> Explorer:
+    """A run from (w, b), with play buttons and sliders for the step, the rate and the start."""
+    land = Landscape.of(x, y)
+    if not 1 <= steps <= MOST_STEPS:
+        raise ValueError(f"steps must be from 1 to {MOST_STEPS:,}, not {steps}.")
+    if alpha is None:
+        alpha = round_step(land.largest_rate / 4)
+    if not 0 < alpha < math.inf:
+        raise ValueError(f"The learning rate alpha must be a positive number, not {alpha}.")
+
+    figure, (left, middle, right) = panels(3, size=(10.4, 3.7))
+    _, line = model_panel(x, y, w, b, False, labels, left)
+    plot_contours(x, y, include=[(w, b)], labels=labels, ax=middle)
+    highest = land.cost(*np.meshgrid(middle.get_xlim(), middle.get_ylim())).max()
+    right.set(yscale="log", ylim=(max(land.lowest_cost / 2, highest / 1e6), 10 * highest))
+    right.set(xlim=(-0.03 * steps, 1.03 * steps), xlabel="Steps taken", ylabel=labels.cost_axis)
+    right.minorticks_off()
+    left.set_title("The line", fontsize=11)
+    middle.set_title("The path: click to set its start", fontsize=11)
+    right.set_title("The cost, on a log scale", fontsize=11)
+    path_so_far, on_map = trail(middle), point(middle, [], [])
+    (start,) = middle.plot([], [], "o", color=INK, mfc="white", mew=1.5, ms=8, zorder=4)
+    (all_costs,) = right.plot([], [], ":", color=GREY, lw=1.2)
+    (costs_so_far,) = right.plot([], [], color=BLUE, lw=2, gid="cost")
+    on_curve = point(right, [], [])
+
+    def update(step: int, alpha: float, w: float, b: float) -> str:
+        path = land.descend(w, b, alpha, steps)
+        costs = land.cost(*path.T)
+        step = min(step, len(path) - 1)
+        line.move(*path[step])
+        start.set_data([w], [b])
+        path_so_far.set_data(*path[: step + 1].T)
+        on_map.set_data(*path[step : step + 1].T)
+        all_costs.set_data(np.arange(len(costs)), costs)
+        costs_so_far.set_data(np.arange(step + 1), costs[: step + 1])
+        on_curve.set_data([step], [costs[step]])
+        warning = " This rate is too large: the run diverges." if alpha > land.largest_rate else ""
+        return (
+            f"Step {step} at rate {number(alpha)}: w = {number(path[step, 0])}, "
+            f"b = {number(path[step, 1])}, and the cost is {number(costs[step])}.{warning}"
+        )
+
+    rates = [(f"{rate:g}", rate) for rate in sorted({alpha, *rates_around(land.largest_rate)})]
+    controls = {
+        "step": ipywidgets.IntSlider(steps, 0, steps, description="step", **LOOK),
+        "alpha": ipywidgets.SelectionSlider(
+            options=rates, value=alpha, description="rate α", **LOOK
+        ),
+        "w": slider("start w", *middle.get_xlim(), w),
+        "b": slider("start b", *middle.get_ylim(), b),
+    }
+    moving = [*line.artists, path_so_far, start, on_map, all_costs, costs_so_far, on_curve]
+    play = player(controls["step"])
+    explorer = Explorer(figure, update, controls=controls, moving=moving, alt=alt, extras=[play])
+    pick_by_click(explorer, middle)
+    return explorer
+
+
+def rates_around(limit: float) -> list[float]:
+    """Round learning rates from far below `limit` to a little above, closest together near it."""
+    slow = [round_step(limit / 2.2**k) for k in range(2, 10)]
+    shares = [0.35, 0.5, 0.7, 0.85, 0.94, 0.98, 1.02, 1.06, 1.2, 1.4]
+    return slow + [float(f"{limit * share:.2g}") for share in shares]

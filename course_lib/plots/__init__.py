@@ -1,0 +1,40 @@
+"""The course's figures. Each takes data, works out its own ranges, and returns what it drew."""
+
+from course_lib.plots.cost import plot_bowls, plot_contours, plot_cost_curve, plot_surface
+from course_lib.plots.descent import (
+    plot_cost_history,
+    plot_divergence,
+    plot_learning_rates,
+    plot_path,
+    plot_path_with_zoom,
+)
+from course_lib.plots.labels import FLATS, HOUSES, KING_COUNTY, Labels
+from course_lib.plots.scatter import plot_anscombe, plot_data, plot_model
+from course_lib.plots.slopes import plot_gradient_field, plot_secant, plot_slices, plot_tangents
+from course_lib.plots.still import show
+from course_lib.plots.style import panels
+
+__all__ = [
+    "FLATS",
+    "HOUSES",
+    "KING_COUNTY",
+    "Labels",
+    "panels",
+    "plot_anscombe",
+    "plot_bowls",
+    "plot_contours",
+    "plot_cost_curve",
+    "plot_cost_history",
+    "plot_data",
+    "plot_divergence",
+    "plot_gradient_field",
+    "plot_learning_rates",
+    "plot_model",
+    "plot_path",
+    "plot_path_with_zoom",
+    "plot_secant",
+    "plot_slices",
+    "plot_surface",
+    "plot_tangents",
+    "show",
+]

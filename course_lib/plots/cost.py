@@ -1,0 +1,187 @@
+"""Pictures of the cost: a curve, a contour map and a surface (lesson 3)."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.contour import ContourSet
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+from mpl_toolkits.mplot3d import Axes3D
+from numpy.typing import ArrayLike
+
+from course_lib.plots.inputs import pairs
+from course_lib.plots.labels import PLAIN, Labels, number
+from course_lib.plots.landscape import Landscape
+from course_lib.plots.marks import note, point
+from course_lib.plots.ranges import Range, covering, round_step, round_to
+from course_lib.plots.style import BLUE, GREY, HEIGHTS, INK, PALE, axes, new_figure
+
+RINGS = np.array([0.05, 0.11, 0.2, 0.33, 0.5, 0.72]) ** 2  # as shares of the rise in the picture
+
+
+def plot_cost_curve(
+    x: ArrayLike,
+    y: ArrayLike,
+    b: float,
+    *,
+    marks: Sequence[float] = (),
+    labels: Labels = PLAIN,
+    ax: Axes | None = None,
+) -> Axes:
+    """The cost against w, with b held still. Each w in `marks` is labelled with its cost."""
+    land = Landscape.of(x, y)
+    ax = cost_against_w(land, b, marks, labels, ax)
+    for w in marks:
+        point(ax, w, land.cost(w, b))
+        note(ax, f"J = {number(land.cost(w, b))}", (w, land.cost(w, b)))
+    return ax
+
+
+def cost_against_w(
+    land: Landscape, b: float, include: Sequence[float], labels: Labels, ax: Axes | None
+) -> Axes:
+    """The bare curve, centred on its lowest point and wide enough for each w in `include`."""
+    pairs([(w, b) for w in [0, *include]])
+    centre = land.best_w_for(b)
+    reach = max([0.8 * land.w_reach, *(1.25 * abs(w - centre) for w in include)])
+    w = np.linspace(centre - reach, centre + reach, 201)
+    ax = cost_slice(w, land.cost(w, b), labels.w_axis, labels, ax)
+    ax.set_title(f"Cost against w, with b = {number(b)}", fontsize=11)
+    return ax
+
+
+def cost_slice(
+    along: np.ndarray, costs: np.ndarray, name: str, labels: Labels, ax: Axes | None
+) -> Axes:
+    """A curve of costs against one parameter."""
+    ax = axes(ax)
+    ax.plot(along, costs, color=BLUE, lw=2, gid="cost")
+    ax.set(xlim=(along[0], along[-1]), ylim=covering(costs, 0))
+    ax.set(xlabel=name, ylabel=labels.cost_axis)
+    return ax
+
+
+def plot_contours(
+    x: ArrayLike,
+    y: ArrayLike,
+    *,
+    marks: ArrayLike = (),
+    include: ArrayLike = (),
+    equal: bool = False,
+    labels: Labels = PLAIN,
+    ax: Axes | None = None,
+) -> Axes:
+    """The cost seen from above, with a star at its minimum.
+
+    Each (w, b) in `marks` is labelled with its cost; those in `include` are only kept in view.
+    `equal` gives w and b the same scale, so that right angles look like right angles.
+    """
+    land = Landscape.of(x, y)
+    w_range, b_range = land.window(np.vstack([pairs(marks), pairs(include)]))
+    if equal:
+        half = max(np.ptp(w_range), np.ptp(b_range)) / 2
+        w_range = (np.mean(w_range) - half, np.mean(w_range) + half)
+        b_range = (np.mean(b_range) - half, np.mean(b_range) + half)
+    ax = contour_map(land, w_range, b_range, labels, ax)
+    if equal:
+        ax.set_aspect("equal")
+    for w, b in pairs(marks):
+        point(ax, w, b)
+        note(ax, f"J = {number(land.cost(w, b))}", (w, b))
+    return ax
+
+
+def contour_map(
+    land: Landscape, w_range: Range, b_range: Range, labels: Labels, ax: Axes | None
+) -> Axes:
+    """Labelled rings of equal cost over the given ranges."""
+    ax = axes(ax)
+    ax.grid(False)
+    ax.set(xlim=w_range, ylim=b_range, xlabel=labels.w_axis, ylabel=labels.b_axis)
+    w, b = np.meshgrid(np.linspace(*w_range, 151), np.linspace(*b_range, 151))
+    costs = land.cost(w, b)
+    low, high = costs.min(), costs.max()
+    if high - low > 1e-11 * high:  # any closer, and the rings would be rounding error
+        levels = [round_to(low + rise, round_step(rise / 3)) for rise in RINGS * (high - low)]
+        shades = HEIGHTS(np.linspace(0, 1, len(levels) + 1))
+        ax.contourf(w, b, costs, [low, *levels, high], colors=shades, zorder=0)
+        rings = ax.contour(w, b, costs, levels, colors=GREY, linewidths=0.7, zorder=1)
+        rings.set_gid("contours")
+        _label_rings(ax, rings, land, w_range, b_range)
+    if land.x_spread:
+        ax.plot(land.best_w, land.best_b, "*", color=INK, mec="white", mew=0.6, ms=13, zorder=5,
+                gid="minimum")  # fmt: skip
+    else:  # with only one x, a whole line of (w, b) is equally good
+        floor = land.best_b - land.x_mean * (np.array(w_range) - land.best_w)
+        ax.plot(w_range, floor, "-.", color=INK, lw=1.2, gid="minimum")
+    return ax
+
+
+def _label_rings(
+    ax: Axes, rings: ContourSet, land: Landscape, w_range: Range, b_range: Range
+) -> None:
+    """Write each ring's cost where it comes closest to the middle, on the far side of the valley."""
+    corner, size = np.array([w_range[0], b_range[0]]), np.array([np.ptp(w_range), np.ptp(b_range)])
+    places = []
+    for level, path in zip(rings.levels, rings.get_paths(), strict=True):
+        shares = (path.vertices - corner) / size
+        usable = (np.abs(shares - 0.5) < 0.43).all(axis=1)
+        above = land.gradient(*path.vertices.T)[1] > 0
+        usable &= above if (usable & above).any() else True
+        if usable.any() and level != rings.levels[0]:
+            places.append(path.vertices[usable][np.hypot(*(shares[usable] - 0.5).T).argmin()])
+    if len({number(level) for level in rings.levels}) == len(rings.levels):
+        ax.clabel(rings, manual=places, fmt=number, fontsize=8, colors=INK, inline_spacing=2)
+
+
+def plot_surface(
+    x: ArrayLike,
+    y: ArrayLike,
+    *,
+    marks: ArrayLike = (),
+    include: ArrayLike = (),
+    labels: Labels = PLAIN,
+    ax: Axes3D | None = None,
+) -> Axes3D:
+    """The cost as a height above each (w, b). An `ax` must have `projection="3d"`."""
+    land = Landscape.of(x, y)
+    w_range, b_range = land.window(np.vstack([pairs(marks), pairs(include)]))
+    if ax is None:
+        ax = new_figure((6.4, 4.8)).add_subplot(projection="3d")
+    w, b = np.meshgrid(np.linspace(*w_range, 25), np.linspace(*b_range, 25))
+    costs = land.cost(w, b)
+    ax.computed_zorder = False
+    surface = ax.plot_surface(w, b, costs, cmap=HEIGHTS, edgecolor=BLUE, linewidth=0.25, alpha=0.9)
+    surface.set_gid("surface")
+    if land.x_spread:
+        ax.plot(land.best_w, land.best_b, land.lowest_cost, "*", color=INK, ms=10, zorder=5)
+    for w_mark, b_mark in pairs(marks):
+        point(ax, w_mark, b_mark, land.cost(w_mark, b_mark))
+    ax.set(xlim=w_range, ylim=b_range, zlim=(0, costs.max()))
+    ax.view_init(elev=26, azim=-62 if land.x_mean >= 0 else -118)  # looking along the valley
+    ax.set_box_aspect((4, 4, 3), zoom=0.86)
+    names = [labels.w_axis, labels.b_axis, labels.cost_axis]
+    for axis, name in zip([ax.xaxis, ax.yaxis, ax.zaxis], names, strict=True):
+        axis.set_label_text(name.replace(" (", "\n(", 1), fontsize=8)
+        axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+        axis.set_major_formatter(lambda value, _: number(value))
+        axis.set_pane_color("white")
+        axis.line.set_color(GREY)
+    ax.tick_params(labelsize=8, labelcolor=INK, grid_color=PALE, pad=0)
+    ax.tick_params(axis="z", pad=5)
+    ax.zaxis.labelpad = 14
+    return ax
+
+
+def plot_bowls(x: ArrayLike, y: ArrayLike, *, labels: Labels = PLAIN) -> Figure:
+    """The round bowl of textbook drawings beside the cost of real data, each above its contours."""
+    Landscape.of(x, y)
+    figure = new_figure((9.6, 7.2))
+    round_bowl = ([-1.0, 1.0], [0.0, 0.0])  # these two examples give J = (w² + b²) / 2
+    bowls = [("A round bowl", round_bowl, PLAIN), ("The cost of this data", (x, y), labels)]
+    for column, (title, data, names) in enumerate(bowls, start=1):
+        above = figure.add_subplot(2, 2, column, projection="3d")
+        plot_surface(*data, labels=names, ax=above).set_title(title, fontsize=11)
+        plot_contours(*data, equal=True, labels=names, ax=figure.add_subplot(2, 2, column + 2))
+    return figure

@@ -1,0 +1,88 @@
+"""The things that are drawn at one (w, b). A plot places them once; an explorer moves them."""
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.patches import FancyArrowPatch
+from numpy.typing import ArrayLike
+
+from course_lib.plots.inputs import examples
+from course_lib.plots.style import BACKING, INK, ORANGE
+
+FEW = 60  # with more examples than this, a mark for each would hide the data
+
+
+def point(ax: Axes, *where: ArrayLike) -> Line2D:
+    """The diamond that stands for a choice of (w, b), on flat or 3-D axes."""
+    (mark,) = ax.plot(*where, "D", color=ORANGE, mec="white", ms=9, zorder=6, gid="point")
+    return mark
+
+
+def note(ax: Axes, text: str, where: tuple[float, float], below: bool = False) -> None:
+    """A few words beside a point, on the side that faces the middle of the picture."""
+    left = where[0] > np.mean(ax.get_xlim())
+    ax.annotate(
+        text,
+        where,
+        xytext=(-9 if left else 9, -7 if below else 7),
+        textcoords="offset points",
+        ha="right" if left else "left",
+        va="top" if below else "bottom",
+        fontsize=9,
+        color=INK,
+        bbox=BACKING,
+        zorder=5,
+    )
+
+
+def arrow(ax: Axes, color: str, style: str = "-|>") -> FancyArrowPatch:
+    """An arrow, to be placed with `set_positions(tail, head)`."""
+    patch = FancyArrowPatch(
+        (0, 0), (0, 0), arrowstyle=style, mutation_scale=15, shrinkA=0, shrinkB=0
+    )
+    patch.set(color=color, linewidth=2, zorder=5)
+    ax.add_artist(patch)
+    return patch
+
+
+class ModelLine:
+    """The line f(x) = wx + b across `ax`, its predictions and, if asked for, its residuals."""
+
+    def __init__(self, ax: Axes, x: ArrayLike, y: ArrayLike, residuals: bool) -> None:
+        x, y = examples(x, y)
+        rows = np.argsort(x)[np.linspace(0, len(x) - 1, min(len(x), FEW)).astype(int)]
+        self.x, self.y = x[rows], y[rows]
+        self.ends = np.array(ax.get_xlim())
+        (self.line,) = ax.plot([], [], color=ORANGE, lw=2, label="model", gid="model")
+        (self.predictions,) = ax.plot([], [], "s", color=ORANGE, mfc="none", mew=1.4, ms=9)
+        self.predictions.set(gid="predictions", visible=len(x) <= FEW)
+        (self.residuals,) = ax.plot([], [], ":", color=INK, lw=1.5, gid="residuals")
+        self.residuals.set_visible(residuals)
+        if len(x) <= FEW:
+            self.predictions.set_label("predictions")
+        if residuals:
+            self.residuals.set_label("residuals" if len(x) <= FEW else f"{FEW} of the residuals")
+        self.artists: list[Artist] = [self.residuals, self.line, self.predictions]
+
+    def move(self, w: float, b: float) -> None:
+        predictions = w * self.x + b
+        self.line.set_data(self.ends, w * self.ends + b)
+        self.predictions.set_data(self.x, predictions)
+        # One broken line, with NaN for the breaks, is much quicker to draw than many short ones.
+        heights = np.column_stack([self.y, predictions, np.full_like(self.y, np.nan)])
+        self.residuals.set_data(np.repeat(self.x, 3), heights.ravel())
+
+
+class Tangent:
+    """A short straight line that touches a curve at one point."""
+
+    def __init__(self, ax: Axes) -> None:
+        self.reach = np.ptp(ax.get_xlim()) * np.array([-0.14, 0.14])
+        (self.line,) = ax.plot([], [], "--", color=ORANGE, lw=2, zorder=4, gid="tangent")
+        self.point = point(ax, [], [])
+        self.artists: list[Artist] = [self.line, self.point]
+
+    def move(self, at: float, height: float, slope: float) -> None:
+        self.line.set_data(at + self.reach, height + slope * self.reach)
+        self.point.set_data([at], [height])

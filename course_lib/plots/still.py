@@ -1,0 +1,59 @@
+"""Put a figure into a notebook together with a description for those who cannot see it."""
+
+import base64
+import html
+import io
+
+import matplotlib.pyplot as plt
+from IPython.display import display
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+DPI = 144  # half as many pixels again as the page's 96 to the inch, for sharp screens
+PAGE_DPI = 96
+
+
+def show(drawing: Axes | Figure, alt: str) -> None:
+    """Display a figure, or the figure that an Axes belongs to. `alt` says what it shows."""
+    figure = drawing.get_figure(root=True)
+    assert figure is not None
+    canvas = take_over(figure)
+    canvas.draw()
+    data, metadata = bundle(pixels(canvas), alt)
+    display(data, metadata=metadata, raw=True)
+
+
+def take_over(figure: Figure) -> FigureCanvasAgg:
+    """Take a figure from pyplot, which would show it a second time, onto a canvas in memory."""
+    plt.close(figure)
+    figure.set_dpi(DPI)
+    figure.set_facecolor("white")
+    return FigureCanvasAgg(figure)
+
+
+def pixels(canvas: FigureCanvasAgg) -> Image.Image:
+    """What is on the canvas now, without a copy."""
+    size = canvas.get_width_height()
+    return Image.frombuffer("RGBX", size, canvas.buffer_rgba(), "raw", "RGBX", 0, 1)  # type: ignore[arg-type]
+
+
+def page_width(picture: Image.Image) -> int:
+    return round(picture.width * PAGE_DPI / DPI)
+
+
+def bundle(picture: Image.Image, alt: str, caption: str = "") -> tuple[dict, dict]:
+    """The data and metadata of a notebook output that shows a picture.
+
+    JupyterLab gives a plain PNG output no alt text, so the picture is in an <img> as well.
+    """
+    file = io.BytesIO()
+    picture.convert("RGB").save(file, "png")
+    png = base64.b64encode(file.getvalue()).decode()
+    width = page_width(picture)
+    page = f'<img alt="{html.escape(alt)}" width="{width}" src="data:image/png;base64,{png}">'
+    if caption:
+        page += f"<p>{html.escape(caption)}</p>"
+    data = {"text/html": page, "image/png": png, "text/plain": alt}
+    return data, {"image/png": {"width": width, "alt": alt}}

@@ -1,0 +1,69 @@
+"""The look that every figure shares. It is applied axis by axis: no global setting changes."""
+
+from typing import Any
+
+import matplotlib.pyplot as plt
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure
+
+INK = "#1f2933"
+GREY = "#66727f"
+PALE = "#e6eaee"
+BLUE = "#0b69a8"
+ORANGE = "#d55e00"
+GREEN = "#00805e"
+PURPLE = "#a04a8c"
+
+# Low cost is light and high cost darker, so that the order survives in black and white.
+HEIGHTS = LinearSegmentedColormap.from_list("heights", ["#ffffff", "#b3cfe5"])
+
+# One look for each of several curves. They differ in line and marker as well as in colour.
+SERIES: list[dict[str, Any]] = [
+    {"color": BLUE, "linestyle": "-", "marker": "o"},
+    {"color": ORANGE, "linestyle": "--", "marker": "s"},
+    {"color": GREEN, "linestyle": "-.", "marker": "^"},
+    {"color": PURPLE, "linestyle": ":", "marker": "D"},
+    {"color": INK, "linestyle": (0, (5, 1, 1, 1, 1, 1)), "marker": "v"},
+]
+
+# A white patch behind words that stand on top of lines.
+BACKING = {"boxstyle": "round,pad=0.2", "facecolor": "white", "edgecolor": "none", "alpha": 0.85}
+
+
+def new_figure(size: tuple[float, float]) -> Figure:
+    """An empty white figure, `size` inches wide and high."""
+    return plt.figure(figsize=size, layout="constrained", facecolor="white")
+
+
+def panels(
+    columns: int, rows: int = 1, *, size: tuple[float, float] | None = None, **options: Any
+) -> tuple[Figure, Any]:
+    """A figure and its grid of styled axes. `options` go to matplotlib's `subplots`."""
+    figure = new_figure(size or (6.4 if columns == 1 else 9.6, 0.6 + 3.2 * rows))
+    grid = figure.subplots(rows, columns, **options)
+    for ax in figure.axes:
+        axes(ax)
+    return figure, grid
+
+
+def axes(ax: Axes | None = None) -> Axes:
+    """Give `ax` the course's look and return it. With no `ax`, start a new figure."""
+    if ax is None:
+        ax = new_figure((6.4, 3.9)).add_subplot()
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.spines[["left", "bottom"]].set_color(GREY)
+    ax.tick_params(which="both", color=GREY, labelcolor=INK, labelsize=9)
+    ax.grid(color=PALE, linewidth=0.7)
+    ax.set_axisbelow(True)
+    ax.title.set_fontsize(11)
+    for name, scale in [("x", ax.get_xscale()), ("y", ax.get_yscale())]:
+        if scale == "linear":
+            ax.locator_params(axis=name, nbins="auto", steps=[1, 2, 5, 10])  # type: ignore[arg-type]
+            ax.ticklabel_format(axis=name, useOffset=False, scilimits=(-4, 7), useMathText=True)  # type: ignore[arg-type]
+    return ax
+
+
+def legend(ax: Axes, where: str = "upper left") -> None:
+    """A quiet legend of everything on `ax` that has a label."""
+    ax.legend(loc=where, fontsize=9, framealpha=0.9, edgecolor=PALE, facecolor="white")  # type: ignore[call-overload]
