@@ -18,6 +18,7 @@ from course_lib.fitting import Fit, fit
 from course_lib.gradient import compute_gradient, numerical_gradient
 from course_lib.matrix import design_matrix, matrix_gradient
 from course_lib.model import compute_cost, compute_model_output
+from course_lib.own_data import load_csv
 from course_lib.scaling import Scaler
 from course_lib.steps import minibatch_step, minibatches, momentum_step
 
@@ -35,6 +36,7 @@ __all__ = [
     "gradient_descent",
     "king_county",
     "least_squares",
+    "load_csv",
     "matrix_gradient",
     "minibatch_step",
     "minibatches",

@@ -6,12 +6,21 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from course_lib.bowl import ROUNDING, Bowl
 from course_lib.inputs import Array, Slope, as_examples
-from course_lib.matrix import design_matrix, matrix_gradient
 from course_lib.model import compute_model_output
-from course_lib.scaling import Scaler
 
 MAX_STEPS = 1_000_000
+
+ARRIVED = "the gradient is zero, to within rounding"
+ARRIVED_AT_ONE_OF_MANY = (
+    f"{ARRIVED}; other weights fit equally well, because a feature is constant or follows from "
+    "the others"
+)
+GAVE_UP = (
+    "it reached the limit on steps before the gradient was zero, because some features are "
+    "almost copies of others; leave one out"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,36 +34,41 @@ class Fit:
     reason: str
 
     def predict(self, x: ArrayLike) -> Array:
+        """The line's predictions for new examples, given in the original units."""
         return compute_model_output(x, self.w, self.b)
 
 
 def fit(x: ArrayLike, y: ArrayLike) -> Fit:
-    """The line with the lowest cost, found by gradient descent. x has shape (m,) or (m, n)."""
-    x, y = as_examples(x, y)
-    y = y.ravel()
-    x_scaler, y_scaler = Scaler.fit(x), Scaler.fit(y)
-    X = design_matrix(x_scaler.transform(x))
-    weights, steps, converged = descend(X, y_scaler.transform(y))
-    weights = weights * y_scaler.std
-    w, b = x_scaler.unscale(weights[:-1].reshape(x.shape[1:]), weights[-1] + y_scaler.mean)
-    reason = "the gradient is zero, to within rounding" if converged else "reached the step limit"
-    if not converged:
-        warnings.warn(reason, stacklevel=2)
-    return Fit(w, b, steps, converged, reason)
+    """The line with the lowest cost, found by gradient descent. x has shape (m,) or (m, n).
 
+    >>> line = fit([1.0, 2.0], [300, 500])
+    >>> line.w, line.b, line.steps
+    (200.0, 100.0, 1)
+    """
+    # 1. Standardise, so that the units do not matter, and measure how the cost bends.
+    bowl = Bowl(*as_examples(x, y))
 
-def descend(X: Array, y: Array) -> tuple[Array, int, bool]:
-    curvature = X.T @ X / len(y)
-    bends = np.linalg.eigvalsh(curvature)
-    steepest, gentlest = bends[-1], bends[bends > 1e-13 * bends[-1]][0]
-    alpha = 1 / steepest
-    beta = (1 - np.sqrt(gentlest / steepest)) ** 2
-    weights, velocity = np.zeros((2, X.shape[1]))
-    gradient = matrix_gradient(X, y, weights)
-    for steps in range(MAX_STEPS):
-        if np.linalg.norm(gradient) < 1e-13 * gentlest:
-            return weights, steps, True
-        velocity = beta * velocity - alpha * gradient
-        weights = weights + velocity
-        gradient = gradient + curvature @ velocity
-    return weights, MAX_STEPS, False
+    # 2. Pick a safe step, and more momentum the narrower the valley is.
+    alpha = 1 / bowl.steepest  # half the rate at which plain descent diverges
+    beta = (1 - np.sqrt(bowl.gentlest / bowl.steepest)) ** 2
+
+    # 3. Pick a stopping point. The distance left is at most the gradient over the gentlest bend.
+    tolerance = ROUNDING if bowl.has_flat_floor else 1e-14 * bowl.gentlest
+
+    # 4. Descend. Get near, then measure the gradient afresh to shed rounding error, and finish.
+    weights = velocity = np.zeros(len(bowl.curvature))
+    steps = 0
+    for goal in (1e6 * tolerance, tolerance):
+        gradient = bowl.gradient(weights)
+        while np.linalg.norm(gradient) > goal and steps < MAX_STEPS:
+            velocity = beta * velocity - alpha * gradient
+            weights = weights + velocity
+            gradient = gradient + bowl.curvature @ velocity  # how that step changed the gradient
+            steps += 1
+
+    # 5. Convert back to the original units, and say how it ended.
+    w, b = bowl.unscale(weights)
+    if steps == MAX_STEPS:
+        warnings.warn(f"fit did not converge: {GAVE_UP}", RuntimeWarning, stacklevel=2)
+        return Fit(w, b, steps, False, GAVE_UP)
+    return Fit(w, b, steps, True, ARRIVED_AT_ONE_OF_MANY if bowl.has_flat_floor else ARRIVED)

@@ -1,0 +1,81 @@
+"""The shape of the cost for standardised data, measured in one pass over the rows.
+
+With X and y standardised, the gradient X.T @ (X @ weights - y) / m multiplies out to
+curvature @ weights - pull, where curvature = X.T @ X / m and pull = X.T @ y / m. Both are small
+however many rows there are. The best b is 0 for standardised data, so X needs no column of ones.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from course_lib.inputs import Array, Slope
+from course_lib.scaling import Scaler
+
+ROUNDING = 1e-13  # beside numbers near 1, anything smaller may be rounding error
+BLOCK_ROWS = 8192  # few enough to stay in the processor's cache
+
+
+class Bowl:
+    """The cost of the examples (x, y), both standardised, as a function of the weights."""
+
+    def __init__(self, x: Array, y: Array) -> None:
+        self.x, self.y, self.m = x.reshape(len(x), -1), y.ravel(), len(y)
+        self.w_shape = x.shape[1:]
+
+        # A sample gives a rough scale, which keeps the sums accurate in any units.
+        every = max(1, self.m // 1000)
+        self.rough = Scaler.fit(np.column_stack([self.x[::every], self.y[::every]]))
+        with np.errstate(over="ignore", invalid="ignore"):
+            products = sum(block @ block[:-1].T for block in self.blocks()) / self.m
+        require_in_range(products)
+
+        # The sums then give the exact scale: the last row of `products` holds the means.
+        mean = products[-1]
+        covariance = products[:-1] - np.outer(mean, mean)
+        variance = covariance.diagonal()
+        self.exact = Scaler(mean, np.sqrt(np.where(variance > 0, variance, 1)))
+        scaled = covariance / np.outer(self.exact.std, self.exact.std)
+        self.curvature, self.pull = scaled[:-1, :-1], scaled[:-1, -1]
+
+        # The eigenvalues say how sharply the bowl bends along each of its axes.
+        bends = np.linalg.eigvalsh(self.curvature)
+        self.steepest = max(bends.max(), 1.0)
+        curved = bends[bends > ROUNDING * self.steepest]
+        self.gentlest = curved.min(initial=self.steepest)
+        self.has_flat_floor = len(curved) < len(bends)  # from a constant or repeated feature
+
+    def blocks(self) -> Iterator[Array]:
+        """A few examples at a time, one in each column: the features, the target and a 1."""
+        space = np.ones((self.x.shape[1] + 2, min(self.m, BLOCK_ROWS)))
+        mean, shrink = self.rough.mean[:, None], 1 / self.rough.std[:, None]
+        for start in range(0, self.m, BLOCK_ROWS):
+            x, y = self.x[start : start + BLOCK_ROWS], self.y[start : start + BLOCK_ROWS]
+            block = space[:, : len(y)]
+            np.subtract(x.T, mean[:-1], out=block[:-2])
+            np.subtract(y, mean[-1], out=block[-2])
+            block[:-1] *= shrink
+            yield block
+
+    def gradient(self, weights: Array) -> Array:
+        """The gradient of the cost. A narrow valley magnifies rounding, so it rereads the rows."""
+        if self.steepest < 100 * self.gentlest or not weights.any():
+            return self.curvature @ weights - self.pull
+        to_residual = np.append(*self.exact.unscale(np.append(weights, -1), 0))
+        means = sum(block @ (to_residual @ block) for block in self.blocks()) / self.m
+        return ((means[:-1] - self.exact.mean * means[-1]) / self.exact.std)[:-1]
+
+    def unscale(self, weights: Array) -> tuple[Slope, float]:
+        """The line (w, b), in the data's own units, that these weights stand for."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            mean = self.rough.mean + self.rough.std * self.exact.mean
+            std = self.rough.std * self.exact.std
+            w = weights * std[-1] / std[:-1]
+            b = mean[-1] - w @ mean[:-1]
+        require_in_range(np.append(w, b))
+        return w if self.w_shape else float(w[0]), float(b)
+
+
+def require_in_range(values: Array | float) -> None:
+    if not np.isfinite(values).all():
+        raise ValueError("The data's sizes differ too much for a float to hold. Change its units.")
