@@ -2,14 +2,23 @@
 
 from course_lib.explorers.cost import explore_cost, explore_cost_curve
 from course_lib.explorers.descent import explore_descent
+from course_lib.explorers.held_out import explore_degree, explore_training_size
 from course_lib.explorers.line import explore_line
+from course_lib.explorers.product import explore_product
+from course_lib.explorers.race import explore_race
+from course_lib.explorers.scaling import explore_scaling
 from course_lib.explorers.slopes import explore_direction, explore_tangent
 
 __all__ = [
     "explore_cost",
     "explore_cost_curve",
+    "explore_degree",
     "explore_descent",
     "explore_direction",
     "explore_line",
+    "explore_product",
+    "explore_race",
+    "explore_scaling",
     "explore_tangent",
+    "explore_training_size",
 ]

@@ -56,7 +56,7 @@ def explore_cost(
     right = figure.add_subplot(grid[2], projection="3d")
     _, line = model_panel(x, y, w, b, True, labels, left)
     plot_contours(x, y, include=[(w, b)], labels=labels, ax=middle)
-    plot_surface(x, y, include=[(w, b)], ax=right)
+    plot_surface(x, y, include=[(w, b)], ax=right).set_zlabel("")
     left.set_title("The line and its residuals", fontsize=11)
     middle.set_title("The cost from above: click it", fontsize=11)
     right.set_title("The cost as a surface", fontsize=11)

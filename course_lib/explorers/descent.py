@@ -9,13 +9,12 @@ from numpy.typing import ArrayLike
 from course_lib.explorers.controls import LOOK, pick_by_click, player, slider
 from course_lib.explorers.explorer import Explorer
 from course_lib.plots.cost import plot_contours
-from course_lib.plots.descent import trail
 from course_lib.plots.labels import PLAIN, Labels, number
 from course_lib.plots.landscape import Landscape
-from course_lib.plots.marks import point
+from course_lib.plots.marks import point, start_mark, trail
 from course_lib.plots.ranges import round_step
 from course_lib.plots.scatter import model_panel
-from course_lib.plots.style import BLUE, GREY, INK, panels
+from course_lib.plots.style import BLUE, GREY, panels
 
 MOST_STEPS = 10_000  # every frame runs the whole descent again
 
@@ -45,14 +44,14 @@ def explore_descent(
     _, line = model_panel(x, y, w, b, False, labels, left)
     plot_contours(x, y, include=[(w, b)], labels=labels, ax=middle)
     highest = land.cost(*np.meshgrid(middle.get_xlim(), middle.get_ylim())).max()
-    right.set(yscale="log", ylim=(max(land.lowest_cost / 2, highest / 1e6), 10 * highest))
+    right.set(yscale="log", ylim=(max(land.lowest_cost / 2, highest / 1e8), 10 * highest))
     right.set(xlim=(-0.03 * steps, 1.03 * steps), xlabel="Steps taken", ylabel=labels.cost_axis)
     right.minorticks_off()
     left.set_title("The line", fontsize=11)
     middle.set_title("The path: click to set its start", fontsize=11)
     right.set_title("The cost, on a log scale", fontsize=11)
     path_so_far, on_map = trail(middle), point(middle, [], [])
-    (start,) = middle.plot([], [], "o", color=INK, mfc="white", mew=1.5, ms=8, zorder=4)
+    start = start_mark(middle, [], [])
     (all_costs,) = right.plot([], [], ":", color=GREY, lw=1.2)
     (costs_so_far,) = right.plot([], [], color=BLUE, lw=2, gid="cost")
     on_curve = point(right, [], [])

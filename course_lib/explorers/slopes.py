@@ -87,7 +87,7 @@ def explore_direction(
         rim.set_data(*(here[:, None] + radius * circle))
         hand.set_positions(tuple(here), tuple(here + radius * way))
         uphill.set_positions(tuple(here), tuple(here + radius * up))
-        name.set(position=here + 1.3 * radius * up, verticalalignment="center")
+        name.set(position=here + radius * up * (1.75, 1.3), verticalalignment="center")
         wave.set_data(degrees, up @ circle)
         peak.set_data([up_angle], [1])
         chosen.set_data([angle], [up @ way])

@@ -1,5 +1,6 @@
 """The course's figures. Each takes data, works out its own ranges, and returns what it drew."""
 
+from course_lib.plots.charts import plot_bars, plot_curves
 from course_lib.plots.cost import plot_bowls, plot_contours, plot_cost_curve, plot_surface
 from course_lib.plots.descent import (
     plot_cost_history,
@@ -9,10 +10,14 @@ from course_lib.plots.descent import (
     plot_path_with_zoom,
 )
 from course_lib.plots.labels import FLATS, HOUSES, KING_COUNTY, Labels
+from course_lib.plots.product import plot_product
+from course_lib.plots.race import plot_race
+from course_lib.plots.residuals import plot_residuals
 from course_lib.plots.scatter import plot_anscombe, plot_data, plot_model
 from course_lib.plots.slopes import plot_gradient_field, plot_secant, plot_slices, plot_tangents
 from course_lib.plots.still import show
 from course_lib.plots.style import panels
+from course_lib.plots.valley import plot_valley_and_bowl
 
 __all__ = [
     "FLATS",
@@ -21,10 +26,12 @@ __all__ = [
     "Labels",
     "panels",
     "plot_anscombe",
+    "plot_bars",
     "plot_bowls",
     "plot_contours",
     "plot_cost_curve",
     "plot_cost_history",
+    "plot_curves",
     "plot_data",
     "plot_divergence",
     "plot_gradient_field",
@@ -32,9 +39,13 @@ __all__ = [
     "plot_model",
     "plot_path",
     "plot_path_with_zoom",
+    "plot_product",
+    "plot_race",
+    "plot_residuals",
     "plot_secant",
     "plot_slices",
     "plot_surface",
     "plot_tangents",
+    "plot_valley_and_bowl",
     "show",
 ]

@@ -13,9 +13,9 @@ from numpy.typing import ArrayLike
 from course_lib.plots.inputs import pairs
 from course_lib.plots.labels import PLAIN, Labels, number
 from course_lib.plots.landscape import Landscape
-from course_lib.plots.marks import note, point
+from course_lib.plots.marks import curve_note, note, point
 from course_lib.plots.ranges import Range, covering, round_step, round_to
-from course_lib.plots.style import BLUE, GREY, HEIGHTS, INK, PALE, axes, new_figure
+from course_lib.plots.style import BLUE, GREY, HEIGHTS, INK, PALE, WholeTicks, axes, new_figure
 
 RINGS = np.array([0.05, 0.11, 0.2, 0.33, 0.5, 0.72]) ** 2  # as shares of the rise in the picture
 
@@ -34,7 +34,7 @@ def plot_cost_curve(
     ax = cost_against_w(land, b, marks, labels, ax)
     for w in marks:
         point(ax, w, land.cost(w, b))
-        note(ax, f"J = {number(land.cost(w, b))}", (w, land.cost(w, b)))
+        curve_note(ax, f"J = {number(land.cost(w, b))}", w, land.cost(w, b))
     return ax
 
 
@@ -57,7 +57,7 @@ def cost_slice(
     """A curve of costs against one parameter."""
     ax = axes(ax)
     ax.plot(along, costs, color=BLUE, lw=2, gid="cost")
-    ax.set(xlim=(along[0], along[-1]), ylim=covering(costs, 0))
+    ax.set(xlim=(along[0], along[-1]), ylim=covering(costs, 0, margin=0.12))
     ax.set(xlabel=name, ylabel=labels.cost_axis)
     return ax
 
@@ -69,6 +69,7 @@ def plot_contours(
     marks: ArrayLike = (),
     include: ArrayLike = (),
     equal: bool = False,
+    numbered: bool = True,
     labels: Labels = PLAIN,
     ax: Axes | None = None,
 ) -> Axes:
@@ -76,6 +77,7 @@ def plot_contours(
 
     Each (w, b) in `marks` is labelled with its cost; those in `include` are only kept in view.
     `equal` gives w and b the same scale, so that right angles look like right angles.
+    `numbered` writes the cost on the rings.
     """
     land = Landscape.of(x, y)
     w_range, b_range = land.window(np.vstack([pairs(marks), pairs(include)]))
@@ -83,7 +85,7 @@ def plot_contours(
         half = max(np.ptp(w_range), np.ptp(b_range)) / 2
         w_range = (np.mean(w_range) - half, np.mean(w_range) + half)
         b_range = (np.mean(b_range) - half, np.mean(b_range) + half)
-    ax = contour_map(land, w_range, b_range, labels, ax)
+    ax = contour_map(land, w_range, b_range, labels, ax, numbered)
     if equal:
         ax.set_aspect("equal")
     for w, b in pairs(marks):
@@ -93,12 +95,19 @@ def plot_contours(
 
 
 def contour_map(
-    land: Landscape, w_range: Range, b_range: Range, labels: Labels, ax: Axes | None
+    land: Landscape,
+    w_range: Range,
+    b_range: Range,
+    labels: Labels,
+    ax: Axes | None,
+    numbered: bool = True,
 ) -> Axes:
-    """Labelled rings of equal cost over the given ranges."""
+    """Rings of equal cost over the given ranges."""
     ax = axes(ax)
     ax.grid(False)
     ax.set(xlim=w_range, ylim=b_range, xlabel=labels.w_axis, ylabel=labels.b_axis)
+    if not (1e-3 < np.ptp(w_range) < 1e5 and np.ptp(w_range) > abs(w_range[0]) / 100):
+        ax.locator_params(axis="x", nbins=4)  # long numbers need more room
     w, b = np.meshgrid(np.linspace(*w_range, 151), np.linspace(*b_range, 151))
     costs = land.cost(w, b)
     low, high = costs.min(), costs.max()
@@ -108,30 +117,31 @@ def contour_map(
         ax.contourf(w, b, costs, [low, *levels, high], colors=shades, zorder=0)
         rings = ax.contour(w, b, costs, levels, colors=GREY, linewidths=0.7, zorder=1)
         rings.set_gid("contours")
-        _label_rings(ax, rings, land, w_range, b_range)
+        if numbered:
+            _number_rings(ax, rings, land)
     if land.x_spread:
-        ax.plot(land.best_w, land.best_b, "*", color=INK, mec="white", mew=0.6, ms=13, zorder=5,
-                gid="minimum")  # fmt: skip
+        ax.plot(land.best_w, land.best_b, "*", color=INK, mew=0, ms=16, zorder=5, gid="minimum")
     else:  # with only one x, a whole line of (w, b) is equally good
         floor = land.best_b - land.x_mean * (np.array(w_range) - land.best_w)
         ax.plot(w_range, floor, "-.", color=INK, lw=1.2, gid="minimum")
     return ax
 
 
-def _label_rings(
-    ax: Axes, rings: ContourSet, land: Landscape, w_range: Range, b_range: Range
-) -> None:
-    """Write each ring's cost where it comes closest to the middle, on the far side of the valley."""
-    corner, size = np.array([w_range[0], b_range[0]]), np.array([np.ptp(w_range), np.ptp(b_range)])
+def _number_rings(ax: Axes, rings: ContourSet, land: Landscape) -> None:
+    """Write each ring's cost near the middle of the picture, on alternate sides of the valley."""
+    levels = list(rings.levels)
+    if len({number(level) for level in levels}) < len(levels):
+        return  # the rings differ only in digits that there is no room for
     places = []
-    for level, path in zip(rings.levels, rings.get_paths(), strict=True):
-        shares = (path.vertices - corner) / size
-        usable = (np.abs(shares - 0.5) < 0.43).all(axis=1)
-        above = land.gradient(*path.vertices.T)[1] > 0
-        usable &= above if (usable & above).any() else True
-        if usable.any() and level != rings.levels[0]:
-            places.append(path.vertices[usable][np.hypot(*(shares[usable] - 0.5).T).argmin()])
-    if len({number(level) for level in rings.levels}) == len(rings.levels):
+    for i, path in enumerate(rings.get_paths()[1:]):  # the smallest ring has no room either
+        vertices = np.asarray(path.vertices)
+        offsets = ax.transLimits.transform(vertices) - 0.5
+        inside = np.abs(offsets).max(axis=1) < 0.42
+        on_its_side = (land.gradient(*vertices.T)[1] > 0) == (i % 2 == 0)
+        usable = inside & on_its_side if (inside & on_its_side).any() else inside
+        if usable.any():
+            places.append(vertices[usable][np.hypot(*offsets[usable].T).argmin()])
+    if places:
         ax.clabel(rings, manual=places, fmt=number, fontsize=8, colors=INK, inline_spacing=2)
 
 
@@ -160,24 +170,25 @@ def plot_surface(
         point(ax, w_mark, b_mark, land.cost(w_mark, b_mark))
     ax.set(xlim=w_range, ylim=b_range, zlim=(0, costs.max()))
     ax.view_init(elev=26, azim=-62 if land.x_mean >= 0 else -118)  # looking along the valley
-    ax.set_box_aspect((4, 4, 3), zoom=0.86)
+    ax.set_box_aspect((4, 4, 3), zoom=0.9)
     names = [labels.w_axis, labels.b_axis, labels.cost_axis]
     for axis, name in zip([ax.xaxis, ax.yaxis, ax.zaxis], names, strict=True):
         axis.set_label_text(name.replace(" (", "\n(", 1), fontsize=8)
-        axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
-        axis.set_major_formatter(lambda value, _: number(value))
-        axis.set_pane_color("white")
+        axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+        axis.set_major_formatter(WholeTicks())
+        axis.set_pane_color(PALE, alpha=0.7 if axis is ax.zaxis else 0.3)
         axis.line.set_color(GREY)
-    ax.tick_params(labelsize=8, labelcolor=INK, grid_color=PALE, pad=0)
-    ax.tick_params(axis="z", pad=5)
-    ax.zaxis.labelpad = 14
+    ax.grid(False)
+    ax.tick_params(labelsize=8, color=GREY, labelcolor=INK, pad=0)
+    ax.tick_params(axis="z", pad=7)
+    ax.zaxis.labelpad = 18
     return ax
 
 
 def plot_bowls(x: ArrayLike, y: ArrayLike, *, labels: Labels = PLAIN) -> Figure:
     """The round bowl of textbook drawings beside the cost of real data, each above its contours."""
     Landscape.of(x, y)
-    figure = new_figure((9.6, 7.2))
+    figure = new_figure((9.6, 7.6))
     round_bowl = ([-1.0, 1.0], [0.0, 0.0])  # these two examples give J = (w² + b²) / 2
     bowls = [("A round bowl", round_bowl, PLAIN), ("The cost of this data", (x, y), labels)]
     for column, (title, data, names) in enumerate(bowls, start=1):

@@ -6,7 +6,6 @@ from itertools import cycle
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 
@@ -14,7 +13,7 @@ from course_lib.plots.cost import contour_map
 from course_lib.plots.inputs import pairs
 from course_lib.plots.labels import PLAIN, Labels, number
 from course_lib.plots.landscape import Landscape
-from course_lib.plots.marks import FEW, point
+from course_lib.plots.marks import FEW, arrow, note, point, start_mark, trail
 from course_lib.plots.ranges import covering
 from course_lib.plots.style import INK, ORANGE, SERIES, axes, legend, panels
 
@@ -71,21 +70,16 @@ def plot_path(
         w, b = path.T
         ranges = covering(w, land.best_w, margin=0.2), covering(b, land.best_b, margin=0.2)
     ax = contour_map(land, *ranges, labels, ax)
-    trail(ax).set_data(*path.T)
+    line = trail(ax)
+    line.set_data(*path.T)
+    if len(path) > 5 * FEW:  # the dots would run together
+        line.set(marker="", linewidth=2)
     first = "start" if last is None else f"{len(path) - 1:,} steps before the end"
-    ax.plot(*path[0], "o", color=INK, mfc="white", mew=1.5, ms=8, zorder=4, label=first)
-    point(ax, *path[-1]).set(label="end", markersize=8)
-    for line in ax.lines:
-        if line.get_gid() == "minimum":
-            line.set_label("lowest cost")
+    start_mark(ax, *path[0]).set_label(first)
+    point(ax, *path[-1]).set(label="end", markersize=6, mew=0)
+    next(mark for mark in ax.lines if mark.get_gid() == "minimum").set_label("lowest cost")
     legend(ax, "lower left" if last else "lower right")
     return ax
-
-
-def trail(ax: Axes) -> Line2D:
-    """An empty line for a path, with a dot at each step."""
-    (line,) = ax.plot([], [], "o-", color=ORANGE, lw=1.4, ms=3.5, mew=0, zorder=3, gid="path")
-    return line
 
 
 def _whole_path(p_history: ArrayLike, start: Start) -> np.ndarray:
@@ -121,12 +115,22 @@ def plot_path_with_zoom(
 def plot_divergence(
     x: ArrayLike, y: ArrayLike, p_history: ArrayLike, *, start: Start = None, labels: Labels = PLAIN
 ) -> Figure:
-    """A run that overshoots: its path beside its cost. Six to ten steps show it best."""
+    """A run that overshoots: its hops across the valley beside its cost. A few steps show it best."""
     path = _whole_path(p_history, start)
-    costs = Landscape.of(x, y).cost(*path.T)
+    land = Landscape.of(x, y)
     figure, (left, right) = panels(2, size=(9.6, 4.2))
-    plot_path(x, y, path, labels=labels, ax=left).set_title("The path", fontsize=11)
-    plot_cost_history(costs, log=True, labels=labels, ax=right)
+    contour_map(land, *land.window(path), labels, left, numbered=False)
+    left.set_title("The path, with its steps numbered", fontsize=11)
+    dots = trail(left)
+    dots.set(data=path.T, linestyle="", markersize=6)
+    start_mark(left, *path[0])
+    # The steps lie almost on one line. Straight arrows would hide each other, so they are arcs.
+    for step in range(1, len(path))[-12:]:
+        hop = arrow(left, ORANGE)
+        hop.set_positions(tuple(path[step - 1]), tuple(path[step]))
+        hop.set(connectionstyle=f"arc3,rad={0.3 if step % 2 else -0.3}", linewidth=1.2)
+        note(left, str(step), tuple(path[step]), left=path[step, 0] < land.best_w)
+    plot_cost_history(land.cost(*path.T), log=True, labels=labels, ax=right)
     right.set_title("The cost, on a log scale", fontsize=11)
     if start is not None:
         right.set_xlabel("Steps taken")
@@ -148,9 +152,9 @@ def plot_learning_rates(
     figure, grid = panels(len(alphas), 2, size=(9.6, 6), sharey="row", squeeze=False)
     for alpha, (above, below) in zip(alphas, grid.T, strict=True):
         path = land.descend(*start, alpha, steps)
-        contour_map(land, *ranges, labels, above)
+        contour_map(land, *ranges, labels, above, numbered=False)
         trail(above).set_data(*path.T)
-        above.plot(*start, "o", color=INK, mfc="white", mew=1.5, ms=8, zorder=4)
+        start_mark(above, *start)
         above.set_title(f"α = {number(alpha)}", fontsize=11)
         plot_cost_history(land.cost(*path.T), labels=labels, ax=below).set_xlabel("Steps taken")
     # A run that diverges leaves by the top of the picture, and does not flatten the others.

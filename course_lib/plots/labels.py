@@ -31,7 +31,7 @@ class Labels:
 
     @property
     def cost_axis(self) -> str:
-        return with_unit("Cost J", f"{self.y_unit}, squared" if self.y_unit else "")
+        return with_unit("Cost J, in", self.y_unit) + "²" if self.y_unit else "Cost J"
 
 
 PLAIN = Labels()
@@ -47,5 +47,5 @@ def with_unit(name: str, unit: str) -> str:
 
 def number(value: float) -> str:
     """A number as one would say it: 12,500 or 209.4 or 3.418e+10."""
-    text = f"{value:,.0f}" if 1000 <= abs(value) < 1e7 else f"{value + 0.0:.4g}"
+    text = f"{value:,.0f}" if 1000 <= abs(value) < 1e8 else f"{value + 0.0:.4g}"
     return "\N{MINUS SIGN}" + text[1:] if value < 0 else text

@@ -19,9 +19,12 @@ def point(ax: Axes, *where: ArrayLike) -> Line2D:
     return mark
 
 
-def note(ax: Axes, text: str, where: tuple[float, float], below: bool = False) -> None:
-    """A few words beside a point, on the side that faces the middle of the picture."""
-    left = where[0] > np.mean(ax.get_xlim())
+def note(
+    ax: Axes, text: str, where: tuple[float, float], left: bool | None = None, below: bool = False
+) -> None:
+    """A few words beside a point: by default above it, and towards the middle of the picture."""
+    if left is None:
+        left = bool(where[0] > np.mean(ax.get_xlim()))
     ax.annotate(
         text,
         where,
@@ -36,12 +39,31 @@ def note(ax: Axes, text: str, where: tuple[float, float], below: bool = False) -
     )
 
 
+def start_mark(ax: Axes, *where: ArrayLike) -> Line2D:
+    """The open circle where a path begins."""
+    (mark,) = ax.plot(*where, "o", color=INK, mfc="white", mew=1.5, ms=8, zorder=4, gid="start")
+    return mark
+
+
+def trail(ax: Axes) -> Line2D:
+    """An empty line for a path, with a dot at each step."""
+    (line,) = ax.plot([], [], "o-", color=ORANGE, lw=1.4, ms=4, mew=0, zorder=3, gid="path")
+    return line
+
+
+def curve_note(ax: Axes, text: str, at: float, cost: float) -> None:
+    """A note on a cost curve: inside the U, or under it at the bottom, where there is more room."""
+    at_bottom = abs(at - np.mean(ax.get_xlim())) < 0.04 * np.ptp(ax.get_xlim())
+    note(ax, text, (at, cost), left=False if at_bottom else None, below=bool(at_bottom))
+
+
 def arrow(ax: Axes, color: str, style: str = "-|>") -> FancyArrowPatch:
     """An arrow, to be placed with `set_positions(tail, head)`."""
     patch = FancyArrowPatch(
         (0, 0), (0, 0), arrowstyle=style, mutation_scale=15, shrinkA=0, shrinkB=0
     )
     patch.set(color=color, linewidth=2, zorder=5)
+    patch.set_in_layout(False)
     ax.add_artist(patch)
     return patch
 
@@ -51,7 +73,8 @@ class ModelLine:
 
     def __init__(self, ax: Axes, x: ArrayLike, y: ArrayLike, residuals: bool) -> None:
         x, y = examples(x, y)
-        rows = np.argsort(x)[np.linspace(0, len(x) - 1, min(len(x), FEW)).astype(int)]
+        count = min(len(x), FEW)
+        rows = np.argsort(x)[((np.arange(count) + 0.5) * len(x) / count).astype(int)]
         self.x, self.y = x[rows], y[rows]
         self.ends = np.array(ax.get_xlim())
         (self.line,) = ax.plot([], [], color=ORANGE, lw=2, label="model", gid="model")

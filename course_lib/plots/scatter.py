@@ -33,7 +33,7 @@ def plot_data(
     ax.set(xlabel=labels.x_axis, ylabel=labels.y_axis)
     if numbered:
         for i, where in enumerate(zip(x, y, strict=True), start=1):
-            note(ax, f"i = {i}", where)
+            note(ax, f"i = {i}", where, left=False)
     return ax
 
 
@@ -75,7 +75,9 @@ def plot_model(
         left, bottom = ax.get_xlim()[0], ax.get_ylim()[0]
         ax.plot([new_x, new_x, left], [bottom, new_y, new_y], "--", color=GREEN, lw=1.2)
         ax.plot(new_x, new_y, "^", color=GREEN, ms=10, zorder=4, gid="new")
-        note(ax, f"f({number(new_x)}) = {number(new_y)}", (new_x, new_y), below=True)
+        left_side = new_x > left + 0.8 * np.ptp(ax.get_xlim())
+        text = f"f({number(new_x)}) = {number(new_y)}"
+        note(ax, text, (new_x, new_y), left_side, below=left_side != (w > 0))  # clear of the line
     ax.set_title(f"w = {number(w)}, b = {number(b)}", fontsize=11)
     return ax
 

@@ -12,7 +12,7 @@ from course_lib.plots.cost import cost_against_w, cost_slice, plot_contours
 from course_lib.plots.inputs import pairs
 from course_lib.plots.labels import PLAIN, Labels, number
 from course_lib.plots.landscape import Landscape
-from course_lib.plots.marks import Tangent, note, point
+from course_lib.plots.marks import Tangent, curve_note, point
 from course_lib.plots.ranges import covering
 from course_lib.plots.style import ORANGE, SERIES, legend, panels
 
@@ -71,13 +71,18 @@ def plot_slices(
     pairs([(w, b)])
     cost, (dj_dw, dj_db) = land.cost(w, b), land.gradient(w, b)
     figure, (left, right) = panels(2)
-    cost_against_w(land, b, [w], labels, left)
-    _tangent_with_slope(left, "dj_dw =", w, cost, dj_dw)
-
-    reach = max(np.ptp(land.window()[1]) * 0.4, 1.25 * abs(dj_db))
-    along = b - dj_db + np.linspace(-reach, reach, 201)  # b - dj_db is the best b for this w
-    cost_slice(along, land.cost(w, along), labels.b_axis, labels, right)
+    best_w, best_b = land.best_w_for(b), b - dj_db  # each with the other held still
+    w_reach, b_reach = 0.4 * np.ptp(land.window(), axis=1)
+    w_reach, b_reach = max(w_reach, 1.25 * abs(w - best_w)), max(b_reach, 1.25 * abs(b - best_b))
+    if 1 / 3 < w_reach / b_reach < 3:  # on one scale, the steeper slope also looks steeper
+        w_reach = b_reach = max(w_reach, b_reach)
+    ws = best_w + np.linspace(-w_reach, w_reach, 201)
+    bs = best_b + np.linspace(-b_reach, b_reach, 201)
+    cost_slice(ws, land.cost(ws, b), labels.w_axis, labels, left)
+    cost_slice(bs, land.cost(w, bs), labels.b_axis, labels, right)
+    left.set_title(f"Cost against w, with b = {number(b)}", fontsize=11)
     right.set_title(f"Cost against b, with w = {number(w)}", fontsize=11)
+    _tangent_with_slope(left, "dj_dw =", w, cost, dj_dw)
     _tangent_with_slope(right, "dj_db =", b, cost, dj_db)
     for ax in (left, right):
         ax.set_ylim(covering(left.get_ylim(), right.get_ylim(), margin=0))
@@ -86,24 +91,26 @@ def plot_slices(
 
 def _tangent_with_slope(ax: Axes, name: str, at: float, cost: float, slope: float) -> None:
     Tangent(ax).move(at, cost, slope)
-    note(ax, f"{name} {number(slope)}", (at, cost))
+    curve_note(ax, f"{name} {number(slope)}", at, cost)
 
 
 def plot_gradient_field(
     x: ArrayLike, y: ArrayLike, *, labels: Labels = PLAIN, ax: Axes | None = None
 ) -> Axes:
     """The gradient as arrows on the contours. They point uphill, and are longer where steeper."""
-    ax = plot_contours(x, y, equal=True, labels=labels, ax=ax)
-    count = 9
+    land = Landscape.of(x, y)
+    ax = ax or panels(1, size=(5.6, 5.2))[1]
+    plot_contours(x, y, equal=True, numbered=False, labels=labels, ax=ax)
+    count = 10
     shares = (np.arange(count) + 0.5) / count
     (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
     w, b = np.meshgrid(left + shares * (right - left), bottom + shares * (top - bottom))
-    dj_dw, dj_db = Landscape.of(x, y).gradient(w, b)
-    longest = 1.25 * (right - left) / count
+    dj_dw, dj_db = land.gradient(w, b)
+    longest = 1.3 * (right - left) / count
     scale = np.hypot(dj_dw, dj_db).max() / longest
     ax.quiver(
         w, b, dj_dw, dj_db, angles="xy", scale_units="xy", scale=scale, pivot="middle",
-        color=ORANGE, width=0.007, headwidth=3.5, headlength=4, headaxislength=3.6, zorder=3,
+        color=ORANGE, width=0.0055, headwidth=3.5, headlength=4, headaxislength=3.6, zorder=3,
         gid="gradient",
     )  # fmt: skip
     return ax

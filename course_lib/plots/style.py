@@ -1,11 +1,14 @@
 """The look that every figure shares. It is applied axis by axis: no global setting changes."""
 
+from decimal import Decimal
 from typing import Any
 
 import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.ticker import Formatter, MaxNLocator
 
 INK = "#1f2933"
 GREY = "#66727f"
@@ -33,7 +36,8 @@ BACKING = {"boxstyle": "round,pad=0.2", "facecolor": "white", "edgecolor": "none
 
 def new_figure(size: tuple[float, float]) -> Figure:
     """An empty white figure, `size` inches wide and high."""
-    return plt.figure(figsize=size, layout="constrained", facecolor="white")
+    layout = ConstrainedLayoutEngine(w_pad=0.08, h_pad=0.07)
+    return plt.figure(figsize=size, layout=layout, facecolor="white")
 
 
 def panels(
@@ -56,12 +60,24 @@ def axes(ax: Axes | None = None) -> Axes:
     ax.tick_params(which="both", color=GREY, labelcolor=INK, labelsize=9)
     ax.grid(color=PALE, linewidth=0.7)
     ax.set_axisbelow(True)
-    ax.title.set_fontsize(11)
-    for name, scale in [("x", ax.get_xscale()), ("y", ax.get_yscale())]:
-        if scale == "linear":
-            ax.locator_params(axis=name, nbins="auto", steps=[1, 2, 5, 10])  # type: ignore[arg-type]
-            ax.ticklabel_format(axis=name, useOffset=False, scilimits=(-4, 7), useMathText=True)  # type: ignore[arg-type]
+    for axis in (ax.xaxis, ax.yaxis):
+        if axis.get_scale() == "linear" and axis.isDefault_majloc:
+            axis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
+            axis.set_major_formatter(WholeTicks())
+            axis.isDefault_majloc = axis.isDefault_majfmt = True  # so names or dates can take over
     return ax
+
+
+class WholeTicks(Formatter):
+    """Each tick's whole value: no offset or power of ten in a corner, where it is overlooked."""
+
+    def __call__(self, x: float, pos: int | None = None) -> str:
+        assert self.axis is not None
+        size = max(map(abs, self.axis.get_view_interval()))
+        x = x if abs(x) > 1e-12 * size else 0.0
+        if size < 1e-3 or size >= 1e8:
+            return self.fix_minus(f"{Decimal(f'{x:.12g}').normalize():e}" if x else "0")
+        return self.fix_minus(f"{x:,.12g}" if size >= 1e4 else f"{x:.12g}")
 
 
 def legend(ax: Axes, where: str = "upper left") -> None:
