@@ -1,0 +1,1 @@
+"""A simulated class, for `course demo`, the benchmarks and the tests."""
