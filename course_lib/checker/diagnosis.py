@@ -15,11 +15,10 @@ from course_lib.checker.trial import Trial, run
 
 def diagnose(exercise: Exercise, function: Function, trials: Sequence[Trial]) -> Mistake | None:
     """Cheap evidence first: only the last two steps call the student's function again."""
-    found = _no_result(trials) or _caret(trials)
-    if not found and not all(trial.right for trial in trials):
+    found = _no_result(trials) or _caret(trials) or _changed_input(exercise, trials)
+    if not found:
         known = [mistake for mistake in exercise.mistakes if explains(mistake, trials)]
         found = known[0] if len(known) == 1 else None
-    found = found or _changed_input(exercise, trials)
     if found or exercise.probe:
         return found
     return (
@@ -46,6 +45,8 @@ def diagnose_hidden(exercise: Exercise, trials: Sequence[Trial]) -> Mistake | No
 def explains(mistake: Mistake, trials: Sequence[Trial]) -> bool:
     if mistake.shows and all(map(mistake.shows, trials)):
         return True
+    if all(trial.error for trial in trials):  # many different faults raise the same error
+        return False
     forms = [mistake.gives] if callable(mistake.gives) else mistake.gives
     return any(all(_behaves_like(form, trial) for trial in trials) for form in forms)
 
