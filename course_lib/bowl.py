@@ -27,7 +27,7 @@ class Bowl:
         every = max(1, self.m // 1000)
         self.rough = Scaler.fit(np.column_stack([self.x[::every], self.y[::every]]))
         with np.errstate(over="ignore", invalid="ignore"):
-            products = sum(block @ block[:-1].T for block in self.blocks()) / self.m
+            products = np.sum([block @ block[:-1].T for block in self.blocks()], axis=0) / self.m
         require_in_range(products)
 
         # The sums then give the exact scale: the last row of `products` holds the means.
@@ -62,7 +62,7 @@ class Bowl:
         if self.steepest < 100 * self.gentlest or not weights.any():
             return self.curvature @ weights - self.pull
         to_residual = np.append(*self.exact.unscale(np.append(weights, -1), 0))
-        means = sum(block @ (to_residual @ block) for block in self.blocks()) / self.m
+        means = np.sum([block @ (to_residual @ block) for block in self.blocks()], axis=0) / self.m
         return ((means[:-1] - self.exact.mean * means[-1]) / self.exact.std)[:-1]
 
     def unscale(self, weights: Array) -> tuple[Slope, float]:
@@ -76,6 +76,6 @@ class Bowl:
         return w if self.w_shape else float(w[0]), float(b)
 
 
-def require_in_range(values: Array | float) -> None:
+def require_in_range(values: Array) -> None:
     if not np.isfinite(values).all():
         raise ValueError("The data's sizes differ too much for a float to hold. Change its units.")

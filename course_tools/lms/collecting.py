@@ -1,0 +1,176 @@
+"""A download into nbgrader's submitted/. No version of anyone's work is ever deleted."""
+
+import shutil
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from nbgrader.api import Student as GradebookStudent
+from nbgrader.utils import parse_utc
+
+from course_tools.course import Course
+from course_tools.lms.collection import (
+    Collection,
+    HandIn,
+    collected_folder,
+    read_collection,
+    write_collection,
+)
+from course_tools.lms.lateness import ON_TIME, moodle_earliest_time, moodle_seconds_late
+from course_tools.lms.roster import Roster, read_roster
+from course_tools.lms.sorting import TIMESTAMP_FILE, Bundle, sort_download
+
+NEW, REPLACED, UNCHANGED, OLDER = "new", "replaced", "unchanged", "older"
+
+
+@dataclass
+class Collected:
+    collection: Collection
+    layouts: list[str]
+    due: datetime | None
+    outcomes: dict[str, str] = field(default_factory=dict)  # by student id
+    notes: list[tuple[str, str]] = field(default_factory=list)
+
+
+def collect_download(
+    course: Course, assignment: str, download: Path, roster: Path | None
+) -> Collected:
+    students = read_roster(roster) if roster else None
+    others = [name for name in course.assignments() if name != assignment]
+    # Scratch space on the course's own disk, so that each folder moves into place in one step.
+    with course.lock(), TemporaryDirectory(prefix=".collecting-", dir=course.root) as scratch:
+        found = sort_download(download, students, assignment, others, Path(scratch))
+        due = _enrol_and_find_due_date(course, assignment, students)
+        collected_folder(course, assignment).mkdir(parents=True, exist_ok=True)
+        collection = read_collection(course, assignment)
+        layouts = sorted({bundle.layout for bundle in found.bundles.values()})
+        result = Collected(collection, layouts, due, notes=found.notes)
+        shelf = Shelf(course, assignment, collection, Path(scratch))
+        try:
+            for student, bundle in found.bundles.items():
+                result.notes += [(student, note) for note in _check(bundle)]
+                hand_in = _describe(bundle, student, students, due)
+                result.outcomes[student] = shelf.place(student, bundle, hand_in)
+        finally:
+            on_roster = {each.id: each.name for each in students.students} if students else {}
+            collection.names |= on_roster
+            present = set(course.students(assignment))
+            expected = on_roster or collection.missing
+            collection.missing = [student for student in expected if student not in present]
+            still = {
+                name: why for name, why in collection.unplaced.items() if name not in found.placed
+            }
+            collection.unplaced = still | found.unplaced
+            write_collection(course, assignment, collection)
+    return result
+
+
+@dataclass
+class Shelf:
+    """Keeps each student's newest work in submitted/, and every other version in collected/."""
+
+    course: Course
+    assignment: str
+    collection: Collection
+    scratch: Path
+
+    def place(self, student: str, bundle: Bundle, new: HandIn) -> str:
+        folder = self.course.submitted(student, self.assignment)
+        old = self.collection.hand_ins.get(student) if folder.is_dir() else None
+        if old is None:
+            outcome = REPLACED if folder.is_dir() else NEW
+        elif new.digest == old.digest:
+            if _recency(new) >= _recency(old):
+                self._restamp(folder, old, new)
+            return UNCHANGED
+        elif _recency(new) < _recency(old) or (
+            _recency(new) == _recency(old) and new.digest in old.earlier
+        ):
+            if new.digest not in old.earlier:
+                self._set_aside(student, self._assemble(bundle, new))
+                old.earlier.append(new.digest)
+            return OLDER
+        else:
+            outcome, new.earlier = REPLACED, [*old.earlier, old.digest]
+
+        ready = self._assemble(bundle, new)
+        if folder.is_dir():
+            self._set_aside(student, folder)
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        shutil.move(ready, folder)
+        self.collection.hand_ins[student] = new
+        return outcome
+
+    def _assemble(self, bundle: Bundle, hand_in: HandIn) -> Path:
+        folder = self.scratch / "ready"
+        folder.mkdir()
+        for name, copy in bundle.files.items():
+            copy.rename(folder / name)
+        if TIMESTAMP_FILE not in bundle.files:
+            (folder / TIMESTAMP_FILE).write_text(hand_in.timestamp, encoding="utf-8")
+        return folder
+
+    def _set_aside(self, student: str, folder: Path) -> None:
+        versions = collected_folder(self.course, self.assignment) / "versions" / student
+        versions.mkdir(parents=True, exist_ok=True)
+        shutil.move(folder, next(p for n in count(1) if not (p := versions / str(n)).exists()))
+
+    def _restamp(self, folder: Path, old: HandIn, new: HandIn) -> None:
+        """The same work may have gained a due date or an extension since it was collected."""
+        both_guessed = old.timestamp_is_guess and new.timestamp_is_guess
+        if new.timestamp != old.timestamp and not both_guessed:
+            (folder / TIMESTAMP_FILE).write_text(new.timestamp, encoding="utf-8")
+            old.timestamp, old.timestamp_is_guess = new.timestamp, new.timestamp_is_guess
+        old.late, old.upload, old.saved = new.late, new.upload, new.saved
+
+
+def _recency(hand_in: HandIn) -> tuple[int, str]:
+    return hand_in.upload, hand_in.saved
+
+
+def _describe(bundle: Bundle, student: str, roster: Roster | None, due: datetime | None) -> HandIn:
+    seconds_late, time, participant = int(bundle.late), _own_time(bundle) or ON_TIME, ""
+    if roster and bundle.layout == "Moodle":
+        row = next(each for each in roster.students if each.id == student)
+        seconds_late = moodle_seconds_late(roster, row)
+        time, participant = moodle_earliest_time(roster, row), row.number
+    if seconds_late:
+        now = datetime.now(UTC).replace(tzinfo=None, microsecond=0)
+        time = due + timedelta(seconds=seconds_late) if due else now
+    late, is_guess = seconds_late > 0 or bool(due and time > due), seconds_late > 0 and not due
+    stamp = f"{time} UTC"
+    return HandIn(bundle.digest(), bundle.upload, bundle.saved, late, stamp, is_guess, participant)
+
+
+def _own_time(bundle: Bundle) -> datetime | None:
+    """The time in a plain folder's own timestamp.txt."""
+    try:
+        return parse_utc(bundle.files[TIMESTAMP_FILE].read_text(encoding="utf-8").strip())
+    except (KeyError, ValueError, OverflowError):
+        return None
+
+
+def _check(bundle: Bundle) -> list[str]:
+    notes = []
+    if not any(name.endswith(".ipynb") for name in bundle.files):
+        notes.append(f"no .ipynb file, only {', '.join(bundle.files)}")
+    if TIMESTAMP_FILE in bundle.files and _own_time(bundle) is None:
+        notes.append(f"{TIMESTAMP_FILE} does not hold a time")
+    return notes
+
+
+def _enrol_and_find_due_date(
+    course: Course, assignment: str, roster: Roster | None
+) -> datetime | None:
+    with course.gradebook() as gradebook:
+        known = {student.id: student for student in gradebook.students}
+        for student in roster.students if roster else []:
+            row = known.get(student.id) or GradebookStudent(id=student.id)
+            last, _, first = student.name.partition(", ")
+            row.last_name, row.first_name = last, first or None
+            row.email = student.email or row.email
+            gradebook.db.add(row)
+        gradebook.db.commit()
+        return gradebook.update_or_create_assignment(assignment).duedate

@@ -1,0 +1,171 @@
+"""Marks into the LMS's own sheet. A mark that is not final is never written."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from course_lib.numerals import read_number
+from course_lib.tables import fold
+from course_tools.course import Course
+from course_tools.errors import CourseError
+from course_tools.grading.status import Standing, standings
+from course_tools.lms.collection import Collection, read_collection
+from course_tools.lms.mark_column import MarkColumn, find_mark_column
+from course_tools.lms.roster import Roster, Student, read_roster
+
+FORMULA = re.compile(r"=|[-+@].*[(|!]|[-+@]\S")
+DAY = 24 * 60 * 60
+
+
+@dataclass
+class Exported:
+    column: MarkColumn
+    course_maximum: float
+    marks: dict[str, str] = field(default_factory=dict)  # as written, by student id
+    # The rest are remarks, by the student's name and id.
+    blank: dict[str, str] = field(default_factory=dict)
+    not_in_sheet: dict[str, str] = field(default_factory=dict)
+    notes: list[tuple[str, str]] = field(default_factory=list)
+
+
+def export_marks(
+    course: Course, assignment: str, sheet: Path, output: Path, column: str | None = None
+) -> Exported:
+    if output.exists() and output.samefile(sheet):
+        raise CourseError("--output would overwrite the LMS's own sheet. Give it another name.")
+    roster = read_roster(sheet)
+    with course.lock():
+        collection = read_collection(course, assignment)
+        found = {standing.student: standing for standing in standings(course, assignment)}
+        penalties = _penalties(course, assignment, found)
+    if not found:
+        raise CourseError(f"Nobody has handed in {assignment}. Run `course collect` first.")
+    try:
+        target = find_mark_column(roster, assignment, column)
+    except ValueError as error:
+        raise CourseError(str(error)) from error
+    result = Exported(target, max(standing.max_score for standing in found.values()))
+    ids = _match_rows(roster, list(found), collection, assignment)
+
+    changes: dict[int, dict[int, str]] = defaultdict(dict)
+    if target.index == len(roster.table.header.cells):
+        for row in roster.table.rows:
+            is_maximum = "pointspossible" in map(fold, row.cells)
+            changes[row.number][target.index] = f"{result.course_maximum:g}" if is_maximum else ""
+        changes[roster.table.header.number][target.index] = target.title
+
+    for student in roster.students:
+        label = f"{student.name} ({student.id})"
+        standing, before = found.get(ids.get(student.id, "")), student.row[target.index]
+        if why := _why_no_mark(standing, before, collection, penalties):
+            kept = f"; the sheet's {before} is left as it was" if before else ""
+            result.blank[label] = why + kept
+        elif standing and standing.score is not None:
+            mark = _as_written(standing.score, standing.max_score, target)
+            changes[student.row.number][target.index] = result.marks[standing.student] = mark
+            if before and read_number(before, target.decimal) != read_number(mark, target.decimal):
+                result.notes.append((label, f"{mark} replaces the sheet's {before}"))
+            if penalty := penalties.get(standing.student, (0, 0))[0]:
+                result.notes.append((label, f"late, which cost {penalty:g} of the course's points"))
+            elif standing.student in collection.late:
+                result.notes.append((label, "late, with no penalty"))
+        for index in _formula_cells(roster, student, target):
+            changes[student.row.number][index] = "'" + student.row[index]
+            title = roster.table.header[index]
+            result.notes.append((label, f"{title!r} starts like a formula, so ' now precedes it"))
+
+    for student_id in sorted(found.keys() - ids.values()):
+        score = found[student_id].score
+        remark = "no final mark yet" if score is None else f"{score:g} of {result.course_maximum:g}"
+        result.not_in_sheet[collection.label(student_id)] = remark
+    output.parent.mkdir(parents=True, exist_ok=True)
+    output.write_bytes(roster.table.to_bytes(changes))
+    return result
+
+
+def _match_rows(
+    roster: Roster, folders: list[str], collection: Collection, assignment: str
+) -> dict[str, str]:
+    """The folder in submitted/ for each student in the sheet who has one."""
+    ids = {student.id: student.id for student in roster.students if student.id in folders}
+    # Work from nbgrader's exchange, or from plain folders, is under a login or a name instead.
+    claims = defaultdict(list)
+    for folder in set(folders) - ids.keys() - collection.names.keys():
+        if len(students := roster.called(folder)) == 1 and students[0].id not in ids:
+            claims[students[0].id].append(folder)
+    ids |= {student: found[0] for student, found in claims.items() if len(found) == 1}
+
+    numbers = {
+        each.participant: id_ for id_, each in collection.hand_ins.items() if each.participant
+    }
+    if roster.lms == "Moodle" and numbers:
+        for student in roster.students:
+            hand_in = collection.hand_ins.get(student.id)
+            if hand_in and hand_in.participant not in ("", student.number):
+                raise CourseError(
+                    f"{roster.table.name} is another assignment's worksheet: its participant "
+                    f"numbers are not those collected. Download the one for {assignment}."
+                )
+            if numbers.get(student.number) in folders and student.id not in ids:
+                ids[student.id] = numbers[student.number]  # their address has changed
+    if not ids:
+        raise CourseError(
+            f"Nobody in {roster.table.name} has handed in {assignment}. "
+            "Give --into the sheet of the class that you collected."
+        )
+    return ids
+
+
+def _penalties(
+    course: Course, assignment: str, found: dict[str, Standing]
+) -> dict[str, tuple[float, float]]:
+    """The points lost and the seconds late, for each final mark."""
+    with course.gradebook() as gradebook:
+        return {
+            each.student_id: (round(each.score - score, 6), each.total_seconds_late)
+            for row in gradebook.assignments
+            if row.name == assignment
+            for each in row.submissions
+            if each.total_seconds_late > 0 and each.student_id in found
+            if (score := found[each.student_id].score) is not None
+        }
+
+
+def _why_no_mark(
+    standing: Standing | None,
+    before: str,
+    collection: Collection,
+    penalties: dict[str, tuple[float, float]],
+) -> str:
+    if before.upper() == "EX":
+        return "excused"
+    if standing is None:
+        return "nothing handed in"
+    hand_in = collection.hand_ins.get(standing.student)
+    penalty, seconds_late = penalties.get(standing.student, (0, 0))
+    if hand_in and hand_in.timestamp_is_guess and penalty and seconds_late > DAY:
+        return (
+            "the late penalty counts up to the time of collection, as there was no due date then; "
+            "run `course collect` and `course grade` again"
+        )
+    return "; ".join(standing.waiting)
+
+
+def _as_written(score: float, out_of: float, column: MarkColumn) -> str:
+    mark = round(score * column.maximum / out_of if column.maximum and out_of else score, 2)
+    if column.maximum and score <= out_of:
+        mark = min(mark, column.maximum)  # Moodle skips a mark that rounding took over the top
+    return f"{mark:.10g}".replace(".", column.decimal)
+
+
+def _formula_cells(roster: Roster, student: Student, target: MarkColumn) -> list[int]:
+    """The cells that a spreadsheet would run. An apostrophe in front keeps them as text."""
+    return [
+        index
+        for index, cell in enumerate(student.row.cells)
+        if index != target.index
+        and FORMULA.match(cell)
+        and not (read_number(cell, ".") or read_number(cell, ","))
+        and fold(roster.table.header[index]) != "feedbackcomments"  # the marker's own, and uploaded
+    ]
