@@ -1,6 +1,7 @@
 """The `course` command."""
 
 import importlib
+import sys
 from typing import Any
 
 import click
@@ -8,6 +9,9 @@ import click
 from course_tools.errors import CourseError
 
 COMMANDS = ["lab", "release", "collect", "grade", "feedback", "report", "export", "demo"]
+
+# jsonschema imports this if it can, which takes over a second, for a format no notebook uses.
+sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
 class Commands(click.Group):

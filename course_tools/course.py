@@ -29,10 +29,10 @@ def put_scripts_on_path() -> None:
 class Course:
     """The folders and gradebook that an nbgrader configuration describes."""
 
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, coursedir: CourseDirectory | None = None) -> None:
         put_scripts_on_path()
         self.config = config
-        self.coursedir = CourseDirectory(config=config)
+        self.coursedir = coursedir or CourseDirectory(config=config)
         self.root = Path(self.coursedir.root)
 
     @classmethod

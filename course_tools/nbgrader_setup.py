@@ -17,6 +17,7 @@ def configure(c: Config, root: Path) -> None:
     put_scripts_on_path()
     c.CourseDirectory.root = str(root)
     c.CourseDirectory.course_id = COURSE_ID
+    c.Autograde.exporter_class = "course_tools.grading.nbgrader_door.GradeSafely"
 
     # release/ is in git, so without this a fresh clone's generate_assignment would skip everything.
     c.GenerateAssignment.force = True

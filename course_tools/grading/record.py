@@ -1,8 +1,9 @@
 """What grading found out about a submission, beyond its marks (those are in the gradebook)."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 RECORD_FILE = "grading.json"
 
@@ -16,6 +17,7 @@ class Verdict:
     message: str = ""
     mistake: str = ""  # a short name, the same for everyone who made it; empty when not certain
     section: str = ""  # the lesson section that teaches the point
+    points: float = 0.0
 
 
 @dataclass
@@ -27,10 +29,12 @@ class Record:
     repairs: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)  # what a person should look at
     verdicts: dict[str, Verdict] = field(default_factory=dict)  # by the test cell's grade_id
+    answers: dict[str, str] = field(default_factory=dict)  # what each answer's marks were given for
+    superseded: list[dict[str, Any]] = field(default_factory=list)  # marks for earlier answers
     format: int = 1
 
     def to_json(self) -> str:
-        return json.dumps(asdict(self), indent=1)
+        return json.dumps(self, default=vars)
 
 
 def read_record(autograded: Path) -> Record | None:

@@ -1,0 +1,39 @@
+"""`course grade`"""
+
+import click
+
+from course_tools.course import Course
+from course_tools.errors import CourseError
+from course_tools.grading.batch import grade_class
+from course_tools.grading.table import summary_lines
+
+
+@click.command()
+@click.argument("assignment")
+@click.option("--student", "students", multiple=True, metavar="ID", help="Only this student.")
+@click.option("--force", is_flag=True, help="Grade unchanged submissions again too.")
+@click.option(
+    "--unconfined",
+    is_flag=True,
+    help="Let students' code run with your rights, where this system cannot confine it.",
+)
+def grade(assignment: str, students: tuple[str, ...], force: bool, unconfined: bool) -> None:
+    """Grade submitted/ into the gradebook and autograded/.
+
+    Grades only what changed, on all cores, and keeps the marks that you entered by hand.
+    If it is stopped, run it again.
+
+    \b
+    Example:
+      course grade ps2_gradient_descent
+    """
+    course = Course.find()
+    assignment = course.assignment(assignment)
+    if unknown := set(students) - set(course.students(assignment)):
+        raise CourseError(
+            f"Nothing was handed in by {', '.join(sorted(unknown))}. "
+            "A student's id is the name of their folder in submitted/."
+        )
+    chosen = list(students) or None
+    summary = grade_class(course, assignment, unconfined, students=chosen, force=force)
+    click.echo("\n".join(summary_lines(assignment, summary)))

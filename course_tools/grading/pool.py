@@ -1,0 +1,40 @@
+"""The default executor: one judge process for each core."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import contextmanager
+
+from course_tools.grading import launch
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if launch.CAN_FORK else os.cpu_count() or 1
+
+
+@contextmanager
+def judges(count: int, confined: bool) -> Iterator[Executor]:
+    context = multiprocessing.get_context("spawn")
+    pool = ProcessPoolExecutor(count, context, initializer=_begin, initargs=(confined,))
+    try:
+        for _ in range(count):
+            pool.submit(int)  # start them now, so they warm up while the gradebook is opened
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _begin(confined: bool) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the grader, which ends the pool
+    threading.Thread(target=_end_with_the_grader, daemon=True).start()
+    if launch.CAN_FORK:
+        launch.nursery(confined)
+
+
+def _end_with_the_grader() -> None:
+    if grader := multiprocessing.parent_process():
+        grader.join()
+        os._exit(1)
