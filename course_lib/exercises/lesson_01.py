@@ -1,0 +1,125 @@
+"""Exercises of lesson 1: units, and arithmetic on whole arrays."""
+
+import numpy as np
+
+from course_lib.checker import Exercise, Mistake, solved
+
+SECTION = "Lesson 1: Calculating with whole arrays"
+FOOT = 0.3048  # metres
+
+HOUSES = [
+    (np.array([1.0, 2.0]), np.array([300.0, 500.0])),
+    (np.array([2.5, 0.8, 1.7]), np.array([430.0, 215.5, 300.0])),
+    (np.array([3, 1, 7, 2, 2]), np.array([700, 260, 1450, 333, 512])),
+]
+
+EXERCISES = [
+    Exercise(
+        name="to_square_metres",
+        section=SECTION,
+        parameters=("x",),
+        # Loose enough for the factor as tables give it, 0.0929.
+        cases=solved(lambda x: x * 1000 * FOOT**2, [(x,) for x, _ in HOUSES], tolerance=1e-4),
+        mistakes=[
+            Mistake(
+                "thousands forgotten",
+                "Your areas are 1000 times too small. A size of 1.0 means 1000 square feet.",
+                lambda right, x: right / 1000,
+            ),
+            Mistake(
+                "converted as a length",
+                "You used 0.3048 once, which converts a length. A square has two sides to convert.",
+                [lambda right, x: x * 1000 * FOOT, lambda right, x: x * FOOT],
+            ),
+            Mistake(
+                "doubled instead of squared",
+                "You doubled 0.3048. The area of a square is its side times itself: `side**2`.",
+                lambda right, x: x * 1000 * FOOT * 2,
+            ),
+            Mistake(
+                "converted the wrong way",
+                "You divided by the conversion factor. A square metre is larger than a square "
+                "foot, so a house has fewer of them.",
+                lambda right, x: x * 1000 / FOOT**2,
+            ),
+            Mistake(
+                "size squared too",
+                "You squared the size along with 0.3048. The size is an area already.",
+                [lambda right, x: (x * 1000 * FOOT) ** 2, lambda right, x: 1000 * (x * FOOT) ** 2],
+            ),
+        ],
+        hints=(
+            "Go in two moves: from thousands of square feet to square feet, then to square metres.",
+            "One square foot is 0.3048 × 0.3048 square metres.",
+            "No loop is needed:\n    square_feet = x * ...\n    return square_feet * ...",
+        ),
+    ),
+    Exercise(
+        name="price_per_square_foot",
+        section=SECTION,
+        parameters=("x", "y"),
+        cases=solved(lambda x, y: y / x, HOUSES),
+        mistakes=[
+            Mistake(
+                "divided the wrong way round",
+                "That is square feet per dollar. 'Price per square foot' puts the price on top.",
+                lambda right, x, y: x / y,
+            ),
+            Mistake(
+                "only one unit converted",
+                "You are out by a factor of 1000. The price and the size are both in thousands, "
+                "so convert both or neither.",
+                [lambda right, x, y: right * 1000, lambda right, x, y: right / 1000],
+            ),
+            Mistake(
+                "brackets missing",
+                "Your result is a million times too large. `a / x * 1000` divides by x and then "
+                "multiplies by 1000. To divide by both, put brackets around them.",
+                lambda right, x, y: right * 1e6,
+            ),
+            Mistake(
+                "one number for all houses",
+                "You returned an average. Return an array, with one rate for each house.",
+                [lambda right, x, y: right.mean(), lambda right, x, y: y.sum() / x.sum()],
+            ),
+        ],
+        hints=(
+            "Share each house's price out over its square feet. What happens to the thousands?",
+            "(1000 × price) ÷ (1000 × size) = price ÷ size",
+            "Dividing one array by another pairs their entries up:\n    return ... / ...",
+        ),
+    ),
+    Exercise(
+        name="difference_from_mean",
+        section=SECTION,
+        parameters=("values",),
+        cases=solved(lambda values: values - np.mean(values), [(y,) for _, y in HOUSES]),
+        mistakes=[
+            Mistake(
+                "sign reversed",
+                "Every sign is wrong. A value above the mean should give a positive difference.",
+                lambda right, values: -right,
+            ),
+            Mistake(
+                "signs dropped",
+                "Keep the signs: a value below the mean should give a negative difference.",
+                lambda right, values: np.abs(right),
+            ),
+            Mistake(
+                "sum for mean",
+                "You subtracted the sum. The mean is the sum divided by the number of values.",
+                lambda right, values: values - values.sum(),
+            ),
+            Mistake(
+                "mean of two values only",
+                "You divided the sum by 2, which gives the mean only when there are two values.",
+                lambda right, values: values - values.sum() / 2,
+            ),
+        ],
+        hints=(
+            "Find the mean once. It is a single number, and every entry is compared with it.",
+            "difference = value - mean of all the values",
+            "    mean = np.mean(...)\n    return ... - ...",
+        ),
+    ),
+]

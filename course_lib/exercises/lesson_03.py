@@ -1,0 +1,128 @@
+"""Exercises of lesson 3: residuals, and ways to score them."""
+
+import numpy as np
+
+from course_lib.checker import Exercise, Mistake, solved
+
+# Except in the first, the line passes above some houses and below others.
+HOUSES_AND_LINES = [
+    (np.array([1.0, 2.0]), np.array([300.0, 500.0]), 100.0, 100.0),
+    (np.array([1.0, 2.0, 4.0]), np.array([300.0, 450.0, 700.0]), 150.0, 140.0),
+    (np.array([3, 1, 2, 5, 2]), np.array([630, 250, 480, 910, 395]), 187.31, 42.173),
+]
+
+EXERCISES = [
+    Exercise(
+        name="compute_residuals",
+        section="Lesson 3: Residuals",
+        parameters=("x", "y", "w", "b"),
+        cases=solved(lambda x, y, w, b: w * x + b - y, HOUSES_AND_LINES),
+        mistakes=[
+            Mistake(
+                "sign reversed",
+                "Every residual has the wrong sign. A residual is the prediction minus the target.",
+                lambda right, *args: -right,
+            ),
+            Mistake(
+                "signs dropped",
+                "Keep the signs: a prediction that is too low has a negative residual.",
+                lambda right, *args: np.abs(right),
+            ),
+            Mistake(
+                "squared",
+                "You squared the residuals. That comes later, in the cost.",
+                lambda right, *args: right**2,
+            ),
+            Mistake(
+                "one number for all houses",
+                "You combined the residuals into one number. Return one for each house.",
+                [lambda right, *args: right.sum(), lambda right, *args: right.mean()],
+            ),
+            Mistake(
+                "b left out",
+                "Your predictions leave out b.",
+                lambda right, x, y, w, b: right - b,
+                section="Lesson 2: The model without a loop",
+            ),
+        ],
+        hints=(
+            "Predict every price, then compare each prediction with what was paid.",
+            "residual = (w × size + b) - price",
+            "    predictions = ...\n    return ... - ...",
+        ),
+    ),
+    Exercise(
+        name="mean_absolute_error",
+        section="Lesson 3: The cost formula",
+        parameters=("x", "y", "w", "b"),
+        cases=solved(lambda x, y, w, b: np.mean(np.abs(w * x + b - y)), HOUSES_AND_LINES),
+        mistakes=[
+            Mistake(
+                "signs kept",
+                "You averaged the residuals with their signs, so they can cancel. Use `np.abs`.",
+                [
+                    lambda right, x, y, w, b: np.mean(w * x + b - y),
+                    lambda right, x, y, w, b: np.mean(y - w * x - b),
+                ],
+            ),
+            Mistake(
+                "sign dropped too late",
+                "You took the mean first, and the residuals cancelled. Drop the signs first.",
+                lambda right, x, y, w, b: abs(np.mean(w * x + b - y)),
+            ),
+            Mistake(
+                "not averaged",
+                "That is the total. Divide it by the number of houses.",
+                lambda right, x, y, w, b: right * len(x),
+            ),
+            Mistake(
+                "halved",
+                "Your result is half the right value. Only the squared cost is halved.",
+                lambda right, *args: right / 2,
+            ),
+            Mistake(
+                "never summed",
+                "You returned a number for each house. Take their mean, to get one for the line.",
+                lambda right, x, y, w, b: np.abs(w * x + b - y),
+            ),
+        ],
+        hints=(
+            "Find how far each prediction is from its target, up or down alike, and average that.",
+            "(|r1| + |r2| + ... + |rm|) ÷ m, where |r| is the residual without its sign.",
+            "    residuals = ...\n    distances = np.abs(...)\n    return np.mean(...)",
+        ),
+    ),
+    Exercise(
+        name="typical_miss",
+        section="Lesson 3: The cost formula",
+        parameters=("cost",),
+        cases=solved(lambda cost: np.sqrt(2 * cost), [(5000.0,), (1735.8832,), (0.37,)]),
+        mistakes=[
+            Mistake(
+                "halving not undone",
+                "The cost is half the mean squared error. Double it before you take the root.",
+                lambda right, cost: np.sqrt(cost),
+            ),
+            Mistake(
+                "halved again",
+                "You halved the cost a second time. To undo a halving, double.",
+                lambda right, cost: np.sqrt(cost / 2),
+            ),
+            Mistake(
+                "undone in the wrong order",
+                "You doubled after taking the root. The halving was done last, so undo it first.",
+                lambda right, cost: 2 * np.sqrt(cost),
+            ),
+            Mistake(
+                "root not taken",
+                "That is the mean squared error. It is still in squared units: take its root.",
+                lambda right, cost: 2 * cost,
+            ),
+        ],
+        hints=(
+            "If every miss had the same size, what would the cost be? Work backwards from that.",
+            "cost = miss² ÷ 2, so miss² = 2 × cost.",
+            "    mean_squared_error = ...\n    return np.sqrt(...)",
+        ),
+    ),
+]

@@ -1,0 +1,154 @@
+"""Exercises of lesson 4: slopes, measured and derived."""
+
+import math
+
+from course_lib.checker import Exercise, Mistake, solved
+
+
+# These have names so that the checker can say which one a failing case used.
+def square(t: float) -> float:
+    return t**2
+
+
+def cube(t: float) -> float:
+    return t**3
+
+
+def _unit(p: float, q: float) -> tuple[float, float]:
+    length = math.hypot(p, q)
+    return p / length, q / length
+
+
+EXERCISES = [
+    Exercise(
+        name="central_slope",
+        section="Lesson 4: The slope of a curve",
+        parameters=("f", "at", "h"),
+        cases=solved(
+            lambda f, at, h: (f(at + h) - f(at - h)) / (2 * h),
+            [(square, 3.0, 0.5), (cube, -1.3, 0.1), (math.sqrt, 7.0, 2.0)],
+        ),
+        mistakes=[
+            Mistake(
+                "run is h",
+                "Your slope is twice the right value. How far is it from at - h to at + h?",
+                lambda right, *args: 2 * right,
+            ),
+            Mistake(
+                "brackets missing",
+                "`rise / 2 * h` divides by 2 and then multiplies by h. Put the run in brackets.",
+                lambda right, f, at, h: right * h**2,
+            ),
+            Mistake(
+                "one side only",
+                "You measured on one side of the point. Start at at - h and end at at + h.",
+                [
+                    lambda right, f, at, h: (f(at + h) - f(at)) / h,
+                    lambda right, f, at, h: (f(at + h) - f(at)) / (2 * h),
+                    lambda right, f, at, h: (f(at) - f(at - h)) / h,
+                ],
+            ),
+            Mistake(
+                "sign reversed",
+                "Your slope has the wrong sign. The rise is the right-hand height minus the left.",
+                lambda right, *args: -right,
+            ),
+            Mistake(
+                "not divided by the run",
+                "That is the rise. A slope is the rise divided by the run.",
+                lambda right, f, at, h: right * 2 * h,
+            ),
+        ],
+        hints=(
+            "Find the height of the curve a little to the right and a little to the left.",
+            "slope = (f(at + h) - f(at - h)) ÷ run, where the run is two steps long.",
+            "    rise = f(...) - f(...)\n    return rise / (...)",
+        ),
+    ),
+    Exercise(
+        name="one_house_gradient",
+        section="Lesson 4: Deriving the gradient",
+        parameters=("size", "price", "w", "b"),
+        cases=solved(
+            lambda size, price, w, b: ((w * size + b - price) * size, w * size + b - price),
+            [(2.0, 500.0, 100.0, 50.0), (2.5, 430.0, 209.36, 2.42), (0.7, 215.5, -13.7, 41.3)],
+        ),
+        mistakes=[
+            Mistake(
+                "pair swapped",
+                "Both numbers are right, but in the wrong order. The slope for w comes first.",
+                lambda right, *args: right[::-1],
+            ),
+            Mistake(
+                "sign reversed",
+                "Both signs are wrong. A residual is the prediction minus the target.",
+                lambda right, *args: (-right[0], -right[1]),
+            ),
+            Mistake(
+                "x left out of dj_dw",
+                "Your slope for w is just the residual. It should be multiplied by the size.",
+                lambda right, *args: (right[1], right[1]),
+            ),
+            Mistake(
+                "x put into dj_db",
+                "Your slope for b includes the size. A change in b moves every prediction equally.",
+                lambda right, *args: (right[0], right[0]),
+            ),
+            Mistake(
+                "half or twice the value",
+                "You are out by a factor of 2. Here m is 1, and the 2 from the squaring has "
+                "already cancelled the half in the cost.",
+                [
+                    lambda right, *args: (right[0] / 2, right[1] / 2),
+                    lambda right, *args: (right[0] * 2, right[1] * 2),
+                ],
+            ),
+            Mistake(
+                "residual squared",
+                "You squared the residual. The cost has a square in it, but its slopes do not.",
+                lambda right, size, *args: (right[1] ** 2 * size, right[1] ** 2),
+            ),
+        ],
+        hints=(
+            "Take the two boxed formulas with m = 1, so that there is nothing to add up.",
+            "With r = w × size + b - price, the slope for w is r × size and the slope for b is r.",
+            "    residual = ...\n    return ..., ...",
+        ),
+    ),
+    Exercise(
+        name="downhill_direction",
+        section="Lesson 4: The slope in any direction",
+        parameters=("dj_dw", "dj_db"),
+        cases=solved(
+            lambda dj_dw, dj_db: _unit(-dj_dw, -dj_db),
+            [(3.0, -4.0), (-650.0, -400.0), (0.37, 0.12), (0.0, 2.5)],
+        ),
+        mistakes=[
+            Mistake(
+                "points uphill",
+                "That is the steepest way up. The gradient points uphill, so go against it.",
+                lambda right, p, q: _unit(p, q),
+            ),
+            Mistake(
+                "length not 1",
+                "The direction is right, but its length is not 1. Divide both parts by the length.",
+                lambda right, p, q: (-p, -q),
+            ),
+            Mistake(
+                "root not taken",
+                "You divided by the square of the length. Pythagoras ends with a square root.",
+                lambda right, p, q: (-p / (p**2 + q**2), -q / (p**2 + q**2)),
+            ),
+            Mistake(
+                "pair swapped",
+                "Both numbers are right, but in the wrong order. The part for w comes first.",
+                lambda right, p, q: right[::-1],
+            ),
+        ],
+        hints=(
+            "Turn the gradient round, and shrink or stretch it until its length is 1.",
+            "The length is the square root of dj_dw² + dj_db². Then u = -dj_dw ÷ length.",
+            "    length = np.sqrt(...)\n    return ... / length, ... / length",
+        ),
+    ),
+]

@@ -1,0 +1,76 @@
+"""Reads the stored notebooks, and finds the parts that every lesson has."""
+
+import ast
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import nbformat
+from running import CHECKOUT
+
+FENCE = re.compile(r"```.*?```", re.DOTALL)
+FOLD = re.compile(r"<details>\s*<summary>(.*?)</summary>(.*?)</details>", re.DOTALL)
+
+
+@dataclass
+class Notebook:
+    name: str
+
+    @cached_property
+    def stored(self):
+        return nbformat.read(CHECKOUT / "notebooks" / f"{self.name}.ipynb", as_version=4)
+
+    @property
+    def number(self):
+        return int(self.name[:2])
+
+    def cells(self, kind):
+        return [cell for cell in self.stored.cells if cell.cell_type == kind]
+
+    @property
+    def prose(self):
+        return FENCE.sub("", "\n\n".join(cell.source for cell in self.cells("markdown")))
+
+    @property
+    def code(self):
+        return "\n".join(cell.source for cell in self.cells("code"))
+
+    @property
+    def headings(self):
+        return re.findall(r"^#{2,3} (.+)$", self.prose, re.MULTILINE)
+
+    @property
+    def outputs(self):
+        return [output for cell in self.cells("code") for output in cell.outputs]
+
+    def printed_by(self, cell_id):
+        (cell,) = (cell for cell in self.stored.cells if cell.id == cell_id)
+        return "".join(output.get("text", "") for output in cell.outputs)
+
+    @property
+    def exercises(self):
+        """The names that the notebook's check cells ask about."""
+        return re.findall(r'^check\("(\w+)", \1\)', self.code, re.MULTILINE)
+
+    @property
+    def solutions(self):
+        folds = [fold for cell in self.cells("markdown") for fold in FOLD.findall(cell.source)]
+        bodies = [body for title, body in folds if title == "Solution"]
+        return [re.search(r"```python\n(.*?)```", body, re.DOTALL)[1] for body in bodies]
+
+    def definitions(self):
+        """The notebook's imports and functions, without its data and without drawing anything."""
+        kinds = ast.Import | ast.ImportFrom | ast.FunctionDef
+        body = [node for node in ast.parse(self.code).body if isinstance(node, kinds)]
+        namespace = {}
+        exec(compile(ast.Module(body, []), self.name, "exec"), namespace)
+        return namespace
+
+
+NOTEBOOKS = [Notebook(path.stem) for path in sorted(CHECKOUT.glob("notebooks/*.ipynb"))]
+WELCOME, *LESSONS = NOTEBOOKS
+
+
+def name_of(value):
+    """A test id."""
+    return value.name if isinstance(value, Notebook) else None

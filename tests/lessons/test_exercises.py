@@ -1,0 +1,47 @@
+"""The exercises in the notebooks agree with the checker's catalogue."""
+
+import pytest
+from lessons.reading import LESSONS, NOTEBOOKS, WELCOME, name_of
+
+from course_lib.checker import CheckFailed, require
+from course_lib.checker.catalogue import all_exercises
+
+each_exercise = pytest.mark.parametrize(
+    ("notebook", "name"),
+    [(notebook, name) for notebook in NOTEBOOKS for name in notebook.exercises],
+    ids=name_of,
+)
+
+
+@each_exercise
+def test_the_stub_is_not_started(notebook, name):
+    with pytest.raises(CheckFailed) as failure:
+        require(name, notebook.definitions()[name])
+    assert failure.value.outcome == "not started"
+
+
+@each_exercise
+def test_the_folded_solution_is_right(notebook, name, capsys):
+    (solution,) = (code for code in notebook.solutions if f"def {name}(" in code)
+    namespace = notebook.definitions()
+    exec(solution, namespace)
+    require(name, namespace[name])
+    assert capsys.readouterr().out.startswith("Right: ")
+
+
+@each_exercise
+def test_hints_are_offered_and_mistakes_named(notebook, name):
+    exercise = all_exercises()[name]
+    assert f'# hint("{name}", 1)' in notebook.code
+    assert "hint" in notebook.definitions()
+    assert len(set(exercise.hints)) == 3
+    assert exercise.mistakes
+
+
+def test_every_section_that_the_checker_names_is_a_heading():
+    real = {f"Lesson {lesson.number}: {title}" for lesson in LESSONS for title in lesson.headings}
+    real |= {f"Welcome: {title}" for title in WELCOME.headings}
+    exercises = all_exercises().values()
+    named = {exercise.section for exercise in exercises}
+    named |= {mistake.section for exercise in exercises for mistake in exercise.mistakes}
+    assert named - real - {""} == set()

@@ -1,0 +1,41 @@
+"""Lessons 1 to 5 print the known figures. nbval proves that the stored outputs are current."""
+
+import pytest
+from lessons.reading import NOTEBOOKS
+
+DESCENT_TABLE = """
+    0  7.93e+04  -6.500e+02  -4.000e+02  6.500e+00  4.00000e+00
+ 1000  3.41e+00  -3.712e-01   6.007e-01  1.949e+02  1.08228e+02
+ 2000  7.93e-01  -1.789e-01   2.895e-01  1.975e+02  1.03966e+02
+ 3000  1.84e-01  -8.625e-02   1.396e-01  1.988e+02  1.01912e+02
+ 4000  4.28e-02  -4.158e-02   6.727e-02  1.994e+02  1.00922e+02
+ 5000  9.95e-03  -2.004e-02   3.243e-02  1.997e+02  1.00444e+02
+ 6000  2.31e-03  -9.660e-03   1.563e-02  1.999e+02  1.00214e+02
+ 7000  5.37e-04  -4.657e-03   7.535e-03  1.999e+02  1.00103e+02
+ 8000  1.25e-04  -2.245e-03   3.632e-03  2.000e+02  1.00050e+02
+ 9000  2.90e-05  -1.082e-03   1.751e-03  2.000e+02  1.00024e+02
+"""
+
+FIGURES = {
+    (1, "anscombe-numbers"): "mean x = 9.00, mean y = 7.50, best line: y = 0.50 x + 3.00 " * 4,
+    (2, "loop-code"): "[200. 300.]",
+    (2, "compare"): "loop: True Agrees with the library: True",
+    (2, "exact"): "predictions: [300. 500.]",
+    (2, "friend"): "340, which means 340,000 dollars",
+    (3, "agents"): "2033.33, 2033.33, 2033.33",
+    (3, "three-costs"): "w = 100: J = 12500 w = 160: J = 2000 w = 200: J = 0",
+    (3, "best-line"): "w = 209.36293, b = 2.42278, J = 1735.8832",
+    (4, "two-slopes"): "slope for w: -650.0 slope for b: -400.0",
+    (4, "gradient-compare"): "dj_dw = -650.0, dj_db = -400.0 " * 3,
+    (5, "run"): "(199.9929, 100.0116)",
+    (5, "compare"): "Same costs: True Same path: True",
+    (5, "table"): DESCENT_TABLE,
+    (5, "curvatures"): "limit on the rate: 0.58359",
+    (5, "six-houses"): "gradient descent: w = 209.36293, b = 2.42278, cost = 1735.8832",
+}
+
+
+@pytest.mark.parametrize(("lesson", "cell_id"), FIGURES)
+def test_the_lesson_prints(lesson, cell_id):
+    printed = NOTEBOOKS[lesson].printed_by(cell_id)
+    assert " ".join(FIGURES[lesson, cell_id].split()) in " ".join(printed.split())
