@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache, reduce
+from functools import cache
 from types import FunctionType
 
 import course_lib
@@ -21,7 +21,9 @@ def _off_limits(name: str) -> dict[str, FunctionType]:
     exercise = all_exercises().get(name)
     found = {}
     for path in (name, *(exercise.off_limits if exercise else ())):
-        target = reduce(lambda owner, part: getattr(owner, part, None), path.split("."), course_lib)
+        target: object = course_lib
+        for part in path.split("."):
+            target = getattr(target, part, None)
         target = getattr(target, "__func__", target)  # the function inside a class method
         if inspect.isfunction(target):
             found[path] = inspect.unwrap(target)

@@ -49,7 +49,8 @@ def require(
     """
     exercise = _find(name)
     label = f"{name} ({part})" if part else name
-    parts = [exercise.parts[part]] if part else [*exercise.parts.values()] or [None]
+    parts: list[slice | None] = [exercise.parts[part]] if part else [*exercise.parts.values()]
+    parts = parts or [None]
     try:
         with no_warnings():
             if hidden is None:
