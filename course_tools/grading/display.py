@@ -26,8 +26,7 @@ BASE64 = re.compile(r"[A-Za-z0-9+/=\s]*")
 def run_for_outputs(cells: list[Cell], run: Run, seconds: float) -> dict[int, list[Output]]:
     """The outputs of the cells other than tests, by position."""
     code = {i: c.source for i, c in enumerate(cells) if c.type == "code" and c.role != "test"}
-    only_definitions = {i for i in code if all(s.kind != "other" for s in statements(code[i]))}
-    last = max(code.keys() - only_definitions, default=-1)
+    last = max((position for position in code if _may_show(cells[position])), default=-1)
     outputs, room = {}, limits.PICTURES
     for position in [position for position in code if position <= last]:
         shown: list[tuple[str, Any]] = [("stderr", "Not run: the notebook's time was used up.")]
@@ -42,6 +41,14 @@ def run_for_outputs(cells: list[Cell], run: Run, seconds: float) -> dict[int, li
         room -= sum(len(content) for kind, content in shown if kind == "png")
         outputs[position] = [_output(*each) for each in shown if each[0] != "png" or room >= 0]
     return outputs
+
+
+def _may_show(cell: Cell) -> bool:
+    """Definitions show nothing, nor do the instructor's one-line assignments."""
+    return any(
+        each.kind == "other" and (cell.role != "given" or not each.binds or "\n" in each.text)
+        for each in statements(cell.source)
+    )
 
 
 def _output(kind: str, content: Any) -> Output:

@@ -96,7 +96,5 @@ def _with_answer_names(cells: list[Cell]) -> list[Cell]:
 def _graders_code() -> list[dict[str, Path]]:
     """A change to the checker, its exercises or the grader can change marks too."""
     library, grader = Path(course_lib.__file__).parent, Path(__file__).parent
-    return [
-        {path.relative_to(top).as_posix(): path for path in top.rglob("*.py")}
-        for top in (library, grader)
-    ]
+    folders = [library, library / "checker", library / "exercises", grader, grader / "worker"]
+    return [{path.name: path for path in folder.glob("*.py")} for folder in folders]

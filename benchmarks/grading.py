@@ -1,0 +1,89 @@
+"""`course grade` beside `nbgrader autograde` with its default configuration, whole commands.
+
+Both grade simulated students' different submissions of ps2_gradient_descent into a new gradebook.
+
+    python benchmarks/grading.py                # 200 submissions; stock nbgrader grades 20 of them
+    python benchmarks/grading.py --scale 2000   # also time and peak memory for a class that large
+"""
+
+import argparse
+import compileall
+import contextlib
+import shutil
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import psutil
+from nbgrader.api import Gradebook
+
+from course_tools.course import Course
+from course_tools.demo.students import hand_in
+
+CHECKOUT = Path(__file__).parents[1]
+ASSIGNMENT = "ps2_gradient_descent"
+
+
+def make_class(folder: Path, size: int) -> Path:
+    shutil.copytree(CHECKOUT / "source", folder / "source")
+    shutil.copy(CHECKOUT / "nbgrader_config.py", folder)
+    hand_in(Course.find(folder), ASSIGNMENT, size)
+    return folder
+
+
+def measure(folder: Path, *command: str) -> tuple[float, float]:
+    """Seconds, and peak MB of all its processes (shared pages counted once), sampled each second."""
+    start, peak = time.perf_counter(), 0
+    with tempfile.TemporaryFile() as log:
+        program = psutil.Popen(command, cwd=folder, stdout=log, stderr=log)
+        while True:
+            with contextlib.suppress(subprocess.TimeoutExpired, psutil.TimeoutExpired):
+                status = program.wait(1)
+                break
+            with contextlib.suppress(psutil.Error):
+                family = [program, *program.children(recursive=True)]
+                peak = max(peak, sum(each.memory_full_info().pss for each in family))
+        log.seek(0)
+        assert status == 0, log.read().decode()
+    return time.perf_counter() - start, peak / 1e6
+
+
+def scores(folder: Path) -> dict[str, float]:
+    with Gradebook(f"sqlite:///{folder / 'gradebook.db'}") as gradebook:
+        return {s.student_id: s.score for s in gradebook.assignment_submissions(ASSIGNMENT)}
+
+
+def report(label: str, size: int, seconds: float, peak: float) -> float:
+    each = seconds / size
+    print(f"{label:18} {size:5} in {seconds:6.1f} s  {1000 * each:6.1f} ms each  {peak:4.0f} MB")
+    return each
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--size", type=int, default=200)
+    parser.add_argument("--stock", type=int, default=20)
+    parser.add_argument("--scale", type=int, default=0)
+    options = parser.parse_args()
+    for package in ("course_lib", "course_tools"):
+        compileall.compile_dir(CHECKOUT / package, quiet=1)
+
+    with tempfile.TemporaryDirectory() as scratch:
+        ours = make_class(Path(scratch, "ours"), options.size)
+        each = report("course grade", options.size, *measure(ours, "course", "grade", ASSIGNMENT))
+        if options.stock:
+            stock = make_class(Path(scratch, "stock"), options.stock)
+            (stock / "nbgrader_config.py").unlink()
+            measure(stock, "nbgrader", "generate_assignment", ASSIGNMENT)
+            timing = measure(stock, "nbgrader", "autograde", ASSIGNMENT)
+            ratio = report("nbgrader autograde", options.stock, *timing) / each
+            agreed = len(scores(stock).items() & scores(ours).items())
+            print(f"{ratio:.1f} times as fast; {agreed} of {options.stock} totals agree")
+        if options.scale:
+            large = make_class(Path(scratch, "large"), options.scale)
+            report("course grade", options.scale, *measure(large, "course", "grade", ASSIGNMENT))
+
+
+if __name__ == "__main__":
+    main()
