@@ -14,8 +14,12 @@ LOOK: Mapping[str, Any] = {"layout": {"width": "340px"}, "style": {"description_
 
 
 def slider(name: str, low: float, high: float, value: float) -> ipywidgets.FloatSlider:
-    """A slider from about `low` to about `high`, in one or two hundred round steps."""
-    step = round_step((high - low) / 100)
+    """A slider from about `low` to about `high`, in one or two hundred round steps.
+
+    The steps are up to ten times finer if that lets the slider stop exactly on `value`.
+    """
+    steps = [round_step((high - low) / count) for count in (100, 200, 500, 1000)]
+    step = next((step for step in steps if round_to(value, step) == value), steps[0])
     decimals = max(0, -math.floor(math.log10(step)))
     return ipywidgets.FloatSlider(
         value=value,

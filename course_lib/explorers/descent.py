@@ -92,5 +92,8 @@ def explore_descent(
 def rates_around(limit: float) -> list[float]:
     """Round learning rates from far below `limit` to a little above, closest together near it."""
     slow = [round_step(limit / 2.2**k) for k in range(2, 10)]
-    shares = [0.35, 0.5, 0.7, 0.85, 0.94, 0.98, 1.02, 1.06, 1.2, 1.4]
-    return slow + [float(f"{limit * share:.2g}") for share in shares]
+    shares = [0.35, 0.5, 0.7, 0.85, 0.94, 1.06, 1.2, 1.4]
+    digit = 10.0 ** (math.floor(math.log10(limit)) - 1)
+    just_below = math.floor(limit / digit) * digit
+    near = [just_below, just_below + digit, *(limit * share for share in shares)]
+    return slow + [float(f"{rate:.2g}") for rate in near]

@@ -14,10 +14,20 @@ from ipyevents import Event
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from traitlets import Unicode
 
 from course_lib.plots.still import bundle, page_width, pixels, take_over
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+class DescribedImage(ipywidgets.Image):
+    """An image whose tooltip, which screen readers speak in place of alt text, can be set.
+
+    The browser's half of ipywidgets fails on a tooltip unless the widget has a description too.
+    """
+
+    description = Unicode("").tag(sync=True)
 
 
 class Explorer:
@@ -51,7 +61,7 @@ class Explorer:
 
         width = page_width(pixels(self._canvas))
         size = {"width": f"{width}px", "max_width": "100%", "margin": "0"}
-        self.image = ipywidgets.Image(format="jpeg", tooltip=alt, layout=size)
+        self.image = DescribedImage(format="jpeg", tooltip=alt, layout=size)
         self._caption = ipywidgets.HTML()
         row = ipywidgets.HBox([*extras, *controls.values()], layout={"flex_flow": "row wrap"})
         # The caption comes last, so that nothing shifts under the mouse when it wraps.

@@ -9,8 +9,8 @@ from course_lib.explorers.explorer import Explorer
 from course_lib.plots.cost import cost_against_w, plot_contours
 from course_lib.plots.labels import PLAIN, Labels, number
 from course_lib.plots.landscape import Landscape
-from course_lib.plots.marks import Tangent, arrow, point
-from course_lib.plots.style import BACKING, BLUE, GREY, INK, ORANGE, panels
+from course_lib.plots.marks import Tangent, point
+from course_lib.plots.style import BLUE, GREY, INK, ORANGE, legend, panels
 
 
 def explore_tangent(
@@ -34,7 +34,8 @@ def explore_tangent(
         advice = "The curve is level here."
         if slope:
             advice = f"A slightly {'larger' if slope < 0 else 'smaller'} w lowers the cost."
-        return f"At w = {number(w)} the cost is {number(cost)} and the slope is {number(slope)}. {advice}"
+        facts = f"At w = {number(w)} the cost is {number(cost)} and the slope is {number(slope)}."
+        return f"{facts} {advice}"
 
     controls = {"w": slider("w", *ax.get_xlim(), w)}
     return Explorer(figure, update, controls=controls, moving=tangent.artists, alt=alt)
@@ -55,13 +56,14 @@ def explore_direction(
     figure, (left, right) = panels(2, size=(9.6, 4.2), width_ratios=[1, 1.2])
     radius = max(np.ptp(land.window([(w, b)]), axis=1)) / 6
     room = [(w - radius, b - radius), (w + radius, b + radius)]
-    plot_contours(x, y, include=room, equal=True, labels=labels, ax=left)
+    plot_contours(x, y, include=room, equal=True, numbered=False, labels=labels, ax=left)
     left.set_title("The dial: click to move it", fontsize=11)
     degrees = np.arange(0, 361, 3)
     circle = np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
     (rim,) = left.plot([], [], color=INK, lw=0.8, zorder=3)
-    uphill, hand = arrow(left, BLUE, "->"), arrow(left, ORANGE)
-    name = left.text(0, 0, "gradient", color=BLUE, size=9, ha="center", bbox=BACKING, clip_on=True)
+    (uphill,) = left.plot([], [], color=BLUE, lw=3.5, zorder=6, label="gradient", gid="gradient")
+    (hand,) = left.plot([], [], color=ORANGE, lw=1.8, zorder=7, label="your direction", gid="hand")
+    legend(left, "upper right")
 
     # The wave always fills its panel, so it is the numbers on the axis that change.
     right.set(xlim=(0, 360), ylim=(-1.15, 1.15), xlabel="Direction (degrees)")
@@ -85,15 +87,14 @@ def explore_direction(
         up_angle = np.degrees(np.arctan2(up[1], up[0])) % 360
         way = np.array([np.cos(np.radians(angle)), np.sin(np.radians(angle))]).round(15)
         rim.set_data(*(here[:, None] + radius * circle))
-        hand.set_positions(tuple(here), tuple(here + radius * way))
-        uphill.set_positions(tuple(here), tuple(here + radius * up))
-        name.set(position=here + radius * up * (1.75, 1.3), verticalalignment="center")
+        hand.set_data(*_arrow(here, radius * way))
+        uphill.set_data(*_arrow(here, radius * up))
         wave.set_data(degrees, up @ circle)
         peak.set_data([up_angle], [1])
         chosen.set_data([angle], [up @ way])
         top.set_text(number(steepest))
         bottom.set_text(number(-steepest))
-        for artist in (uphill, name, peak):
+        for artist in (uphill, peak):
             artist.set_visible(steepest > 0)
         if steepest == 0:
             return f"At w = {number(w)} and b = {number(b)} the cost is level in every direction."
@@ -108,7 +109,14 @@ def explore_direction(
         "w": slider("w", *left.get_xlim(), w),
         "b": slider("b", *left.get_ylim(), b),
     }
-    moving = [rim, uphill, hand, name, wave, peak, chosen, top, bottom]
+    moving = [rim, uphill, hand, wave, peak, chosen, top, bottom]
     explorer = Explorer(figure, update, controls=controls, moving=moving, alt=alt)
     pick_by_click(explorer, left)
     return explorer
+
+
+def _arrow(tail: np.ndarray, length: np.ndarray) -> np.ndarray:
+    """The x and y of an arrow in one stroke, which draws many times faster than a patch."""
+    across = np.array([-length[1], length[0]])
+    tip, back = tail + length, tail + 0.8 * length
+    return np.transpose([tail, tip, back + 0.11 * across, tip, back - 0.11 * across])

@@ -17,7 +17,9 @@ from course_lib.plots.marks import curve_note, note, point
 from course_lib.plots.ranges import Range, covering, round_step, round_to
 from course_lib.plots.style import BLUE, GREY, HEIGHTS, INK, PALE, WholeTicks, axes, new_figure
 
-RINGS = np.array([0.05, 0.11, 0.2, 0.33, 0.5, 0.72]) ** 2  # as shares of the rise in the picture
+RINGS = (
+    np.array([0.03, 0.06, 0.115, 0.2, 0.33, 0.5, 0.72]) ** 2
+)  # as shares of the rise in the picture
 
 
 def plot_cost_curve(
@@ -133,7 +135,7 @@ def _number_rings(ax: Axes, rings: ContourSet, land: Landscape) -> None:
     if len({number(level) for level in levels}) < len(levels):
         return  # the rings differ only in digits that there is no room for
     places = []
-    for i, path in enumerate(rings.get_paths()[1:]):  # the smallest ring has no room either
+    for i, path in enumerate(rings.get_paths()[2:]):  # the smallest rings have no room either
         vertices = np.asarray(path.vertices)
         offsets = ax.transLimits.transform(vertices) - 0.5
         inside = np.abs(offsets).max(axis=1) < 0.42

@@ -126,9 +126,7 @@ def plot_divergence(
     start_mark(left, *path[0])
     # The steps lie almost on one line. Straight arrows would hide each other, so they are arcs.
     for step in range(1, len(path))[-12:]:
-        hop = arrow(left, ORANGE)
-        hop.set_positions(tuple(path[step - 1]), tuple(path[step]))
-        hop.set(connectionstyle=f"arc3,rad={0.3 if step % 2 else -0.3}", linewidth=1.2)
+        arrow(left, path[step - 1], path[step], bend=0.3 if step % 2 else -0.3)
         note(left, str(step), tuple(path[step]), left=path[step, 0] < land.best_w)
     plot_cost_history(land.cost(*path.T), log=True, labels=labels, ax=right)
     right.set_title("The cost, on a log scale", fontsize=11)

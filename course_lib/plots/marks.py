@@ -1,15 +1,24 @@
 """The things that are drawn at one (w, b). A plot places them once; an explorer moves them."""
 
+import math
+from typing import Any
+
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
-from matplotlib.patches import FancyArrowPatch
 from numpy.typing import ArrayLike
 
 from course_lib.plots.inputs import examples
 from course_lib.plots.style import BACKING, INK, ORANGE
 
+NOTE: dict[str, Any] = {
+    "textcoords": "offset points",
+    "size": 9,
+    "color": INK,
+    "bbox": BACKING,
+    "zorder": 5,
+}
 FEW = 60  # with more examples than this, a mark for each would hide the data
 
 
@@ -25,18 +34,9 @@ def note(
     """A few words beside a point: by default above it, and towards the middle of the picture."""
     if left is None:
         left = bool(where[0] > np.mean(ax.get_xlim()))
-    ax.annotate(
-        text,
-        where,
-        xytext=(-9 if left else 9, -7 if below else 7),
-        textcoords="offset points",
-        ha="right" if left else "left",
-        va="top" if below else "bottom",
-        fontsize=9,
-        color=INK,
-        bbox=BACKING,
-        zorder=5,
-    )
+    shift = (-9 if left else 9, -7 if below else 7)
+    ha, va = "right" if left else "left", "top" if below else "bottom"
+    ax.annotate(text, where, xytext=shift, ha=ha, va=va, **NOTE)
 
 
 def start_mark(ax: Axes, *where: ArrayLike) -> Line2D:
@@ -52,20 +52,27 @@ def trail(ax: Axes) -> Line2D:
 
 
 def curve_note(ax: Axes, text: str, at: float, cost: float) -> None:
-    """A note on a cost curve: inside the U, or under it at the bottom, where there is more room."""
-    at_bottom = abs(at - np.mean(ax.get_xlim())) < 0.04 * np.ptp(ax.get_xlim())
-    note(ax, text, (at, cost), left=False if at_bottom else None, below=bool(at_bottom))
+    """A note on a cost curve: outside the U, or above its bottom, so that neighbours do not meet."""
+    offset = (at - np.mean(ax.get_xlim())) / np.ptp(ax.get_xlim())
+    if abs(offset) > 0.3:  # no room outside
+        note(ax, text, (at, cost))
+    elif abs(offset) > 0.04:
+        ax.annotate(
+            text,
+            (at, cost),
+            xytext=(math.copysign(16, offset), -3),
+            ha="left" if offset > 0 else "right",
+            va="center",
+            **NOTE,
+        )
+    else:
+        ax.annotate(text, (at, cost), xytext=(0, 9), ha="center", va="bottom", **NOTE)
 
 
-def arrow(ax: Axes, color: str, style: str = "-|>") -> FancyArrowPatch:
-    """An arrow, to be placed with `set_positions(tail, head)`."""
-    patch = FancyArrowPatch(
-        (0, 0), (0, 0), arrowstyle=style, mutation_scale=15, shrinkA=0, shrinkB=0
-    )
-    patch.set(color=color, linewidth=2, zorder=5)
-    patch.set_in_layout(False)
-    ax.add_artist(patch)
-    return patch
+def arrow(ax: Axes, tail: ArrayLike, head: ArrayLike, bend: float = 0) -> None:
+    """An arrow from one point to another: straight, or bent to one side."""
+    look = {"arrowstyle": "-|>", "color": ORANGE, "connectionstyle": f"arc3,rad={bend}"}
+    ax.annotate("", tuple(np.ravel(head)), tuple(np.ravel(tail)), arrowprops=look, zorder=4)
 
 
 class ModelLine:

@@ -19,6 +19,8 @@ def show(drawing: Axes | Figure, alt: str) -> None:
     """Display a figure, or the figure that an Axes belongs to. `alt` says what it shows."""
     figure = drawing.get_figure(root=True)
     assert figure is not None
+    if figure.get_layout_engine() is None:
+        figure.set_layout_engine("tight")  # or the labels may fall off the edge
     canvas = take_over(figure)
     canvas.draw()
     data, metadata = bundle(pixels(canvas), alt)
@@ -47,9 +49,10 @@ def bundle(picture: Image.Image, alt: str, caption: str = "") -> tuple[dict, dic
     """The data and metadata of a notebook output that shows a picture.
 
     JupyterLab gives a plain PNG output no alt text, so the picture is in an <img> as well.
+    Keeping to 256 colours makes it a third of the size.
     """
     file = io.BytesIO()
-    picture.convert("RGB").save(file, "png")
+    picture.convert("RGB").quantize(method=Image.Quantize.MEDIANCUT).save(file, "png")
     png = base64.b64encode(file.getvalue()).decode()
     width = page_width(picture)
     page = f'<img alt="{html.escape(alt)}" width="{width}" src="data:image/png;base64,{png}">'
