@@ -50,7 +50,7 @@ def _configure_pages(c: Config) -> None:
 
     c.HTMLExporter.filters = {"markdown2html": "course_tools.pages.formgrader.markdown2html"}
     c.HTMLExporter.extra_template_paths = [
-        str(Path(__file__).parent / "pages/templates/formgrader")
+        str(Path(__file__).parent / "pages/templates")
     ]
     c.HTMLExporter.exclude_raw = True
     c.WidgetsDataTypeFilter.display_data_priority = ["image/png", "image/jpeg", "text/plain"]

@@ -7,7 +7,7 @@ from nbgrader.utils import is_grade, is_solution, is_task
 
 from course_tools.release.versions import Versions
 
-HEADING = re.compile(r"^#{1,6} +(.+)$", re.MULTILINE)
+HEADING = re.compile(r"^#{1,6} +(.+?)(?: \([\d.]+ points?\))?$", re.MULTILINE)
 
 
 @dataclass
@@ -25,6 +25,8 @@ class Exercise:
     name: str  # the answer cell's grade_id
     title: str  # Markdown, as is the question
     question: str
+    is_code: bool
+    stub: str  # the answer cell as it was released
     parts: list[Part] = field(default_factory=list)
 
     @property
@@ -54,7 +56,9 @@ def exercises_of(notebook: Versions) -> list[Exercise]:
         by_hand = is_solution(cell) or is_task(cell)
         if by_hand or (is_grade(cell) and not exercises):
             *_, title, question = [name, *HEADING.split(text)]
-            exercises.append(Exercise(name, title, question.strip()))
+            exercises.append(
+                Exercise(name, title, question.strip(), cell.cell_type == "code", cell.source)
+            )
             text = ""
         if is_grade(cell) or is_task(cell):
             label = "Visible tests" if cell.source == master.source else "Hidden tests"

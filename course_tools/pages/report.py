@@ -12,7 +12,6 @@ from course_tools.pages.render import render
 from course_tools.pages.results import Result, class_results
 from course_tools.release.versions import versions
 
-REPORTS = "reports"
 BINS = 10
 
 
@@ -25,51 +24,51 @@ class Mistake:
     students: list[str] = field(default_factory=list)
 
 
+def report_path(course: Course, assignment: str) -> Path:
+    return course.root / "reports" / f"{assignment}.html"
+
+
 def write_report(course: Course, assignment: str) -> Path:
     results, absent = class_results(course, assignment)
-    notebooks = versions(course, assignment)
-    exercises = [(each.name, exercise) for each in notebooks for exercise in exercises_of(each)]
+    (notebook,) = versions(course, assignment)
+    exercises = exercises_of(notebook)
     graded = [result for result in results.values() if result.marks]
     scores, out_of = comparable_scores(graded, exercises)
-    mistakes = common_mistakes(graded, [exercise for _, exercise in exercises])
     page = render(
         "report.html.j2",
-        title=title_of(notebooks[0]),
+        title=title_of(notebook),
         handed_in=len(results),
         graded=len(graded),
         final=sum(not result.standing.waiting for result in results.values()),
         absent=absent,
+        assignment=assignment,
+        stale=sum(result.standing.stale for result in results.values()),
         unplaced=read_collection(course, assignment).unplaced,
         median=statistics.median(scores) if scores else 0,
         out_of=out_of,
-        max_score=sum(exercise.points for _, exercise in exercises),
+        max_score=round(sum(exercise.points for exercise in exercises), 9),
         histogram=histogram(scores, out_of),
         outcomes=[
-            (exercise, Counter(outcome(result, notebook, exercise) for result in graded))
-            for notebook, exercise in exercises
+            (exercise, Counter(outcome(result, exercise) for result in graded))
+            for exercise in exercises
             if exercise.parts
         ],
-        mistakes=mistakes,
+        mistakes=common_mistakes(graded, exercises),
         sections=sections_to_teach_again(graded),
         waiting=waiting_by_reason(list(results.values())),
     )
-    path = course.root / REPORTS / f"{assignment}.html"
+    path = report_path(course, assignment)
     path.parent.mkdir(exist_ok=True)
     path.write_text(page, encoding="utf-8")
     return path
 
 
-def comparable_scores(
-    graded: list[Result], exercises: list[tuple[str, Exercise]]
-) -> tuple[list[float], float]:
+def comparable_scores(graded: list[Result], exercises: list[Exercise]) -> tuple[list[float], float]:
     """Each student's points, and the maximum, over the parts that are marked for everyone."""
-    points = {
-        (notebook, part.name): part.points
-        for notebook, exercise in exercises
-        for part in exercise.parts
-        if all((notebook, part.name) in result.marks for result in graded)
-    }
-    return [sum(result.marks[cell] for cell in points) for result in graded], sum(points.values())
+    parts = [part for exercise in exercises for part in exercise.parts]
+    counted = [part for part in parts if all(part.name in result.marks for result in graded)]
+    scores = [sum(result.marks[part.name] for part in counted) for result in graded]
+    return scores, round(sum(part.points for part in counted), 9)
 
 
 def histogram(scores: list[float], out_of: float) -> list[int]:
@@ -79,16 +78,19 @@ def histogram(scores: list[float], out_of: float) -> list[int]:
     return [counts[tenth] for tenth in range(BINS)]
 
 
-def outcome(result: Result, notebook: str, exercise: Exercise) -> str:
-    score = exercise.earned(result.marks_in(notebook))
+def outcome(result: Result, exercise: Exercise) -> str:
+    score = exercise.earned(result.marks)
     if score is None:
         return "unmarked"
     if score >= exercise.points:
         return "full"
     if score > 0:
         return "part"
-    verdicts = [result.verdicts.get(part.name) for part in exercise.parts]
-    return "blank" if all(each and each.outcome == "not started" for each in verdicts) else "none"
+    return (
+        "blank"
+        if result.answers.get(exercise.name, "").strip() == exercise.stub.strip()
+        else "none"
+    )
 
 
 def common_mistakes(graded: list[Result], exercises: list[Exercise]) -> list[Mistake]:

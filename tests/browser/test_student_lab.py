@@ -1,0 +1,39 @@
+"""`course lab` in a real browser, started by its full path."""
+
+import nbformat
+from playwright.sync_api import expect
+from running import script
+
+from course_tools.demo.students import Simulation
+
+PS1 = "ps1_model_and_cost"
+
+
+def test_from_the_welcome_page_to_a_validated_assignment(page, start_lab, course, tmp_path):
+    folder = tmp_path / "student"
+    mine = folder / "workspace/assignments" / PS1 / f"{PS1}.ipynb"
+    mine.parent.mkdir(parents=True)
+    nbformat.write(Simulation(course, PS1).notebook({"compute_cost": ("(2 * m)", "m")}), mine)
+    lab = start_lab(folder, command=[script("course"), "lab"])
+
+    page.goto(lab.url(""))
+    expect(page.locator(".jp-mod-current", has_text="00_welcome.ipynb")).to_be_visible()
+    expect(page.get_by_role("menuitem", name="Nbgrader")).to_have_count(0)
+    assert page.request.get(lab.url("formgrader/manage_assignments")).status == 404
+
+    page.locator(".jp-RenderedMarkdown a[href*='01_plotting']").first.click()
+    figure = page.locator(".jp-NotebookPanel:visible .jp-OutputArea img[alt]").first
+    expect(page.locator(".jp-mod-current", has_text="01_plotting")).to_be_visible()
+    for _ in range(100):  # JupyterLab draws only the cells near the view
+        if figure.count():
+            break
+        page.locator(".jp-WindowedPanel-outer:visible").evaluate("view => view.scrollBy(0, 600)")
+        page.wait_for_timeout(200)
+    assert figure.evaluate("picture => picture.decode().then(() => picture.naturalWidth)") > 100
+
+    page.goto(lab.url(f"lab/tree/assignments/{PS1}/{PS1}.ipynb"))
+    expect(page.locator(".jp-mod-current", has_text=PS1)).to_be_visible()
+    page.locator(".jp-NotebookPanel:visible").get_by_role("button", name="Validate").click()
+    verdict = page.locator(".jp-Dialog")
+    expect(verdict).to_contain_text("twice the right value")
+    expect(verdict).not_to_contain_text("weighted_cost")
