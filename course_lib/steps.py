@@ -14,7 +14,7 @@ from course_lib.inputs import (
 from course_lib.matrix import matrix_gradient
 
 
-def minibatches(m: int, batch_size: int, rng: np.random.Generator) -> list[NDArray[np.int64]]:
+def minibatches(m: int, batch_size: int, rng: "np.random.Generator") -> list[NDArray[np.int64]]:
     """One epoch: the m row numbers, shuffled and cut into batches. The last may be short."""
     m, batch_size = as_count(m, "m", least=1), as_count(batch_size, "batch_size", least=1)
     order = rng.permutation(m)

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-MAX_MEGABYTES = 100
+MAX_MEGABYTES = 50
 HEADER_SEARCH_CHARACTERS = 20_000
 SEPARATORS = ",;\t|"
 # What spreadsheets write on Windows and macOS, in Western, Slavic and East Asian languages.
@@ -136,12 +136,13 @@ def first_rows(text: str, separator: str) -> list[list[str]]:
 
 
 def header_score(cells: list[str], wanted: set[str]) -> tuple[int, int]:
-    """How many of the wanted names a row holds, then how many of its cells hold words."""
-    names = {fold(cell) for cell in cells}
-    return len(names & wanted), sum(any(map(str.isalpha, cell)) for cell in cells)
+    """How many wanted names a row holds and, where that says little, how many cells of words."""
+    found = len(wanted & {fold(cell) for cell in cells})
+    return found, sum(any(map(str.isalpha, cell)) for cell in cells) if found < 2 else 0
 
 
 def split_rows(text: str, separator: str, name: str) -> Iterator[Row]:
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))  # one cell may hold an essay
     lines = io.StringIO(text, newline="").readlines()
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     number = start = 0

@@ -55,6 +55,8 @@ def collect(assignment: str, download: Path, roster: Path | None) -> None:
             "  There is no due date, so no penalty. For one, set the date and collect again:\n"
             f'  nbgrader db assignment add {assignment} --duedate "YYYY-MM-DD 23:59 UTC"'
         )
+    elif collection.late and "Canvas" in result.layouts:
+        click.echo("  Canvas does not say how late, so each counts as just after the due date.")
     echo_list("Missing", [(label(student), "") for student in collection.missing])
     echo_list("Not placed", collection.unplaced.items())
     echo_list("Worth a look", [(label(student), note) for student, note in result.notes])

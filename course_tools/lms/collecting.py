@@ -147,7 +147,7 @@ def _describe(bundle: Bundle, student: str, roster: Roster | None, due: datetime
 def _own_time(bundle: Bundle) -> datetime | None:
     """The time in a plain folder's own timestamp.txt."""
     try:
-        return parse_utc(bundle.files[TIMESTAMP_FILE].read_text(encoding="utf-8").strip())
+        return parse_utc(bundle.files[TIMESTAMP_FILE].read_text(encoding="utf-8-sig").strip())
     except (KeyError, ValueError, OverflowError):
         return None
 

@@ -9,13 +9,13 @@ from course_lib.numerals import read_number
 from course_lib.tables import fold
 from course_tools.course import Course
 from course_tools.errors import CourseError
-from course_tools.grading.status import Standing, standings
+from course_tools.grading.lateness import Penalties
+from course_tools.grading.status import Standing, standings, submission_rows
 from course_tools.lms.collection import Collection, read_collection
 from course_tools.lms.mark_column import MarkColumn, find_mark_column
-from course_tools.lms.roster import Roster, Student, read_roster
+from course_tools.lms.roster import Roster, Student, points_possible_row, read_roster
 
 FORMULA = re.compile(r"=|[-+@].*[(|!]|[-+@]\S")
-DAY = 24 * 60 * 60
 
 
 @dataclass
@@ -38,7 +38,7 @@ def export_marks(
     with course.lock():
         collection = read_collection(course, assignment)
         found = {standing.student: standing for standing in standings(course, assignment)}
-        penalties = _penalties(course, assignment, found)
+        late = _late_remarks(course, assignment, found, collection)
     if not found:
         raise CourseError(f"Nobody has handed in {assignment}. Run `course collect` first.")
     try:
@@ -51,14 +51,15 @@ def export_marks(
     changes: dict[int, dict[int, str]] = defaultdict(dict)
     if target.index == len(roster.table.header.cells):
         for row in roster.table.rows:
-            is_maximum = "pointspossible" in map(fold, row.cells)
-            changes[row.number][target.index] = f"{result.course_maximum:g}" if is_maximum else ""
+            changes[row.number][target.index] = ""
+        if maxima := points_possible_row(roster.table):
+            changes[maxima.number][target.index] = _as_written(result.course_maximum, 0, target)
         changes[roster.table.header.number][target.index] = target.title
 
     for student in roster.students:
         label = f"{student.name} ({student.id})"
         standing, before = found.get(ids.get(student.id, "")), student.row[target.index]
-        if why := _why_no_mark(standing, before, collection, penalties):
+        if why := _why_no_mark(standing, before):
             kept = f"; the sheet's {before} is left as it was" if before else ""
             result.blank[label] = why + kept
         elif standing and standing.score is not None:
@@ -66,10 +67,8 @@ def export_marks(
             changes[student.row.number][target.index] = result.marks[standing.student] = mark
             if before and read_number(before, target.decimal) != read_number(mark, target.decimal):
                 result.notes.append((label, f"{mark} replaces the sheet's {before}"))
-            if penalty := penalties.get(standing.student, (0, 0))[0]:
-                result.notes.append((label, f"late, which cost {penalty:g} of the course's points"))
-            elif standing.student in collection.late:
-                result.notes.append((label, "late, with no penalty"))
+            if standing.student in late:
+                result.notes.append((label, late[standing.student]))
         for index in _formula_cells(roster, student, target):
             changes[student.row.number][index] = "'" + student.row[index]
             title = roster.table.header[index]
@@ -117,39 +116,32 @@ def _match_rows(
     return ids
 
 
-def _penalties(
-    course: Course, assignment: str, found: dict[str, Standing]
-) -> dict[str, tuple[float, float]]:
-    """The points lost and the seconds late, for each final mark."""
+def _late_remarks(
+    course: Course, assignment: str, found: dict[str, Standing], collection: Collection
+) -> dict[str, str]:
+    """What lateness cost each student. A penalty that rests on a guessed time is held back."""
+    remarks = dict.fromkeys(collection.late, "late, with no penalty")
+    penalty_for = Penalties(course).plugin.late_submission_penalty
     with course.gradebook() as gradebook:
-        return {
-            each.student_id: (round(each.score - score, 6), each.total_seconds_late)
-            for row in gradebook.assignments
-            if row.name == assignment
-            for each in row.submissions
-            if each.total_seconds_late > 0 and each.student_id in found
-            if (score := found[each.student_id].score) is not None
-        }
+        for student, row in submission_rows(gradebook, assignment).items():
+            standing, hand_in = found.get(student), collection.hand_ins.get(student)
+            if standing is None or standing.score is None or row.total_seconds_late <= 0:
+                continue
+            if penalty := round(row.score - standing.score, 6):
+                remarks[student] = f"late, which cost {penalty:g} of the course's points"
+                least = round(penalty_for(student, row.score, 1) or 0, 6)
+                if hand_in and hand_in.timestamp_is_guess and penalty > least:
+                    standing.waiting.append(
+                        "the late penalty runs to the time of collection, as there was no due "
+                        "date then; run `course collect` and `course grade` again"
+                    )
+    return remarks
 
 
-def _why_no_mark(
-    standing: Standing | None,
-    before: str,
-    collection: Collection,
-    penalties: dict[str, tuple[float, float]],
-) -> str:
+def _why_no_mark(standing: Standing | None, before: str) -> str:
     if before.upper() == "EX":
         return "excused"
-    if standing is None:
-        return "nothing handed in"
-    hand_in = collection.hand_ins.get(standing.student)
-    penalty, seconds_late = penalties.get(standing.student, (0, 0))
-    if hand_in and hand_in.timestamp_is_guess and penalty and seconds_late > DAY:
-        return (
-            "the late penalty counts up to the time of collection, as there was no due date then; "
-            "run `course collect` and `course grade` again"
-        )
-    return "; ".join(standing.waiting)
+    return "; ".join(standing.waiting) if standing else "nothing handed in"
 
 
 def _as_written(score: float, out_of: float, column: MarkColumn) -> str:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from course_lib.numerals import decimal_marks, read_number
 from course_lib.tables import Table, fold
 from course_tools.errors import CourseError
-from course_tools.lms.roster import Roster, name_key
+from course_tools.lms.roster import Roster, name_key, points_possible_row
 
-CANVAS_TITLE = re.compile(r"(.*)\(\d+\)")
+CANVAS_TITLE = re.compile(r"(.*)[(（]\d+[)）]")
 
 
 @dataclass(frozen=True)
@@ -66,14 +66,15 @@ def _canvas_column(table: Table, assignment: str) -> int:
     if (exact := table.find(assignment)) is not None:
         return exact
     titles = _canvas_titles(table)
-    if not titles:
+    every = dict(enumerate(table.header.cells)) | titles
+    found = [i for i, title in every.items() if name_key(title) == name_key(assignment)]
+    found = found or [i for i, title in every.items() if title and _starts_alike(title, assignment)]
+    if not found and not titles:
         return len(table.header.cells)  # Canvas makes a new assignment of an unknown title
-    found = [i for i, title in titles.items() if name_key(title) == name_key(assignment)]
-    found = found or [i for i, title in titles.items() if _starts_alike(title, assignment)]
     if len(found) != 1:
         raise CourseError(
             f"It is not clear which column of {table.name} is {assignment}. Add --column with "
-            f"one of: {', '.join(repr(table.header[index]) for index in titles)}."
+            f"one of: {', '.join(repr(table.header[index]) for index in found or titles)}."
         )
     return found[0]
 
@@ -104,8 +105,8 @@ def _moodle_column(table: Table) -> int:
 def _maximum_as_written(roster: Roster, index: int) -> str:
     table = roster.table
     if roster.lms == "Canvas":
-        rows = (row for row in table.rows if "pointspossible" in map(fold, row.cells))
-        return next((row[index] for row in rows), "")
+        row = points_possible_row(table)
+        return row[index] if row else ""
     if roster.lms == "Moodle":
         if table.find("Scale") is not None:
             raise CourseError(

@@ -95,11 +95,21 @@ def safe_id(label: str) -> str:
     return f"{safe.replace('.', '-') or 'student'}-{hashlib.sha256(label.encode()).hexdigest()[:8]}"
 
 
+def points_possible_row(table: Table) -> Row | None:
+    """Canvas's row of maximum marks. In another language, its indented name gives it away."""
+    for row in table.rows[:3]:
+        name, is_indented = _cell(table, row, "Student"), row.text.lstrip('"').startswith("  ")
+        if name and not _cell(table, row, "ID") and (is_indented or fold(name) == "pointspossible"):
+            return row
+    return None
+
+
 def _canvas_students(table: Table) -> Iterator[Student]:
+    points_possible = points_possible_row(table)
     for row in table.rows:
         name, written = _cell(table, row, "Student"), _cell(table, row, "ID")
         logins = tuple(_cell(table, row, title) for title in ["SIS User ID", "SIS Login ID"])
-        if not written and (not name or fold(name) == "pointspossible"):
+        if not written and (not name or row is points_possible):
             continue
         match = re.fullmatch(r"(\d+|\d{1,3}(?:[,.\s]\d{3})+)(?:[.,]0{1,2})?", written)
         if not match:
@@ -113,8 +123,11 @@ def _is_translated_moodle(table: Table) -> bool:
     """A worksheet in another language is known by its first column: one word and a number."""
     words = {row[0].rstrip("0123456789") for row in table.rows}
     numbered = all(PARTICIPANT.fullmatch(row[0]) for row in table.rows)
-    is_list = table.find(*ID_COLUMNS, *NAME_COLUMNS) == 0
-    return numbered and len(words) == 1 and len(table.header.cells) >= 6 and not is_list
+    if not numbered or len(words) != 1 or len(table.header.cells) < 6:
+        return False
+    # A plain list can look the same, with ids such as s01. German Moodle's title is "ID" too.
+    has_plain_ids = table.find(*ID_COLUMNS) == 0 and len(words.pop()) < len("Teilnehmer")
+    return not has_plain_ids and table.find(*NAME_COLUMNS, "first name", "last name") is None
 
 
 def _moodle_students(table: Table) -> Iterator[Student]:

@@ -1,0 +1,121 @@
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from lms_files import CANVAS, MOODLE_HEADER, moodle_row, write_sheet
+
+from course_tools.errors import CourseError
+from course_tools.lms.mark_column import find_mark_column
+from course_tools.lms.roster import read_roster, safe_id
+
+
+@pytest.fixture
+def roster(tmp_path):
+    return lambda rows, **how: read_roster(write_sheet(tmp_path / "roster.csv", rows, **how))
+
+
+def ids(roster):
+    return [student.id for student in roster.students]
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
+def test_canvas_however_excel_saved_it(roster, encoding, delimiter):
+    accented = ["Étudiant 06, Simulé à Århus", "4406.0", "", "", "", "", "", ""]
+    rows = [["Autumn term"], [], *CANVAS, accented, [""] * 8]
+    found = roster(rows, encoding=encoding, delimiter=delimiter)
+    assert found.lms == "Canvas"
+    assert ids(found) == ["4401", "4402", "4403", "4404", "4405", "4406"]
+    assert found.students[-1].name == accented[0]
+
+
+def test_canvas_rows_above_the_students(roster):
+    rows = [CANVAS[0], ["", *[""] * 5, "Manual Posting"], ["    Mögliche Punkte", *CANVAS[1][1:]]]
+    found = roster([*rows, CANVAS[2]])
+    assert (ids(found), find_mark_column(found, "small", None).maximum) == (["4401"], 6)
+
+
+def test_moodle_ids_outlast_the_participant_number(roster):
+    first = roster([MOODLE_HEADER, moodle_row(501, 1), moodle_row(502, 2)])
+    second = roster([MOODLE_HEADER, moodle_row(502, 1), moodle_row(501, 2)])
+    assert ids(first) == ids(second) == ["s01@example.org", "s02@example.org"]
+
+
+def test_namesakes_without_addresses_stay_apart(roster):
+    rows = [["Participant 1", "Simulated Twin"], ["Participant 2", "Simulated Twin"]]
+    assert len(set(ids(roster([["Identifier", "Full name"], *rows])))) == 2
+
+
+def test_moodle_in_another_language(roster):
+    header = ["ID", "Vollständiger Name", "E-Mail-Adresse", "Status", "Bewertung", "Bestwertung"]
+    header += ["Bewertung kann geändert werden", "Zuletzt geändert (Bewertung)"]
+    rows = [
+        [f"Teilnehmer/in{n}", f"Simuliert {n}", f"s{n}@example.org", "Abgegeben", "", "20,00"]
+        + ["Ja", "-"]
+        for n in (501, 502)
+    ]
+    found = roster([header, *rows], delimiter=";", encoding="cp1252")
+    assert (found.lms, ids(found)) == ("Moodle", ["s501@example.org", "s502@example.org"])
+    column = find_mark_column(found, "small", None)
+    assert (column.title, column.maximum, column.decimal) == ("Bewertung", 20, ",")
+
+
+def test_a_plain_list_keeps_leading_zeros(roster):
+    found = roster([["id", "first_name", "last_name"], ["007", "Simulated", "Student 07"]])
+    assert (ids(found), found.students[0].name) == (["007"], "Simulated Student 07")
+
+
+def test_a_wide_plain_list_is_not_taken_for_moodle(roster):
+    found = roster([["id", *"abcde"], ["s01", "x", "", "", "", "9"], ["s02", "y", "", "", "", "9"]])
+    assert (found.lms, ids(found)) == ("", ["s01", "s02"])
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ([*CANVAS, CANVAS[2]], "rows 3 and 8 have the same id"),
+        ([CANVAS[0], ["Simulated", "1.2E+17"]], "row 2: the ID '1.2E+17'"),
+        ([CANVAS[0], ["Simulated", ""]], "row 2: the ID ''"),
+        ([CANVAS[0], ["Student 01", *CANVAS[2]]], "row 2: 9 cells"),
+        ([MOODLE_HEADER, ["nobody"]], "row 2: 'nobody'"),
+        ([["size", "price"], [1, 2]], "Its columns are: size, price"),
+        (CANVAS[:2], "lists no students"),
+        ([], "empty"),
+    ],
+)
+def test_a_damaged_roster_is_refused_with_the_cause(roster, rows, message):
+    with pytest.raises(CourseError, match=re.escape(message)):
+        roster(rows)
+
+
+@pytest.mark.parametrize(
+    ("titles", "chosen"),
+    [
+        (["PS10 (1)", "PS1 (2)"], "PS1 (2)"),
+        (["Problem Set 2 (1)", "Problem Set 1: Model and cost (2)"], "(2)"),
+        (["PS1 (1)", "ps1_model_and_cost (2)"], "(2)"),
+        (["Quiz (1)", "Model and cost (2)"], "(2)"),
+        (["Quiz (1)", "PS1"], "PS1"),
+        (["Midterm (1)"], None),
+        (["PS1 resit (1)"], None),
+        (["PS1 (1)", "PS 1 (2)"], None),
+    ],
+)
+def test_a_canvas_column_is_chosen_only_when_it_is_certain(roster, titles, chosen):
+    found = roster([["Student", "ID", *titles], ["Simulated", "1"]])
+    if chosen:
+        assert find_mark_column(found, "ps1_model_and_cost", None).title.endswith(chosen)
+    else:
+        with pytest.raises(CourseError, match="--column"):
+            find_mark_column(found, "ps1_model_and_cost", None)
+
+
+@settings(derandomize=True, deadline=None, database=None)
+@given(st.sets(st.text("ab.*?[]/\\+ @-é学\n", min_size=1, max_size=70), min_size=2, max_size=8))
+def test_ids_are_safe_and_distinct(labels):
+    made = {safe_id(label) for label in labels}
+    assert len(made) == len(labels)
+    for each in made:
+        assert not set(each) & set("*?[]/\\+ \n")
+        assert each[0] not in ".-" and len(each.encode()) < 255
