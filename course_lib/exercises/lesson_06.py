@@ -149,9 +149,11 @@ EXERCISES = [
                 ],
             ),
             Mistake(
-                "transpose missing",
-                "X cannot multiply the residuals, as the inner sizes differ. Transpose it.",
-                lambda right, X, y, weights, alpha: X @ (X @ weights - y),
+                "inner sizes disagree",
+                "One of your products has inner sizes that differ. Write each shape under your "
+                "formula, and compare them. Is a transpose missing or misplaced?",
+                shows=lambda trial: "matmul" in str(trial.error),
+                section="Lesson 6: When two matrices multiply",
             ),
         ],
         hints=(

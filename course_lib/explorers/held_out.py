@@ -119,7 +119,7 @@ class TwoErrors:
         self.figure, (left, self.errors) = panels(2)
         left.set(xlim=covering(x, x_test, margin=0.04), ylim=covering(y, y_test))
         left.set(xlabel=labels.x_axis, ylabel=labels.y_axis)
-        self.grid = np.linspace(*left.get_xlim(), num=200)
+        self.grid = np.linspace(left.get_xlim()[0], left.get_xlim()[1], 200)
         faint = {"ms": 3, "alpha": 0.3} if len(x_test) > MOST_DOTS else {"ms": 6}
         left.plot(x_test, y_test, "s", color=ORANGE, mew=0, label="test", **faint)
         (self.dots,) = left.plot([], [], "o", color=BLUE, mec="white", ms=7, label="training")
