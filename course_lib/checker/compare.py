@@ -7,11 +7,18 @@ from typing import Any
 import numpy as np
 
 
+def is_shallow(value: Any, depth: int = 4) -> bool:
+    """False for a list that contains itself, which `history.append(history)` makes."""
+    if not isinstance(value, list | tuple):
+        return True
+    return depth > 0 and all(is_shallow(item, depth - 1) for item in value)
+
+
 def as_numbers(value: Any) -> np.ndarray | None:
     """The value as an array of floats, or None if it holds anything but real numbers."""
     if not isinstance(value, Real | Decimal | np.ndarray | list | tuple):
         return None
-    if np.ma.is_masked(value):
+    if not is_shallow(value) or np.ma.is_masked(value):
         return None
     try:
         array = np.asarray(value)

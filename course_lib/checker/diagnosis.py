@@ -1,6 +1,7 @@
 """Names the mistake behind a set of trials. A wrong diagnosis is worse than none."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
@@ -9,12 +10,13 @@ from typing import Any
 
 import numpy as np
 
+from course_lib.checker.compare import is_shallow
 from course_lib.checker.exercise import Exercise, Function, Mistake
 from course_lib.checker.trial import Trial, run
 
 
 def diagnose(exercise: Exercise, function: Function, trials: Sequence[Trial]) -> Mistake | None:
-    """Cheap evidence first: only the last two steps call the student's function again."""
+    """Cheap evidence first: only `_ignored_input` and `_other_order` call the function again."""
     found = _no_result(trials) or _caret(trials) or _changed_input(exercise, trials)
     if not found:
         known = [mistake for mistake in exercise.mistakes if explains(mistake, trials)]
@@ -24,27 +26,30 @@ def diagnose(exercise: Exercise, function: Function, trials: Sequence[Trial]) ->
     return (
         _fixed_answer(trials)
         or next((mistake for mistake in ROUNDING if explains(mistake, trials)), None)
-        or _fixed_length(trials)
         or _ignored_input(exercise, function, trials)
+        or _fixed_length(trials)
         or _other_order(exercise, function, trials)
     )
 
 
 def diagnose_hidden(exercise: Exercise, trials: Sequence[Trial]) -> Mistake | None:
     """For an answer that passes the public cases, which rules out the exercise's own mistakes."""
-    if len(trials) >= 3 and not any(trial.right for trial in trials):
+    gives_up = all(trial.error for trial in trials) or all(
+        _same_result(trial, trials[0]) for trial in trials
+    )
+    if len(trials) >= 3 and gives_up:
         return Mistake(
             "right only on the visible examples",
             "Your function is right on the visible examples and on no others. It has to work the "
             "answer out from its parameters.",
         )
-    rounding = (mistake for mistake in ROUNDING if explains(mistake, trials))
-    return _changed_input(exercise, trials) or next(rounding, None)
+    return _changed_input(exercise, trials)
 
 
 def explains(mistake: Mistake, trials: Sequence[Trial]) -> bool:
-    if mistake.shows and all(map(mistake.shows, trials)):
-        return True
+    with suppress(Exception):  # a result too odd for the test to read is some other mistake
+        if mistake.shows and all(map(mistake.shows, trials)):
+            return True
     if all(trial.error for trial in trials):  # many different faults raise the same error
         return False
     forms = [mistake.gives] if callable(mistake.gives) else mistake.gives
@@ -134,30 +139,27 @@ def _fixed_answer(trials: Sequence[Trial]) -> Mistake | None:
 def _same_result(one: Trial, other: Trial) -> bool:
     exact = replace(one, case=replace(one.case, tolerance=0.0))
     try:
-        return other.error is None and exact.gave(other.result)
+        return other.error is None and is_shallow(other.result) and exact.gave(other.result)
     except (TypeError, ValueError):  # not something that can be expected, such as a generator
         return False
 
 
 def _fixed_length(trials: Sequence[Trial]) -> Mistake | None:
-    if not all(trial.args and np.ndim(_first_array(trial)) for trial in trials):
+    """Right at least twice at one length, and wrong at three others."""
+    if not all(trial.args and isinstance(trial.args[0], np.ndarray) for trial in trials):
         return None
-    right = [len(_first_array(trial)) for trial in trials if trial.right]
-    wrong = {len(_first_array(trial)) for trial in trials if not trial.right}
-    if len(right) >= 2 and len(set(right)) == 1 and right[0] > 2 and len(wrong - {*right}) >= 3:
-        return None if right[0] in wrong else FIXED_LENGTH
-    return None
-
-
-def _first_array(trial: Trial) -> Any:
-    return trial.args[0] if isinstance(trial.args[0], np.ndarray) else 0
-
-
-FIXED_LENGTH = Mistake(
-    "fixed number of examples",
-    "Your function works for only one number of examples. Does it take `m` from the notebook's "
-    "data, or from a number typed in? Measure the array that is passed in.",
-)
+    right = [trial.args[0].shape[:1] for trial in trials if trial.right]
+    wrong = {trial.args[0].shape[:1] for trial in trials if not trial.right}
+    # With one or two examples, a lost factor of m or a skipped row can pass for right.
+    if len(right) < 2 or len(set(right)) > 1 or right[0] <= (2,):
+        return None
+    if len(wrong) < 3 or right[0] in wrong:
+        return None
+    return Mistake(
+        "fixed number of examples",
+        "Your function works for only one number of examples. Does it take `m` from the "
+        "notebook's data, or from a number typed in? Measure the array that is passed in.",
+    )
 
 
 def _ignored_input(

@@ -70,7 +70,8 @@ def run(exercise: Exercise, function: Function, case: Case, part: slice | None =
         with forbidden(exercise.name):
             result = function(*copies)
         trial.changed += [i for i, arg in enumerate(args) if not unchanged(copies[i], arg)]
-        return result
+        # A list that the function keeps and reuses is judged as it stands now.
+        return result.copy() if type(result) in (list, np.ndarray) else result
 
     output = _Start()
     with redirect_stdout(output), redirect_stderr(_Start()):

@@ -49,6 +49,9 @@ def require(
     """
     exercise = _find(name)
     label = f"{name} ({part})" if part else name
+    if not callable(function):
+        message = f'Give the function itself, without brackets: check("{name}", {name}).'
+        raise CheckFailed(f"Wrong: {label}.\n{message}", "wrong", "", exercise.section)
     parts: list[slice | None] = [exercise.parts[part]] if part else [*exercise.parts.values()]
     parts = parts or [None]
     try:

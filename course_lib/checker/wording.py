@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.checker.compare import as_items, as_numbers
+from course_lib.checker.compare import as_items, as_numbers, is_shallow
 from course_lib.checker.exercise import Exercise
 from course_lib.checker.tracing import student_line
 from course_lib.checker.trial import Trial
@@ -17,7 +17,7 @@ MOST_CHARACTERS = 400
 def show(value: Any, depth: int = 0) -> str:
     """A value as a student would type it, cut short if it is long."""
     items = as_items(value)
-    if depth > 3:
+    if depth > 3 or (depth > 0 and not is_shallow(value)):
         text = "..."
     elif items is not None:
         shown = [show(item, depth + 1) for item in items[:MOST_ITEMS]]

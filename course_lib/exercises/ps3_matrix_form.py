@@ -466,6 +466,7 @@ UNTIL_FLAT = Exercise(
             shows=outcome(
                 lambda trial, weights, steps, converged: (
                     converged
+                    and steps < trial.args[5]
                     and slopes(trial, weights).max() <= 1
                     and slopes(trial, weights).min() < -1
                 )
@@ -477,6 +478,7 @@ UNTIL_FLAT = Exercise(
             shows=outcome(
                 lambda trial, weights, steps, converged: (
                     converged
+                    and steps < trial.args[5]
                     and abs(slopes(trial, weights)).min() <= 1 < abs(slopes(trial, weights)).max()
                 )
             ),

@@ -1,0 +1,199 @@
+from assignments.corpus.answer import Answers
+
+design = Answers("design_matrix(x)", "return np.c_[x, np.ones(len(x))]")
+design.right("hstack", "x = x.reshape(len(x), -1)\nreturn np.hstack((x, np.ones((len(x), 1))))")
+design.right("lists", "return [[*np.atleast_1d(row), 1] for row in x]")
+design.right("np.matrix", "return np.matrix(np.c_[x, np.ones(len(x))])")
+design.right("np.insert", "t = x.reshape(len(x), -1)\nreturn np.insert(t, t.shape[1], 1, axis=1)")
+design.named("ones column missing", "return x.reshape(len(x), -1)")
+design.named("ones column first", "x, np.ones(len(x))", "np.ones(len(x)), x")
+design.named("zeros instead of ones", "ones", "zeros")
+design.named("rows and columns swapped", "return np.vstack([x.T, np.ones(len(x))])")
+design.named("works for one shape of x only", "return np.array([x, np.ones(len(x))]).T")
+design.named("works for one shape of x only", "return np.hstack([x, np.ones((len(x), 1))])")
+design.named("changes its inputs", "x.shape = len(x), -1\nreturn np.c_[x, np.ones(len(x))]")
+design.unlisted("whole numbers", "return np.c_[x, np.ones(len(x))].astype(np.float32)")
+design.unlisted(
+    "ones only if absent",
+    "return x if x.ndim == 2 and (x[:, -1] == 1).all() else np.c_[x, np.ones(len(x))]",
+)
+
+gradient = Answers(
+    "matrix_gradient(X, y, weights)",
+    """
+    errors = X @ weights.flatten() - y.flatten()
+    grad = X.T @ errors / len(y)
+    return grad.reshape(weights.shape)
+    """,
+)
+gradient.right("residuals first", "X.T @ errors", "np.dot(errors, X)")
+gradient.right("columns", "flatten()", "reshape(-1, 1)")
+gradient.right("means", "X.T @ errors / len(y)", "(X.T * errors).mean(axis=1)")
+gradient.right(
+    "np.matrix",
+    "X, y, t = np.matrix(X), np.matrix(y.reshape(-1, 1)), np.matrix(weights.reshape(-1, 1))\n"
+    "return X.T * (X * t - y) / len(y)",
+)
+gradient.right(
+    "loops",
+    """
+    grad = np.zeros(weights.shape)
+    for row, price in zip(X, y.ravel()):
+        error = sum(a * t for a, t in zip(row, weights.ravel())) - price
+        for j in range(len(row)):
+            grad[j] += error * row[j] / len(X)
+    return grad
+    """,
+)
+gradient.named("column minus flat array", "return X.T @ (X @ weights - y) / len(y)")
+gradient.named("column minus flat array", "y.flatten()", "y")
+gradient.named("column minus flat array", "return X.T @ (X @ weights - y.reshape(-1, 1)) / len(y)")
+gradient.named("column minus flat array", "return X.T @ (X @ weights - y.ravel()) / len(y)")
+gradient.named("not shaped like weights", ".reshape(weights.shape)", "")
+gradient.named("* instead of @", "X @ weights", "X * weights")
+gradient.named("* instead of @", "return X.T * (X * weights - y) / len(y)")
+gradient.named("* instead of @", "return X.T * (X @ weights - y) / len(y)")
+gradient.named("* instead of @", "X.T @", "X.T *", ".reshape(weights.shape)", "")
+gradient.named("a matrix instead of one number for each weight", "X.T @", "X.T *")
+gradient.named("a matrix instead of one number for each weight", "y.flatten()", "y.reshape(-1, 1)")
+gradient.named("transpose missing or misplaced", "X.T @", "X @")
+gradient.named("transpose missing or misplaced", "X.T @ errors", "errors @ X.T")
+gradient.named("transpose missing or misplaced", "X.T @ errors", "np.dot(X, errors.T)")
+gradient.named(
+    "transpose missing or misplaced", "X.T @ errors", "errors @ X.T", "flatten()", "reshape(-1, 1)"
+)
+gradient.named("transpose missing or misplaced", "return X @ (X @ weights - y) / len(y)")
+gradient.named("summed instead of mean", " / len(y)", "")
+gradient.named("divides by the number of weights", "len(y)", "X.shape[1]")
+gradient.named("half the value", "len(y)", "(2 * len(y))")
+gradient.named("twice the value", "X.T @", "2 * X.T @")
+gradient.named("sign reversed", "X.T @", "-X.T @")
+gradient.named(
+    "integer weights truncated", "grad =", "grad = np.zeros_like(weights.ravel())\ngrad[:] ="
+)
+gradient.named(
+    "changes its inputs",
+    "return grad.reshape(weights.shape)",
+    "weights[:] = grad.reshape(weights.shape)\nreturn weights",
+)
+gradient.named("parameters in another order", parameters="X, weights, y")
+gradient.named(
+    "calls the library's version",
+    "import course_lib\nreturn course_lib.matrix_gradient(X, y, weights)",
+)
+gradient.unlisted("counts on ones", "return", "grad[-1] = errors.mean()\nreturn")
+gradient.unlisted("squeeze for flatten", "flatten()", "squeeze()")
+
+standardise = Answers(
+    "standardise(x)",
+    """
+    mu = x.mean(axis=0)
+    sigma = x.std(axis=0)
+    return (x - mu) / sigma, mu, sigma
+    """,
+)
+standardise.right("by hand", "x.std(axis=0)", "np.sqrt(sum((x - mu) ** 2) / len(x))")
+standardise.right("from the mean square", "x.std(axis=0)", "np.sqrt((x**2).mean(axis=0) - mu**2)")
+standardise.right("lists", ", mu, sigma", ", list(mu), list(sigma)")
+standardise.named("variance instead of standard deviation", "x.std", "x.var")
+standardise.named("variance instead of standard deviation", "/ sigma", "/ sigma**2")
+standardise.named("standard deviation over m - 1", "std(axis=0", "std(axis=0, ddof=1")
+standardise.named("whole table measured at once", "axis=0", "")
+standardise.named("mean not subtracted", "(x - mu)", "x")
+standardise.named("subtraction without brackets", "(x - mu)", "x - mu")
+standardise.named("mean and std swapped", "mu, sigma", "sigma, mu")
+standardise.named("changes its inputs", "return (x - mu) / sigma", "x -= mu\nx /= sigma\nreturn x")
+standardise.named(
+    "calls the library's version",
+    "from course_lib import Scaler\ns = Scaler.fit(x)\nreturn s.transform(x), s.mean, s.std",
+)
+standardise.unlisted("a safety epsilon", "/ sigma", "/ (sigma + 1e-12)")
+standardise.unlisted("clipped", "(x - mu) / sigma", "np.clip((x - mu) / sigma, -5, 5)")
+standardise.unlisted("the range", "x.std(axis=0)", "np.ptp(x, axis=0)")
+
+convert = Answers(
+    "convert_back(w, b, low, high)",
+    """
+    slopes = w * 2 / (high - low)
+    return slopes, b - np.dot(slopes, low) - w.sum()
+    """,
+)
+convert.right("from the centre", "np.dot(slopes, low) - w.sum()", "slopes @ (low + high) / 2")
+convert.right(
+    "a loop",
+    """
+    slopes = []
+    for j in range(len(w)):
+        slopes.append(2 * w[j] / (high[j] - low[j]))
+        b = b - w[j] * (high[j] + low[j]) / (high[j] - low[j])
+    return slopes, b
+    """,
+)
+convert.named("weights not converted back", "return w, b")
+convert.named("weights not converted back", "return slopes", "return w")
+convert.named("b not converted back", " - np.dot(slopes, low) - w.sum()", "")
+convert.named("shift has the wrong sign", "- np.dot(slopes, low) -", "+ np.dot(slopes, low) +")
+convert.named("the - 1 left out", " - w.sum()", "")
+convert.named("the 2 left out", " * 2", "")
+convert.unlisted("multiplied by the range", "* 2 / (high - low)", "/ 2 * (high - low)")
+convert.unlisted("the first feature only", "w.sum()", "w[0]")
+
+until_flat = Answers(
+    "descend_until_flat(X, y, weights, alpha, tolerance, max_steps, gradient_function)",
+    """
+    for steps in range(max_steps + 1):
+        g = gradient_function(X, y, weights)
+        if all(abs(g) <= tolerance):
+            return weights, steps, True
+        if steps < max_steps:
+            weights = weights - alpha * g
+    return weights, steps, False
+    """,
+)
+UPDATE = "weights = weights - alpha * g"
+until_flat.right(
+    "a float copy",
+    "for steps",
+    "weights = weights.astype(float)\nfor steps",
+    UPDATE,
+    "weights -= alpha * g",
+)
+until_flat.right(
+    "a while loop",
+    """
+    n = 0
+    while n < max_steps and np.abs(gradient_function(X, y, weights)).max() > tolerance:
+        weights, n = weights - alpha * gradient_function(X, y, weights), n + 1
+    return list(weights), n, np.abs(gradient_function(X, y, weights)).max() <= tolerance
+    """,
+)
+until_flat.named("changes its inputs", UPDATE, "weights -= alpha * g")
+until_flat.named(
+    "integer weights truncated",
+    "for steps",
+    "weights = weights.copy()\nfor steps",
+    UPDATE,
+    "weights -= alpha * g",
+)
+until_flat.named(
+    "integer weights truncated",
+    "for steps",
+    "weights = weights.copy()\nfor steps",
+    UPDATE,
+    "weights[:] = weights - alpha * g",
+)
+until_flat.named("steps miscounted", "steps, True", "steps + 1, True")
+until_flat.named("cap passes for converged", "False", "True")
+until_flat.named("last step not checked", "steps, True", "steps, steps < max_steps")
+until_flat.named("negative slopes pass for flat", "abs(g)", "g")
+until_flat.named("stops when one entry is small", "all(", "any(")
+until_flat.unlisted("strictly below", "<= tolerance", "< tolerance")
+until_flat.unlisted(
+    "the gradient's length", "all(abs(g) <= tolerance)", "np.linalg.norm(g) <= tolerance"
+)
+until_flat.unlisted("the step's size", "abs(g)", "abs(alpha * g)")
+until_flat.unlisted(
+    "its own gradient", "gradient_function(X, y, weights)", "X.T @ (X @ weights - y) / len(y)"
+)
+
+ALL = [design, gradient, standardise, convert, until_flat]

@@ -1,0 +1,183 @@
+from assignments.corpus.answer import Answers
+
+split = Answers(
+    "split_rows(x, y, test_fraction, seed)",
+    """
+    rng = np.random.default_rng(seed)
+    m = len(x)
+    k = round(m * test_fraction)
+    rows = rng.permutation(m)
+    train, test = rows[k:], rows[:k]
+    return x[train], x[test], y[train], y[test]
+    """,
+)
+split.right("the last rows", "rows[k:], rows[:k]", "rows[:-k], rows[-k:]")
+split.right("a mask", "rows[k:], rows[:k]", "rows >= k, rows < k")
+split.right("the old generator", "np.random.default_rng", "np.random.RandomState")
+split.right(
+    "Python's own shuffle, and lists",
+    """
+    import random
+    houses = list(zip(x, y))
+    random.Random(seed).shuffle(houses)
+    k = round(len(y) * test_fraction)
+    test, train = houses[:k], houses[k:]
+    return [[house[i] for house in part] for i in (0, 1) for part in (train, test)]
+    """,
+)
+split.named(
+    "x and y shuffled separately", "x[train], x[test]", "*np.split(rng.permutation(x), [m - k])"
+)
+split.named("x and y shuffled separately", "train, test =", "y = rng.permutation(y)\ntrain, test =")
+split.named("rows in both sets", "rows[k:]", "rows[: m - k]")
+split.named("rows in both sets", "rows[k:]", "rows")
+split.named("rows in both sets", "rows[k:]", "rows[k - 1 :]")
+split.named("rows in both sets", "rng.permutation(m)", "rng.choice(m, m)")
+split.named("not shuffled by the seed", "rng.permutation(m)", "np.arange(m)")
+split.named("not shuffled by the seed", "default_rng(seed)", "default_rng(42)")
+split.named("seed not used", "default_rng(seed)", "default_rng()")
+split.named("wrong number of test rows", "round", "int")
+split.named("wrong number of test rows", "train, test =", "test, train =")
+split.named("four arrays in another order", "x[test], y[train]", "y[train], x[test]")
+split.named("changes its inputs", "rows = ", "rng.shuffle(x)\nrng.shuffle(y)\nrows = ")
+split.named(
+    "calls the library's version",
+    "from course_lib import train_test_split\nreturn train_test_split(x, y, test_fraction, seed)",
+)
+split.unlisted("a row lost", "rows[k:]", "rows[k + 1 :]")
+split.unlisted(
+    "repeats dropped",
+    "m = len(x)",
+    "x, first = np.unique(x, axis=0, return_index=True)\ny = y[first]\nm = len(x)",
+)
+
+scale = Answers(
+    "scale_sets(x_train, x_test)",
+    """
+    mu, sigma = x_train.mean(0), x_train.std(0)
+    return (x_train - mu) / sigma, (x_test - mu) / sigma
+    """,
+)
+scale.right("Scaler", "s = Scaler.fit(x_train)\nreturn [s.transform(x_train), s.transform(x_test)]")
+scale.named(
+    "scaler fitted on test rows too",
+    "mu, sigma = x_train.mean(0), x_train.std(0)",
+    "x = np.concatenate([x_train, x_test])\nmu, sigma = x.mean(0), x.std(0)",
+)
+scale.named(
+    "test rows scaled by their own scaler",
+    "(x_test - mu) / sigma",
+    "(x_test - x_test.mean(0)) / x_test.std(0)",
+)
+scale.named("new input not scaled", "(x_test - mu) / sigma", "x_test")
+scale.named("variance instead of standard deviation", ".std", ".var")
+scale.named("standard deviation over m - 1", "std(0)", "std(0, ddof=1)")
+scale.unlisted("one mean for the table", "mean(0)", "mean()")
+
+penalised = Answers(
+    "penalised_gradient(X, y, weights, penalty)",
+    """
+    extra = penalty * weights
+    extra[-1] = 0
+    return matrix_gradient(X, y, weights) + extra
+    """,
+)
+penalised.right(
+    "a loop",
+    """
+    r = X @ weights - y
+    n = len(weights) - 1
+    return [np.mean(r * X[:, j]) + (penalty * weights[j] if j < n else 0) for j in range(n + 1)]
+    """,
+)
+penalised.named("b penalised", "extra[-1] = 0\n", "")
+penalised.named("penalty left out", " + extra", "")
+penalised.named("penalty has the wrong sign", "+ extra", "- extra")
+penalised.named("penalty out by a factor of 2", "penalty *", "2 * penalty *")
+penalised.named("penalty out by a factor of 2", "penalty *", "penalty / 2 *")
+penalised.named("penalty divided by m", "penalty *", "penalty / len(y) *")
+penalised.named(
+    "changes its inputs",
+    "g = matrix_gradient(X, y, weights)\nweights[-1] = 0\nreturn g + penalty * weights",
+)
+penalised.unlisted("the first weight spared", "[-1]", "[0]")
+penalised.unlisted("weights squared", "penalty * weights", "penalty * weights**2")
+penalised.unlisted("b found by its value", "extra[-1]", "extra[weights == weights[-1]]")
+
+price = Answers(
+    "price_houses(x_new, mean, std, weights)",
+    "return design_matrix((x_new - mean) / std) @ weights",
+)
+price.right(
+    "converted back",
+    "w, b = Scaler(mean, std).unscale(weights[:-1], weights[-1])\nreturn x_new @ w + b",
+)
+price.named("new input not scaled", "(x_new - mean) / std", "x_new")
+price.named(
+    "new input scaled by its own scaler", "- mean) / std", "- x_new.mean(0)) / x_new.std(0)"
+)
+price.named("new input only half scaled", " / std", "")
+price.named("b left out", "return (x_new - mean) / std @ weights[:-1]")
+price.named("ones column first", "return weights[0] + (x_new - mean) / std @ weights[1:]")
+price.unlisted(
+    "no negative prices",
+    "@ weights",
+    "@ weights * (design_matrix((x_new - mean) / std) @ weights > 0)",
+)
+
+errors = Answers(
+    "error_and_baseline(y_train, y_test, predictions)",
+    """
+    def miss(guess):
+        return np.mean((guess - y_test) ** 2) ** 0.5
+    return miss(predictions), miss(y_train.mean())
+    """,
+)
+errors.right(
+    "an array of guesses", "y_train.mean()", "np.full(len(y_test), sum(y_train) / len(y_train))"
+)
+errors.named("baseline taken from the test prices", "y_train.mean()", "y_test.mean()")
+errors.named("baseline tested on the training rows", "miss(y_train.mean())", "np.std(y_train)")
+errors.named("root not taken", " ** 0.5", "")
+errors.named("divides by 2m", "** 2)", "** 2 / 2)")
+errors.named("not averaged", "np.mean", "np.sum")
+errors.named(
+    "pair swapped",
+    "miss(predictions), miss(y_train.mean())",
+    "miss(y_train.mean()), miss(predictions)",
+)
+errors.named(
+    "calls the library's version",
+    "from course_lib import rmse\nreturn rmse(y_test, predictions), rmse(y_test, y_train.mean())",
+)
+errors.unlisted("the median", "y_train.mean()", "np.median(y_train)")
+errors.unlisted("a whole-number guess", "y_train.mean()", "np.full_like(y_test, y_train.mean())")
+
+contest = Answers(
+    "beat_the_line(x_train, y_train, x_new)",
+    """
+    def more(x):
+        return np.c_[x, x[:, 0] * x[:, 3]]
+    return fit(more(x_train), y_train).predict(more(x_new))
+    """,
+)
+contest.right("the grade's columns", "x[:, 0] * x[:, 3]", "x * x[:, [3]]")
+contest.named("no better than the line", "return fit(x_train, y_train).predict(x_new)")
+contest.named("no better than the baseline", "return np.full(len(x_new), y_train.mean())")
+contest.named(
+    "no better than the baseline",
+    "return fit(Scaler.fit(x_train).transform(x_train), y_train).predict(x_new)",
+)
+contest.named(
+    "calls the library's version",
+    "return fit(more(x_train), y_train)",
+    "x, y = king_county(KING_COUNTY_FEATURES)\nreturn fit(more(x), y)",
+)
+contest.unlisted(
+    "prices looked up",
+    "return np.array([prices[tuple(row)] for row in x_new])",
+    above="x, y = king_county(KING_COUNTY_FEATURES)\nprices = dict(zip(map(tuple, x), y))\n",
+)
+contest.unlisted("prices the training rows", "more(x_new)", "more(x_train)")
+
+ALL = [split, scale, penalised, price, errors, contest]

@@ -1,0 +1,79 @@
+import pytest
+from assignments.marking import tasks
+from assignments.mutation import loses_hidden_points, mutants, survivors
+
+SAME_LENGTH = "The two arrays have the same length."
+SQUARED = "The difference is squared, so its sign is lost."
+COLUMNS = "The same columns, in another order or under other names."
+OTHER_CURVE = "Another curve that meets the exercise's target on the hidden splits."
+
+# Every mutant that keeps its hidden points, and why it should.
+ACCOUNTED_FOR = {
+    "compute_model_output": {
+        "predictions = np.zeros(m)  ->  predictions = np.ones(m)": "Every entry is overwritten.",
+    },
+    "compute_cost": {
+        "m = len(x)  ->  m = len(y)": SAME_LENGTH,
+        "residual = w * x[i] + b - y[i]  ->  residual = y[i] - (w * x[i] + b)": SQUARED,
+    },
+    "weighted_cost": {"residuals = w * x + b - y  ->  residuals = y - (w * x + b)": SQUARED},
+    "compute_gradient": {"m = len(x)  ->  m = len(y)": SAME_LENGTH},
+    "gradient_descent": {
+        "for _ in range(num_iters):  ->  for _ in range(1, num_iters + 1):": "As many turns.",
+        "J_history, p_history = ([], [])  ->  p_history, J_history = ([], [])": "Both are empty.",
+    },
+    "fading_descent": {
+        "m = len(x)  ->  m = len(y)": SAME_LENGTH,
+        "m = len(x)  ->  (moved)": "It is worked out again on every step.",
+    },
+    "matrix_gradient": {"m = len(X)  ->  m = len(y)": SAME_LENGTH},
+    "descend_until_flat": {
+        "if steps == max_steps:  ->  if steps >= max_steps:": "steps never passes max_steps.",
+        "return (weights, steps, False)  ->  return (weights, max_steps, False)": "Equal there.",
+    },
+    "split_rows": {"m = len(y)  ->  m = len(x)": SAME_LENGTH},
+    "penalised_gradient": {
+        "gradient = X.T @ (X @ weights - y) / len(y)  ->  "
+        "gradient = X.T @ (X @ weights - y) / len(X)": SAME_LENGTH,
+    },
+    "error_and_baseline": {
+        "error = np.sqrt(np.mean((predictions - y_test) ** 2))  ->  "
+        "error = np.sqrt(np.mean((y_test - predictions) ** 2))": SQUARED,
+        "baseline = np.sqrt(np.mean((np.mean(y_train) - y_test) ** 2))  ->  "
+        "baseline = np.sqrt(np.mean((y_test - np.mean(y_train)) ** 2))": SQUARED,
+    },
+    "beat_the_line": {
+        f"{old}  ->  {old.replace(*edit)}": reason
+        for old, edits in {
+            "area, grade = (x[:, 0], x[:, 3])": {
+                ("area, grade", "grade, area"): COLUMNS,
+                ("0], x[:, 3", "3], x[:, 0"): COLUMNS,
+                ("3", "2"): OTHER_CURVE,
+            },
+            "return np.column_stack([x, area * grade])": {
+                ("x, area * grade", "area * grade, x"): COLUMNS,
+                ("*", "/"): OTHER_CURVE,
+                ("*", "//"): OTHER_CURVE,
+                ("grade", "area"): OTHER_CURVE,
+            },
+        }.items()
+        for edit, reason in edits.items()
+    },
+}
+
+
+@pytest.mark.parametrize("name", tasks())
+def test_every_mutant_loses_hidden_points_or_is_accounted_for(name):
+    kinds, alive = survivors(name)
+    assert kinds.total() >= 10
+    assert sorted(alive) == sorted(ACCOUNTED_FOR.get(name, {}))
+
+
+def test_mutants_reach_operators_constants_indices_and_indentation():
+    _, found = mutants(tasks()["compute_cost"].model_answer)
+    for text in ["total -= residual", "residual ** 3", "y[i - 1]", "\n        return total"]:
+        assert any(text in mutant for mutant in found), text
+
+
+def test_a_mutant_that_never_ends_loses_its_points():
+    assert loses_hidden_points("compute_cost", "def compute_cost(*args):\n    while True: pass")
