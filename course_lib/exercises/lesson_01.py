@@ -43,6 +43,11 @@ EXERCISES = [
                 lambda right, x: x * 1000 / FOOT**2,
             ),
             Mistake(
+                "factor rounded",
+                "Nearly: you used a rounded factor. Let Python work it out from 0.3048.",
+                lambda right, x: x * 93,
+            ),
+            Mistake(
                 "size squared too",
                 "You squared the size along with 0.3048. The size is an area already.",
                 [lambda right, x: (x * 1000 * FOOT) ** 2, lambda right, x: 1000 * (x * FOOT) ** 2],

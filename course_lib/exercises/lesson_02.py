@@ -26,6 +26,11 @@ EXERCISES = [
                 lambda right, *args: right[::-1],
             ),
             Mistake(
+                "only w returned",
+                "That is the right w. Now find b too, and return both: `return w, b`.",
+                lambda right, *args: right[0],
+            ),
+            Mistake(
                 "run over rise",
                 "Your slope is upside down. It is the extra price divided by the extra size.",
                 lambda right, x1, y1, x2, y2: [1 / right[0], y1 - x1 / right[0]],

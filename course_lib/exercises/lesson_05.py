@@ -120,6 +120,15 @@ EXERCISES = [
                 lambda right, costs, goal: 1 if right == 1 else None,
             ),
             Mistake(
+                "a number for never",
+                "When the cost never falls below the goal, return `None` and not a number.",
+                [
+                    lambda right, costs, goal: right or 0,
+                    lambda right, costs, goal: right or -1,
+                    lambda right, costs, goal: right or len(costs),
+                ],
+            ),
+            Mistake(
                 "equal counted as below",
                 "A cost that equals the goal is not below it yet. Use `<`, not `<=`.",
                 lambda right, costs, goal: costs.index(goal) + 1 if goal in costs else right,

@@ -14,6 +14,7 @@ WRONG = {
         "thousands forgotten": "return x * 0.3048 * 0.3048",
         "converted as a length": "return x * 304.8",
         "converted the wrong way": "return 1000 * x / 0.3048**2",
+        "factor rounded": "return x * 1000 * 0.093",
         "^ for a power": "return x * 1000 * 0.3048 ^ 2",
     },
     "price_per_square_foot": {
@@ -29,6 +30,7 @@ WRONG = {
     "line_through": {
         "run over rise": "w = (x2 - x1) / (y2 - y1); return w, y1 - w * x1",
         "brackets missing": "w = y2 - y1 / x2 - x1; return w, y1 - w * x1",
+        "only w returned": "return (y2 - y1) / (x2 - x1)",
         "b is a house's price": "return (y2 - y1) / (x2 - x1), y1",
     },
     "price_in_dollars": {
@@ -73,6 +75,11 @@ WRONG = {
                 if cost < goal:
                     return i + 1
                 return None""",
+        "a number for never": """
+            for i, cost in enumerate(J_history):
+                if cost < goal:
+                    break
+            return i + 1""",
         "equal counted as below": """
             for i, cost in enumerate(J_history):
                 if cost <= goal:
