@@ -28,7 +28,7 @@ def explore_line(
     def update(w: float, b: float) -> str:
         line.move(w, b)
         predictions = (
-            f"At x = {number(x[i])} it predicts {number(w * x[i] + b)}; the data has {number(y[i])}."
+            f"At x = {number(x[i])} it predicts {number(w * x[i] + b)} (actual: {number(y[i])})."
             for i in ends
         )
         return f"The line has w = {number(w)} and b = {number(b)}. {' '.join(predictions)}"

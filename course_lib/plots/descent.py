@@ -15,7 +15,7 @@ from course_lib.plots.labels import PLAIN, Labels, number
 from course_lib.plots.landscape import Landscape
 from course_lib.plots.marks import FEW, arrow, note, point, start_mark, trail
 from course_lib.plots.ranges import covering
-from course_lib.plots.style import INK, ORANGE, SERIES, axes, legend, panels
+from course_lib.plots.style import INK, SERIES, axes, legend, panels
 
 Start = tuple[float, float] | None
 
@@ -58,7 +58,7 @@ def plot_path(
     labels: Labels = PLAIN,
     ax: Axes | None = None,
 ) -> Axes:
-    """A run's (w, b) on the contours, from `start` if given. `last` zooms in on that many points."""
+    """A run's (w, b) on the contours, from `start` if given. `last` zooms in on the last few."""
     land = Landscape.of(x, y)
     path = _whole_path(p_history, start)
     if last is None:
@@ -115,7 +115,7 @@ def plot_path_with_zoom(
 def plot_divergence(
     x: ArrayLike, y: ArrayLike, p_history: ArrayLike, *, start: Start = None, labels: Labels = PLAIN
 ) -> Figure:
-    """A run that overshoots: its hops across the valley beside its cost. A few steps show it best."""
+    """A run that overshoots: its hops beside its cost. A few steps show it best."""
     path = _whole_path(p_history, start)
     land = Landscape.of(x, y)
     figure, (left, right) = panels(2, size=(9.6, 4.2))

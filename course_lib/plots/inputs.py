@@ -5,6 +5,8 @@ from numpy.typing import ArrayLike
 
 from course_lib.inputs import Array, as_array, as_examples
 
+FAR = 1e100  # a run that gets this far has diverged, and its cost is about to overflow
+
 
 def examples(x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
     """One feature and its target, as two flat arrays."""
@@ -23,4 +25,6 @@ def pairs(points: ArrayLike) -> Array:
     table = as_array(points, "(w, b)")
     if table.shape[1:] != (2,):
         raise ValueError(f"Expected a list of (w, b) pairs, but its shape is {table.shape}.")
+    if np.abs(table).max() > FAR:
+        raise ValueError("(w, b) has diverged too far to draw. Plot only the first few steps.")
     return table

@@ -10,10 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from course_lib.plots.inputs import examples, pairs
+from course_lib.plots.inputs import FAR, examples, pairs
 from course_lib.plots.ranges import Range, covering
-
-FAR = 1e100  # a run that gets this far has diverged, and its cost is about to overflow
 
 
 @dataclass(frozen=True)

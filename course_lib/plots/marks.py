@@ -52,7 +52,7 @@ def trail(ax: Axes) -> Line2D:
 
 
 def curve_note(ax: Axes, text: str, at: float, cost: float) -> None:
-    """A note on a cost curve: outside the U, or above its bottom, so that neighbours do not meet."""
+    """A note on a cost curve: outside the U or above its bottom, clear of its neighbours."""
     offset = (at - np.mean(ax.get_xlim())) / np.ptp(ax.get_xlim())
     if abs(offset) > 0.3:  # no room outside
         note(ax, text, (at, cost))
@@ -93,15 +93,21 @@ class ModelLine:
             self.predictions.set_label("predictions")
         if residuals:
             self.residuals.set_label("residuals" if len(x) <= FEW else f"{FEW} of the residuals")
-        self.artists: list[Artist] = [self.residuals, self.line, self.predictions]
+        self.view = ax.get_ylim()
+        self.gone = ax.text(0.5, 0.5, "", transform=ax.transAxes, ha="center", size=9, bbox=BACKING)
+        self.artists: list[Artist] = [self.residuals, self.line, self.predictions, self.gone]
 
     def move(self, w: float, b: float) -> None:
         predictions = w * self.x + b
-        self.line.set_data(self.ends, w * self.ends + b)
+        heights = w * self.ends + b
+        self.line.set_data(self.ends, heights)
+        above, below = heights.min() > self.view[1], heights.max() < self.view[0]
+        self.gone.set_text(f"The line is {'above' if above else 'below'} this view")
+        self.gone.set_visible(above or below)
         self.predictions.set_data(self.x, predictions)
         # One broken line, with NaN for the breaks, is much quicker to draw than many short ones.
-        heights = np.column_stack([self.y, predictions, np.full_like(self.y, np.nan)])
-        self.residuals.set_data(np.repeat(self.x, 3), heights.ravel())
+        gaps = np.column_stack([self.y, predictions, np.full_like(self.y, np.nan)])
+        self.residuals.set_data(np.repeat(self.x, 3), gaps.ravel())
 
 
 class Tangent:

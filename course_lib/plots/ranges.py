@@ -12,10 +12,8 @@ def covering(*groups: ArrayLike, margin: float = 0.08) -> Range:
     """A range that holds every value, with a margin. It is never empty, even for one value."""
     values = np.concatenate([np.ravel(group) for group in groups])
     low, high = float(values.min()), float(values.max())
-    if high - low <= 1e-12 * abs(high):
-        room = abs(high) / 2 or 1.0
-    else:
-        room = margin * (high - low)
+    one_value = high - low <= 1e-12 * abs(high)
+    room = (abs(high) / 2 or 1.0) if one_value else margin * (high - low)
     return low - room, high + room
 
 
