@@ -130,6 +130,7 @@ def main(moves: int) -> None:
 import runpy
 table = runpy.run_path({str(Path(__file__).resolve())!r})["measure"]({moves})
 """
+    kernel: Any  # a blocking client, though annotated as its base class
     with run_kernel() as kernel:
         reply = kernel.execute_interactive(
             code, user_expressions={"table": "table"}, output_hook=lambda _: None

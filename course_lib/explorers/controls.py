@@ -6,6 +6,7 @@ from typing import Any
 
 import ipywidgets
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 
 from course_lib.explorers.explorer import Explorer
 from course_lib.plots.ranges import round_step, round_to
@@ -30,6 +31,12 @@ def slider(name: str, low: float, high: float, value: float) -> ipywidgets.Float
         readout_format=f".{decimals}f" if 1e-5 < step < 1e5 else ".3g",
         **LOOK,
     )
+
+
+def slider_along(name: str, axis: Axis, value: float) -> ipywidgets.FloatSlider:
+    """A slider over the range that an axis shows."""
+    low, high = axis.get_view_interval()
+    return slider(name, float(low), float(high), value)
 
 
 def player(steps: ipywidgets.IntSlider) -> ipywidgets.Play:

@@ -2,7 +2,7 @@
 
 from numpy.typing import ArrayLike
 
-from course_lib.explorers.controls import pick_by_click, slider
+from course_lib.explorers.controls import pick_by_click, slider_along
 from course_lib.explorers.explorer import Explorer
 from course_lib.plots.cost import cost_against_w, plot_contours, plot_surface
 from course_lib.plots.labels import PLAIN, Labels, number
@@ -34,7 +34,7 @@ def explore_cost_curve(
         here.set_data([w], [land.cost(w, b)])
         return f"With w = {number(w)} and b = {number(b)}, the cost is {number(land.cost(w, b))}."
 
-    controls = {"w": slider("w", *right.get_xlim(), w)}
+    controls = {"w": slider_along("w", right.xaxis, w)}
     return Explorer(figure, update, controls=controls, moving=[*line.artists, here], alt=alt)
 
 
@@ -69,10 +69,10 @@ def explore_cost(
         line.move(w, b)
         on_map.set_data([w], [b])
         on_surface.set_data_3d([w], [b], [cost])  # type: ignore[attr-defined]
-        stem.set_data_3d([w, w], [b, b], [0, cost])  # type: ignore[attr-defined]
+        stem.set_data_3d([w, w], [b, b], [0, cost])
         return f"With w = {number(w)} and b = {number(b)}, the cost is {number(cost)}."
 
-    controls = {"w": slider("w", *middle.get_xlim(), w), "b": slider("b", *middle.get_ylim(), b)}
+    controls = {"w": slider_along("w", middle.xaxis, w), "b": slider_along("b", middle.yaxis, b)}
     moving = [*line.artists, on_map, on_surface, stem]
     explorer = Explorer(figure, update, controls=controls, moving=moving, alt=alt)
     pick_by_click(explorer, middle)

@@ -6,7 +6,7 @@ import ipywidgets
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib.explorers.controls import LOOK, pick_by_click, player, slider
+from course_lib.explorers.controls import LOOK, pick_by_click, player, slider_along
 from course_lib.explorers.explorer import Explorer
 from course_lib.plots.cost import plot_contours
 from course_lib.plots.labels import PLAIN, Labels, number
@@ -79,8 +79,8 @@ def explore_descent(
         "alpha": ipywidgets.SelectionSlider(
             options=rates, value=alpha, description="rate α", **LOOK
         ),
-        "w": slider("start w", *middle.get_xlim(), w),
-        "b": slider("start b", *middle.get_ylim(), b),
+        "w": slider_along("start w", middle.xaxis, w),
+        "b": slider_along("start b", middle.yaxis, b),
     }
     moving = [*line.artists, path_so_far, start, on_map, all_costs, costs_so_far, on_curve]
     play = player(controls["step"])

@@ -4,7 +4,7 @@ import ipywidgets
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib.explorers.controls import LOOK, pick_by_click, slider
+from course_lib.explorers.controls import LOOK, pick_by_click, slider_along
 from course_lib.explorers.explorer import Explorer
 from course_lib.plots.cost import cost_against_w, plot_contours
 from course_lib.plots.labels import PLAIN, Labels, number
@@ -37,7 +37,7 @@ def explore_tangent(
         facts = f"At w = {number(w)} the cost is {number(cost)} and the slope is {number(slope)}."
         return f"{facts} {advice}"
 
-    controls = {"w": slider("w", *ax.get_xlim(), w)}
+    controls = {"w": slider_along("w", ax.xaxis, w)}
     return Explorer(figure, update, controls=controls, moving=tangent.artists, alt=alt)
 
 
@@ -106,8 +106,8 @@ def explore_direction(
 
     controls = {
         "angle": ipywidgets.IntSlider(0, 0, 360, description="direction", **LOOK),
-        "w": slider("w", *left.get_xlim(), w),
-        "b": slider("b", *left.get_ylim(), b),
+        "w": slider_along("w", left.xaxis, w),
+        "b": slider_along("b", left.yaxis, b),
     }
     moving = [rim, uphill, hand, wave, peak, chosen, top, bottom]
     explorer = Explorer(figure, update, controls=controls, moving=moving, alt=alt)

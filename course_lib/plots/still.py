@@ -38,7 +38,7 @@ def take_over(figure: Figure) -> FigureCanvasAgg:
 def pixels(canvas: FigureCanvasAgg) -> Image.Image:
     """What is on the canvas now, without a copy."""
     size = canvas.get_width_height()
-    return Image.frombuffer("RGBX", size, canvas.buffer_rgba(), "raw", "RGBX", 0, 1)  # type: ignore[arg-type]
+    return Image.frombuffer("RGBX", size, canvas.buffer_rgba(), "raw", "RGBX", 0, 1)
 
 
 def page_width(picture: Image.Image) -> int:
