@@ -5,7 +5,7 @@ curvature @ weights - pull, where curvature = X.T @ X / m and pull = X.T @ y / m
 however many rows there are. The best b is 0 for standardised data, so X needs no column of ones.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -13,7 +13,9 @@ from course_lib.inputs import Array, Slope
 from course_lib.scaling import Scaler
 
 ROUNDING = 1e-13  # beside numbers near 1, anything smaller may be rounding error
-BLOCK_ROWS = 8192  # few enough to stay in the processor's cache
+# Small blocks stay in the processor's cache. They are also too small for NumPy to share among
+# threads, which on a busy machine spend most of their time waiting for each other.
+BLOCK_MULTIPLICATIONS = 200_000
 
 
 class Bowl:
@@ -27,7 +29,7 @@ class Bowl:
         every = max(1, self.m // 1000)
         self.rough = Scaler.fit(np.column_stack([self.x[::every], self.y[::every]]))
         with np.errstate(over="ignore", invalid="ignore"):
-            products = np.sum([block @ block[:-1].T for block in self.blocks()], axis=0) / self.m
+            products = self.mean_of(lambda block: block @ block[:-1].T)
         require_in_range(products)
 
         # The sums then give the exact scale: the last row of `products` holds the means.
@@ -47,22 +49,27 @@ class Bowl:
 
     def blocks(self) -> Iterator[Array]:
         """A few examples at a time, one in each column: the features, the target and a 1."""
-        space = np.ones((self.x.shape[1] + 2, min(self.m, BLOCK_ROWS)))
+        height = self.x.shape[1] + 2
+        width = max(256, BLOCK_MULTIPLICATIONS // height**2)
+        space = np.ones((height, min(self.m, width)))
         mean, shrink = self.rough.mean[:, None], 1 / self.rough.std[:, None]
-        for start in range(0, self.m, BLOCK_ROWS):
-            x, y = self.x[start : start + BLOCK_ROWS], self.y[start : start + BLOCK_ROWS]
+        for start in range(0, self.m, width):
+            x, y = self.x[start : start + width], self.y[start : start + width]
             block = space[:, : len(y)]
             np.subtract(x.T, mean[:-1], out=block[:-2])
             np.subtract(y, mean[-1], out=block[-2])
             block[:-1] *= shrink
             yield block
 
+    def mean_of(self, total_of_block: Callable[[Array], Array]) -> Array:
+        return np.asarray(sum(map(total_of_block, self.blocks()))) / self.m
+
     def gradient(self, weights: Array) -> Array:
         """The gradient of the cost. A narrow valley magnifies rounding, so it rereads the rows."""
         if self.steepest < 100 * self.gentlest or not weights.any():
             return self.curvature @ weights - self.pull
         to_residual = np.append(*self.exact.unscale(np.append(weights, -1), 0))
-        means = np.sum([block @ (to_residual @ block) for block in self.blocks()], axis=0) / self.m
+        means = self.mean_of(lambda block: block @ (to_residual @ block))
         return ((means[:-1] - self.exact.mean * means[-1]) / self.exact.std)[:-1]
 
     def unscale(self, weights: Array) -> tuple[Slope, float]:
