@@ -120,8 +120,10 @@ class Shelf:
     def _restamp(self, folder: Path, old: HandIn, new: HandIn) -> None:
         """The same work may have gained a due date or an extension since it was collected."""
         both_guessed = old.timestamp_is_guess and new.timestamp_is_guess
-        if new.timestamp != old.timestamp and not both_guessed:
-            (folder / TIMESTAMP_FILE).write_text(new.timestamp, encoding="utf-8")
+        file = folder / TIMESTAMP_FILE
+        set_by_hand = file.is_file() and file.read_bytes() != old.timestamp.encode()
+        if not (both_guessed or set_by_hand):
+            file.write_text(new.timestamp, encoding="utf-8")
             old.timestamp, old.timestamp_is_guess = new.timestamp, new.timestamp_is_guess
         old.late, old.upload, old.saved = new.late, new.upload, new.saved
 

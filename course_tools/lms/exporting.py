@@ -5,6 +5,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from nbgrader.utils import parse_utc
+
 from course_lib.numerals import read_number
 from course_lib.tables import fold
 from course_tools.course import Course
@@ -130,7 +132,8 @@ def _late_remarks(
             if penalty := round(row.score - standing.score, 6):
                 remarks[student] = f"late, which cost {penalty:g} of the course's points"
                 least = round(penalty_for(student, row.score, 1) or 0, 6)
-                if hand_in and hand_in.timestamp_is_guess and penalty > least:
+                guess = hand_in.timestamp if hand_in and hand_in.timestamp_is_guess else None
+                if row.timestamp == parse_utc(guess) and penalty > least:
                     standing.waiting.append(
                         "the late penalty runs to the time of collection, as there was no due "
                         "date then; run `course collect` and `course grade` again"

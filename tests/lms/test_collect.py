@@ -233,6 +233,14 @@ def test_the_newest_work_counts_in_any_order_and_the_rest_is_kept(course, lms, o
     assert versions(course) == ["old"]
 
 
+def test_collecting_again_keeps_a_time_set_by_hand(course):
+    collect(course, {"a_LATE_4401_1_x.ipynb": ""})
+    (course.submitted("4401", PS1) / "timestamp.txt").write_text("2026-10-07 12:00:00 UTC")
+    set_due_date(course)
+    collect(course, {"a_LATE_4401_1_x.ipynb": ""})
+    assert handed_in_at(course, "4401") == datetime(2026, 10, 7, 12)
+
+
 def test_work_put_in_by_hand_is_kept(course):
     course.submitted("4401", PS1).mkdir(parents=True)
     (course.submitted("4401", PS1) / "x.ipynb").write_text("by e-mail")
