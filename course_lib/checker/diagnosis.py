@@ -157,8 +157,8 @@ def _fixed_length(trials: Sequence[Trial]) -> Mistake | None:
         return None
     return Mistake(
         "fixed number of examples",
-        "Your function works for only one number of examples. Does it take `m` from the "
-        "notebook's data, or from a number typed in? Measure the array that is passed in.",
+        "Your function works for only one number of examples. Does it use the notebook's own "
+        "data, or its length, or a number typed in? Work only from the arrays that are passed in.",
     )
 
 
@@ -174,7 +174,7 @@ def _ignored_input(
         return _same_result(run(exercise, function, replace(trial.case, args=args)), trial)
 
     finished = [replace(trial, part=None) for trial in trials if trial.error is None]
-    if any(trial.error is None and not trial.right for trial in trials):
+    if sum(trial.error is None and not trial.right for trial in trials) >= 2:
         for i, name in enumerate(exercise.parameters):
             if all(ignores(trial, i) for trial in finished):
                 return Mistake(

@@ -217,10 +217,18 @@ def histories(trial: Trial) -> list[Any] | None:
 
 
 def has_gaps(trial: Trial) -> bool:
+    """Whether the histories hold only right entries, but not all of them."""
     lists = [as_items(history) for history in histories(trial) or []]
-    lengths = [len(entries) for entries in lists if entries is not None]
+    if len(lists) != 2 or lists[0] is None or lists[1] is None:
+        return False
+    J, p = lists[0], lists[1]
+    entries_are_right = all(
+        any(agrees(entry, due, TOLERANCE) for due in whole)
+        for kept, whole in zip((J, p), trial.case.expected[2:], strict=True)
+        for entry in kept
+    )
     # Printing ten times in a run happens to record every step of a short one.
-    return len(lengths) == 2 and (steps(trial) <= 10 or min(lengths) < steps(trial) - 1)
+    return entries_are_right and (steps(trial) <= 10 or min(len(J), len(p)) < steps(trial) - 1)
 
 
 USUAL = (compute_cost, compute_gradient)
@@ -368,7 +376,7 @@ DESCENT = Exercise(
         ),
         Mistake(
             "fails when there are no steps",
-            "Your function goes wrong only when num_iters is 0. The loop does not run then, so "
+            "Your function goes wrong when num_iters is 0. The loop does not run then, so "
             "return w_in, b_in and two empty histories.",
             shows=lambda trial: (
                 trial.right if steps(trial) else trial.error is not None or not histories(trial)

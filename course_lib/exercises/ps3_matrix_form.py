@@ -105,6 +105,12 @@ def stops_with(*phrases: str) -> Function:
     return lambda trial: any(phrase in str(trial.error) for phrase in phrases)
 
 
+def fails_at_last_reshape(trial: Trial) -> bool:
+    X, y, weights = trial.args
+    shape = str(weights.shape).replace(" ", "")
+    return f"cannot reshape array of size {X.size} into shape {shape}" in str(trial.error)
+
+
 def elementwise_error(trial: Trial) -> bool:
     """With matching shapes of y and weights, only an entry-by-entry product cannot broadcast."""
     if trial.case is MATRIX_GRADIENT.cases[0]:
@@ -214,7 +220,7 @@ MATRIX_GRADIENT = Exercise(
                     lambda X, y, weights: X.T @ (X.T @ weights - y),
                 ]
             ),
-            shows=stops_with("matmul: Input operand", "not aligned"),
+            shows=stops_with("mismatch in its core dimension", "not aligned"),
             section=MULTIPLYING,
         ),
         Mistake(
@@ -222,7 +228,7 @@ MATRIX_GRADIENT = Exercise(
             "Before your last reshape there is a whole matrix, not one number for each weight. "
             "Either `*` stands for `@`, or a column minus a flat array gave m by m residuals. "
             "Print the shape of the residuals to see which.",
-            shows=stops_with("cannot reshape array"),
+            shows=fails_at_last_reshape,
             section=SHAPES,
         ),
     ],
@@ -474,7 +480,7 @@ UNTIL_FLAT = Exercise(
         ),
         Mistake(
             "stops when one entry is small",
-            "You stop as soon as one entry of the gradient is small. Every entry has to be.",
+            "You stop when one entry of the gradient is small but another is not. All must be.",
             shows=outcome(
                 lambda trial, weights, steps, converged: (
                     converged

@@ -23,9 +23,11 @@ each_exercise = pytest.mark.parametrize("exercise", all_exercises().values(), id
 def sections():
     found = set()
     for path in LESSONS.glob("[0-9][0-9]_*.ipynb"):
+        number = int(path.name[:2])
+        title = f"Lesson {number}" if number else "Welcome"
         for cell in nbformat.read(path, as_version=4).cells:
             for heading in re.findall(r"^## (.+)$", cell.source, re.MULTILINE):
-                found.add(f"Lesson {int(path.name[:2])}: {heading}")
+                found.add(f"{title}: {heading}")
     return found
 
 

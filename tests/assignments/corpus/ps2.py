@@ -210,6 +210,8 @@ descent.unlisted(
     "halves the rate", "return", "    if i and costs[-1] > costs[-2]:\n        alpha /= 2\nreturn"
 )
 descent.unlisted("divided by m again", "alpha * ", "alpha / len(x) * ")
+descent.unlisted("prices for costs", "costs, path", "y, path")
+descent.unlisted("x for the rate", "b -= alpha *", "b = b - x *")
 descent.unlisted("pairs as [b, w]", "[w, b]", "[b, w]")
 descent.unlisted("a history shared between calls", "costs = []\n", "", above="costs = []\n")
 

@@ -82,6 +82,7 @@ gradient.named(
     "import course_lib\nreturn course_lib.matrix_gradient(X, y, weights)",
 )
 gradient.unlisted("counts on ones", "return", "grad[-1] = errors.mean()\nreturn")
+gradient.unlisted("y shaped like X", "y.flatten()", "y.reshape(X.shape)")
 gradient.unlisted("squeeze for flatten", "flatten()", "squeeze()")
 
 standardise = Answers(
