@@ -7,6 +7,7 @@ from typing import Any
 import ipywidgets
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from traitlets import CFloat
 
 from course_lib.explorers.explorer import Explorer
 from course_lib.plots.ranges import round_step, round_to
@@ -14,26 +15,46 @@ from course_lib.plots.ranges import round_step, round_to
 LOOK: Mapping[str, Any] = {"layout": {"width": "340px"}, "style": {"description_width": "70px"}}
 
 
-def slider(name: str, low: float, high: float, value: float) -> ipywidgets.FloatSlider:
+IN_UNITS = {
+    "sync": True,
+    "to_json": lambda value, slider: float(f"{value / slider.unit:.15g}"),
+    "from_json": lambda value, slider: float(f"{value * slider.unit:.15g}"),
+}
+
+
+class Slider(ipywidgets.FloatSlider):
+    """A slider that the page shows in multiples of `unit`, as it cannot step by less than 1e-7."""
+
+    unit = CFloat(1.0)
+    value = CFloat(0.0).tag(**IN_UNITS)
+    min = CFloat(0.0).tag(**IN_UNITS)
+    max = CFloat(100.0).tag(**IN_UNITS)
+    step = CFloat(0.1).tag(**IN_UNITS)
+
+
+def slider(name: str, low: float, high: float, value: float) -> Slider:
     """A slider from about `low` to about `high`, in one or two hundred round steps.
 
     The steps are up to ten times finer if that lets the slider stop exactly on `value`.
     """
     steps = [round_step((high - low) / count) for count in (100, 200, 500, 1000)]
     step = next((step for step in steps if round_to(value, step) == value), steps[0])
-    decimals = max(0, -math.floor(math.log10(step)))
-    return ipywidgets.FloatSlider(
+    power = math.floor(math.log10(step))
+    shift = 0 if -5 <= power <= 4 else power + 1
+    return Slider(
+        unit=10.0**shift,
         value=value,
         min=min(value, round_to(math.ceil(low / step) * step, step)),
         max=max(value, round_to(math.floor(high / step) * step, step)),
         step=step,
-        description=name,
-        readout_format=f".{decimals}f" if 1e-5 < step < 1e5 else ".3g",
-        **LOOK,
+        description=f"{name} (×1e{shift})" if shift else name,
+        readout_format=f".{max(0, shift - power)}f",
+        layout=LOOK["layout"],
+        style={"description_width": "initial"} if shift else LOOK["style"],
     )
 
 
-def slider_along(name: str, axis: Axis, value: float) -> ipywidgets.FloatSlider:
+def slider_along(name: str, axis: Axis, value: float) -> Slider:
     """A slider over the range that an axis shows."""
     low, high = axis.get_view_interval()
     return slider(name, float(low), float(high), value)

@@ -15,9 +15,15 @@ from course_lib import compute_cost, six_houses
 
 SETUP = """
 from course_lib import six_houses
-from course_lib.explorers import explore_cost, explore_descent
+from course_lib.explorers import explore_cost, explore_descent, explore_line
 x, y = six_houses()
 """
+CELLS = [
+    SETUP,
+    "explore_cost(x, y, 100, 100, alt='Three views')",
+    "explore_descent(x, y)",
+    "explore_line(x, y * 1e-15)",
+]
 KEEP_STILLS = "--ContentsManager.pre_save_hook=course_tools.workspace.stills.keep_stills"
 
 
@@ -46,17 +52,16 @@ def diamond_on_contours(picture):
 
 
 def test_explorers_follow_mouse_and_keyboard_and_are_saved_as_stills(page, start_lab, tmp_path):
-    cells = [SETUP, "explore_cost(x, y, 100, 100, alt='Three views')", "explore_descent(x, y)"]
     kernel = {"name": "python3", "display_name": "Python 3"}
-    notebook = new_notebook(cells=list(map(new_code_cell, cells)), metadata={"kernelspec": kernel})
+    notebook = new_notebook(cells=list(map(new_code_cell, CELLS)), metadata={"kernelspec": kernel})
     nbformat.write(notebook, tmp_path / "explore.ipynb")
     lab = start_lab(tmp_path, [sys.executable, "-m", "jupyterlab", KEEP_STILLS])
-    page.set_viewport_size({"width": 1150, "height": 1300})
+    page.set_viewport_size({"width": 1150, "height": 1800})
     page.goto(lab.url("lab/tree/explore.ipynb"))
     page.get_by_text("| Idle").wait_for()
     choose(page, "Run", "Run All Cells")
-    expect(page.locator("img.widget-image")).to_have_count(2)
-    cost, descent = page.locator(".widget-vbox").all()
+    expect(page.locator("img.widget-image")).to_have_count(3)
+    cost, descent, tiny = page.locator(".widget-vbox").all()
     picture = page.get_by_role("img", name="Three views")
 
     # The keyboard moves w by one step, and Tab goes on to b.
@@ -88,6 +93,10 @@ def test_explorers_follow_mouse_and_keyboard_and_are_saved_as_stills(page, start
         expect(cost.get_by_role("slider").first).to_have_attribute("aria-valuenow", f"{w:.1f}")
         expect(cost.get_by_role("slider").last).to_have_attribute("aria-valuenow", f"{b:.1f}")
 
+    # Steps far smaller than the browser's own slider can take.
+    tiny.get_by_role("slider").last.press("ArrowRight")
+    expect(tiny).to_contain_text("w = 0 and b = 1e-14.")
+
     # Play, pressed at the end of a run, starts it again.
     step, *_ = after(descent.get_by_role("button").first.click, descent)
     assert step < 100
@@ -99,5 +108,5 @@ def test_explorers_follow_mouse_and_keyboard_and_are_saved_as_stills(page, start
     page.on("dialog", lambda dialog: dialog.accept())
     page.reload()
     expect(page.locator("img[alt='Three views']")).to_be_visible()
-    expect(page.get_by_text("run this cell to get the controls")).to_have_count(2)
+    expect(page.get_by_text("run this cell to get the controls")).to_have_count(3)
     expect(page.get_by_text("Error displaying widget")).to_have_count(0)

@@ -185,6 +185,14 @@ def test_a_slider_can_stop_on_its_starting_value():
     assert slider("w", -50, 450, 123).step == 1
 
 
+def test_the_page_sees_a_tiny_slider_in_its_own_unit():
+    tiny = slider("b", -5e-15, 5e-15, 2e-15)
+    assert tiny.description == "b (×1e-15)"
+    assert tiny.get_state(["value", "step", "max"]) == {"value": 2, "step": 0.1, "max": 5}
+    tiny.set_state({"value": 2.1})
+    assert tiny.value == 2.1e-15
+
+
 def test_the_stored_output_is_a_still_with_fixed_text():
     data, _ = explore_line(*TWO, alt="Two houses")._repr_mimebundle_()
     assert data["text/plain"] == "Two houses"
