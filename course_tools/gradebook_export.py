@@ -23,7 +23,7 @@ class GradebookExport(ExportPlugin):
             for assignment in gradebook.assignments
             if assignment.name in (self.assignment or course.assignments())
             for row in _rows(course, gradebook, assignment)
-            if not self.student or row["student_id"] in map(str, self.student)
+            if not self.student or row["student_id"] in [str(each) for each in self.student]
         ]
         destination = self.to or "grades.csv"
         with open(destination, "w", encoding="utf-8", newline="") as file:

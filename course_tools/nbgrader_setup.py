@@ -5,12 +5,14 @@ import warnings
 from pathlib import Path
 
 from nbgrader.coursedir import CourseDirectory
+from nbgrader.server_extensions.formgrader import handlers
 from traitlets.config import Config
 
 from course_tools.course import put_scripts_on_path
 from course_tools.grading.record import RECORD_FILE
 
 COURSE_ID = "gradient_descent"
+TEMPLATES = Path(__file__).parent / "pages" / "templates"
 
 
 def configure(c: Config, root: Path) -> None:
@@ -49,13 +51,11 @@ def _configure_pages(c: Config) -> None:
     c.CourseDirectory.ignore = [*CourseDirectory.ignore.default(), RECORD_FILE]
 
     c.HTMLExporter.filters = {"markdown2html": "course_tools.pages.formgrader.markdown2html"}
-    c.HTMLExporter.extra_template_paths = [
-        str(Path(__file__).parent / "pages/templates")
-    ]
-    c.HTMLExporter.exclude_raw = True
-    c.WidgetsDataTypeFilter.display_data_priority = ["image/png", "image/jpeg", "text/plain"]
+    c.HTMLExporter.extra_template_basedirs = [str(TEMPLATES), handlers.template_path]
+    c.HTMLExporter.extra_template_paths = [str(TEMPLATES)]
 
 
 def _quieten(c: Config) -> None:
     c.KernelManager.transport_encryption = "auto"  # Validate's kernel warns without it
+    c.FormgradeExtension.debug = False
     warnings.filterwarnings("ignore", "Object of type <.*> not in session", module="nbgrader")

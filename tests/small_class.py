@@ -12,7 +12,7 @@ RIGHT = "def double(x):\n    return x + x"
 SHOWS_HTML = f"\nfrom IPython.display import HTML, display\ndisplay(HTML({ACTIVE!r}))"
 ANSWERS = {
     "right": (RIGHT, "Because $\\frac{2x}{2} = x$."),
-    "unmarked": (RIGHT, "It just is."),
+    "unmarked": ("def double(x):\n    return add(x, x)", "It just is."),
     "squares": ("def double(x):\n    return x * x", "No idea."),  # passes only the visible test
     "active": (f"def double(x):\n    raise ValueError({ACTIVE!r}){SHOWS_HTML}", f"{ACTIVE} $x^2$"),
     "untouched": None,
@@ -27,6 +27,8 @@ def grade_and_mark(course):
         notebook = simulation.notebook(skipped=["double", "why"])
         for name, answer in zip(["double", "why"], ANSWERS.get(student) or [], strict=False):
             small.find(notebook, name).source = answer
+        if student == "unmarked":
+            notebook.cells.insert(1, nbformat.v4.new_code_cell("from operator import add"))
         text = nbformat.writes(notebook)
         course.submitted(student, NAME).mkdir(parents=True)
         path = course.submitted(student, NAME) / f"{NAME}.ipynb"

@@ -10,7 +10,7 @@ import click
 
 from course_tools.cli import main
 from course_tools.course import CONFIG_FILE, Course
-from course_tools.demo.canvas import CLASS, write_download, write_roster
+from course_tools.demo.canvas import CLASS, LATE, canvas_id, write_download, write_roster
 from course_tools.demo.marker import mark_written_answers
 from course_tools.demo.students import Simulation
 from course_tools.errors import CourseError
@@ -60,10 +60,10 @@ def demo(folder: Path | None) -> None:
         _run("report", ASSIGNMENT)
         _run("export", ASSIGNMENT, "--into", "roster.csv", "--output", "marks.csv")
 
-    page = course.feedback(course.students(ASSIGNMENT)[0], ASSIGNMENT) / f"{ASSIGNMENT}.html"
+    page = course.feedback(canvas_id(LATE), ASSIGNMENT) / f"{ASSIGNMENT}.html"
     click.secho("\nOpen these to see the result:", bold=True)
     click.echo(f"  Class report     {report_path(course, ASSIGNMENT).as_uri()}")
-    click.echo(f"  One feedback     {page.as_uri()}")
+    click.echo(f"  A feedback page  {page.as_uri()}")
     click.echo(f"  Marks to upload  {course.root / 'marks.csv'}")
 
 

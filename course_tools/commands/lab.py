@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from course_tools.workspace.files import add_missing_files, refuse_if_answers_would_show
-from course_tools.workspace.jupyter import run_jupyterlab
+from course_tools.workspace.jupyter import folder_and_flags, run_jupyterlab
 
 
 @click.command(context_settings={"ignore_unknown_options": True}, options_metavar="")
@@ -21,9 +21,8 @@ def lab(arguments: tuple[str, ...]) -> None:
       course lab
       course lab my_work --no-browser --port 8890
     """
-    flags = list(arguments)
-    typed = flags.pop(0) if flags and not flags[0].startswith("-") else "workspace"
-    workspace = Path(typed).expanduser().resolve()
+    folder, flags = folder_and_flags(arguments)
+    workspace = Path(folder).expanduser().resolve()
     refuse_if_answers_would_show(workspace)
     added = add_missing_files(workspace)
     click.echo(f"Your work is in {workspace} (new files: {len(added)}).")

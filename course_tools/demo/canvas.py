@@ -16,6 +16,10 @@ CLASS = range(1, 31)
 ABSENT, LATE, RENAMED, CUT_SHORT, BYTE_ORDER_MARK = 30, 4, 7, 12, 15
 
 
+def canvas_id(number: int) -> str:
+    return str(4400 + number)
+
+
 def _paste_an_answer_twice(notebook: NotebookNode) -> None:
     place = next(place for place, cell in enumerate(notebook.cells) if is_solution(cell))
     notebook.cells.insert(place, copy.deepcopy(notebook.cells[place]))
@@ -55,7 +59,7 @@ def _file_name(simulation: Simulation, number: int) -> str:
     if number == RENAMED:
         name = name.replace(".ipynb", " (1).ipynb")
     late = "_LATE" if number == LATE else ""
-    return f"student{number:02}simulated{late}_{4400 + number}_{9000 + number}_{name}"
+    return f"student{number:02}simulated{late}_{canvas_id(number)}_{9000 + number}_{name}"
 
 
 def _content(simulation: Simulation, number: int) -> bytes:
@@ -76,4 +80,4 @@ def write_roster(assignment: str, path: Path) -> None:
         sheet.writerow(["    Points Possible", "", "", "", "", "100.00"])
         for number in CLASS:
             name = f"Student {number:02}, Simulated"
-            sheet.writerow([name, 4400 + number, f"{number:06}", f"sim{number:02}", "A", ""])
+            sheet.writerow([name, canvas_id(number), f"{number:06}", f"sim{number:02}", "A", ""])

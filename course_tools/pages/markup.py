@@ -29,8 +29,8 @@ MATHML_ATTRIBUTES = {
 
 def _keep_address(tag: str, attribute: str, value: str) -> str | None:
     """Pictures come from the page itself, and links lead to the web."""
-    start = {"src": "data:image/", "href": ("https://", "http://")}.get(attribute, "")
-    return value if value.startswith(start) else None
+    starts = {"src": ("data:image/",), "href": ("https://", "http://")}
+    return value if value.startswith(starts.get(attribute, "")) else None
 
 
 CLEANER = nh3.Cleaner(

@@ -86,11 +86,10 @@ def outcome(result: Result, exercise: Exercise) -> str:
         return "full"
     if score > 0:
         return "part"
-    return (
-        "blank"
-        if result.answers.get(exercise.name, "").strip() == exercise.stub.strip()
-        else "none"
-    )
+    tests = [result.verdicts[part.name] for part in exercise.parts if part.name in result.verdicts]
+    untouched = result.answers.get(exercise.name) == exercise.stub.strip()
+    untouched |= {test.outcome for test in tests} == {"not started"}
+    return "blank" if untouched else "none"
 
 
 def common_mistakes(graded: list[Result], exercises: list[Exercise]) -> list[Mistake]:

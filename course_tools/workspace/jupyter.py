@@ -1,11 +1,31 @@
 """Starts JupyterLab for a student."""
 
+import itertools
 import os
+import re
 import sysconfig
 from pathlib import Path
 
-# Opens the welcome page, allows root, and turns off nbgrader's pages for instructors.
+from jupyter_server.serverapp import ServerApp
+from jupyterlab.labapp import LabApp
+
+from course_tools.errors import CourseError
+
+# They open the welcome page, allow root, hook in stills.py and turn off the instructor's pages.
 SETTINGS = Path(__file__).parent / "jupyter_settings"
+
+
+def folder_and_flags(arguments: tuple[str, ...]) -> tuple[str, list[str]]:
+    """Tell the workspace's name from JupyterLab's flags and their values, in any order."""
+    switches = {f"--{name}" for name in [*LabApp.flags, *ServerApp.flags]}
+    folders: list[str] = []
+    flags: list[str] = []
+    for previous, argument in itertools.pairwise(["", *arguments]):
+        is_value = previous.startswith("-") and "=" not in previous and previous not in switches
+        (flags if argument.startswith("-") or is_value else folders).append(argument)
+    if len(folders) > 1 or any(re.match(r"--\S*(notebook|root)[-_]dir", flag) for flag in flags):
+        raise CourseError('Name one folder, with no flag before it, as in `course lab "my work"`.')
+    return folders[0] if folders else "workspace", flags
 
 
 def run_jupyterlab(workspace: Path, flags: list[str]) -> None:
@@ -14,9 +34,6 @@ def run_jupyterlab(workspace: Path, flags: list[str]) -> None:
     _put_first("PATH", sysconfig.get_path("scripts"))  # the environment may not be activated
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"  # this Python's kernel, not one installed earlier
     os.chdir(workspace)
-
-    from jupyterlab.labapp import LabApp  # after the above, as Jupyter reads it on import
-
     LabApp.launch_instance([f"--ServerApp.root_dir={workspace}", *flags])
 
 

@@ -72,7 +72,8 @@ def test_formgrader_and_assignment_list(page, outside, start_lab, graded):
     assert page.locator("#notebook img[onerror], #notebook script").count() == 0
     assert_drawn_as_a_fraction(page.locator("mfrac").first)
 
-    page.goto(lab.url(f"formgrader/submissions/{ids['unmarked']}/"))
+    page.goto(lab.url(f"formgrader/submissions/{ids['unmarked']}/") + "&index=6")
+    expect(page.locator("#why")).to_be_focused()  # as after Next, the page opens at the question
     expect(page.locator("#visible")).to_have_attribute("placeholder", "1")  # marks have loaded
     for box, text in [("#why", "2.5"), ("#why-comment", "Nearly.")]:
         with page.expect_response(lambda response: response.request.method == "PUT"):

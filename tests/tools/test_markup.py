@@ -1,9 +1,13 @@
 """Whatever a student types comes out as text or harmless formatting."""
 
+import re
+
+import nbformat
 import pytest
 from bs4 import BeautifulSoup
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from running import CHECKOUT
 
 from course_tools.pages.markup import LONGEST, code, markdown
 
@@ -58,6 +62,14 @@ def test_maths_becomes_mathml():
 @pytest.mark.parametrize("tex", ["x^", "\\def\\a{\\a\\a}\\a", "{" * 3000 + "x" + "}" * 3000])
 def test_maths_that_cannot_be_drawn_is_shown_as_typed(tex):
     assert parsed(markdown(f"${tex}$")).code.get_text() == tex
+
+
+@pytest.mark.parametrize("path", sorted(CHECKOUT.glob("release/*/*.ipynb")), ids=lambda p: p.stem)
+def test_all_the_assignments_maths_can_be_drawn(path):
+    cells = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "markdown"]
+    page = parsed("".join(markdown(cell.source, allow_html=True) for cell in cells))
+    assert page.find_all("math")
+    assert not re.findall(r"\\[a-z]+|\$", page.get_text())  # no TeX is left showing
 
 
 def test_pasted_pictures_show_and_a_missing_one_costs_no_text():

@@ -55,6 +55,11 @@ def test_a_page_has_the_points_the_students_code_and_the_comment(pages):
     assert text_of(pages["squares"], ".comment math") == "x=3"
 
 
+def test_code_from_the_students_own_cells_is_shown_once(pages):
+    shown = "def double(x): return add(x, x) | It just is. | from operator import add"
+    assert text_of(pages["unmarked"], ".answer") == shown
+
+
 def test_unfinished_marking_never_reads_as_zero(pages):
     assert text_of(pages["unmarked"], ".big") == "3 of 6 points so far"
     assert "Exercise 2: why not marked yet" in text_of(pages["unmarked"], "h2")

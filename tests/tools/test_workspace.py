@@ -32,6 +32,21 @@ def test_a_workspace_holds_the_lessons_and_the_released_assignments(lab, tmp_pat
     assert (workspace / "assignments/ps1_model_and_cost/ps1_model_and_cost.ipynb").is_file()
 
 
+@pytest.mark.parametrize(
+    "typed", ["mine --ip ::1 --debug", "--ip ::1 mine --debug", "--ip ::1 --debug mine"]
+)
+def test_the_folder_may_stand_among_the_flags(lab, tmp_path, typed):
+    _, started = lab(*typed.split())
+    assert started == [(tmp_path.resolve() / "mine", ["--ip", "::1", "--debug"])]
+
+
+@pytest.mark.parametrize("typed", ["my work", "--notebook-dir ..", "--ServerApp.root_dir=.."])
+def test_a_second_folder_is_refused(lab, tmp_path, typed):
+    result, started = lab(*typed.split())
+    assert "Name one folder" in result.output
+    assert (started, list(tmp_path.iterdir())) == ([], [])
+
+
 def test_a_second_run_keeps_edits_and_adds_what_is_missing(lab, tmp_path):
     lab("my work")
     lessons = tmp_path / "my work" / "lessons"
