@@ -3,6 +3,7 @@
 import base64
 import html
 import io
+from dataclasses import dataclass
 
 import matplotlib.pyplot as plt
 from IPython.display import display
@@ -15,6 +16,20 @@ DPI = 144  # half as many pixels again as the page's 96 to the inch, for sharp s
 PAGE_DPI = 96
 
 
+@dataclass
+class Still:
+    """A picture in a notebook, and its alt text anywhere else."""
+
+    picture: Image.Image
+    alt: str
+
+    def _repr_mimebundle_(self, **_: object) -> tuple[dict, dict]:
+        return bundle(self.picture, self.alt)
+
+    def __repr__(self) -> str:
+        return self.alt
+
+
 def show(drawing: Axes | Figure, alt: str) -> None:
     """Display a figure, or the figure that an Axes belongs to. `alt` says what it shows."""
     figure = drawing.get_figure(root=True)
@@ -23,8 +38,7 @@ def show(drawing: Axes | Figure, alt: str) -> None:
         figure.set_layout_engine("tight")  # or the labels may fall off the edge
     canvas = take_over(figure)
     canvas.draw()
-    data, metadata = bundle(pixels(canvas), alt)
-    display(data, metadata=metadata, raw=True)
+    display(Still(pixels(canvas), alt))
 
 
 def take_over(figure: Figure) -> FigureCanvasAgg:

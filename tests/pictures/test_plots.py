@@ -215,15 +215,21 @@ def test_bad_input_is_named_and_leaves_no_blank_figure(draw, cause):
 
 def test_show_displays_one_picture_whose_alt_text_stays_text(monkeypatch):
     shown = []
-    monkeypatch.setattr("course_lib.plots.still.display", lambda data, **_: shown.append(data))
+    monkeypatch.setattr("course_lib.plots.still.display", shown.append)
     labels = p.Labels("Size", "Price", r"$\bad", "$")  # not maths, though it has dollar signs
     p.show(p.plot_contours(*TWO, labels=labels), alt='A "bowl" <b>')
-    (data,) = shown
+    (still,) = shown
+    data, _ = still._repr_mimebundle_()
     assert data["text/plain"] == 'A "bowl" <b>'
     assert 'alt="A &quot;bowl&quot; &lt;b&gt;"' in data["text/html"]
     picture = Image.open(io.BytesIO(base64.b64decode(data["image/png"])))
     assert picture.format == "PNG" and len(picture.getcolors()) > 100
     assert plt.get_fignums() == []  # or the notebook would show it a second time
+
+
+def test_outside_a_notebook_show_prints_the_alt_text(capsys):
+    p.show(p.plot_data(*TWO), alt="Two houses")
+    assert capsys.readouterr().out == "Two houses\n"
 
 
 def test_no_global_style_changes():
