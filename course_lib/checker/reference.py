@@ -1,6 +1,7 @@
 """Notices an answer that hands its work to the library function that it was meant to rewrite."""
 
 import inspect
+import pkgutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -19,14 +20,11 @@ class UsedReference(Exception):
 @cache
 def _off_limits(name: str) -> dict[str, FunctionType]:
     exercise = all_exercises().get(name)
+    paths = [name] if inspect.isfunction(getattr(course_lib, name, None)) else []
     found = {}
-    for path in (name, *(exercise.off_limits if exercise else ())):
-        target: object = course_lib
-        for part in path.split("."):
-            target = getattr(target, part, None)
-        target = getattr(target, "__func__", target)  # the function inside a class method
-        if inspect.isfunction(target):
-            found[path] = inspect.unwrap(target)
+    for path in [*paths, *(exercise.off_limits if exercise else ())]:
+        target = pkgutil.resolve_name(f"course_lib.{path}")
+        found[path] = inspect.unwrap(getattr(target, "__func__", target))  # a class method has one
     return found
 
 

@@ -5,6 +5,7 @@ plain numbers, and the mistakes are told from those numbers: no answer is writte
 """
 
 import sys
+from collections.abc import Sequence
 from functools import reduce
 from itertools import product
 from typing import Any
@@ -325,6 +326,7 @@ PLOT = Exercise(
     name="plot_houses",
     section="Lesson 1: Drawing the data",
     parameters=("x", "y", "w", "b"),
+    off_limits=("plots.plot_model", "plots.plot_data"),
     probe=read_plot,
     cases=[Case(LINES[0], PLOT_FACTS), Case(LINES[3], PLOT_FACTS)],
     mistakes=[
@@ -377,13 +379,39 @@ WEIGHTED_COSTS = [
 ]
 
 
-def share(i: int, function: Function, x: Array, y: Array, w: float, b: float, c: Array) -> Any:
-    """What house i contributes to the weighted version of a library function."""
-    return np.multiply(function(x[[i]], y[[i]], w, b), c[i] / c.sum())
+# What the first and the last house contribute to each of those.
+FIRST_COSTS = [2500.0, 21.7391304348, 63.4926939219, 4.63450909091, 0.377253375, 1.91168055556e-07]
+LAST_COSTS = [
+    3472.22222222,
+    4761.73913043,
+    72.1649017355,
+    0.0218181818182,
+    0.0078125,
+    3.47201111111e-06,
+]
+TRUST_SQUARED = [
+    44236.1111111,
+    20660.4347826,
+    3558.91921525,
+    32.5052409091,
+    0.1139572625,
+    7.37501246032e-05,
+]
 
 
-def weighting_mistakes(function: Function, section: str) -> list[Mistake]:
-    """Mistakes in the weighted version of a library function: the cost or the gradient."""
+def recorded(results: Sequence[Any]) -> Function:
+    """A mistake given as its result on each of LINES, which all have a different w."""
+    by_slope = {line[2]: result for line, result in zip(LINES, results, strict=True)}
+    return lambda right, x, y, w, *rest: by_slope[w]
+
+
+def weighting_mistakes(
+    function: Function, section: str, first: Function, last: Function
+) -> list[Mistake]:
+    """Mistakes in the weighted version of a library function: the cost or the gradient.
+
+    `first` and `last` give the first and the last house's share of the right result.
+    """
     return [
         Mistake(
             "trust ignored",
@@ -400,15 +428,15 @@ def weighting_mistakes(function: Function, section: str) -> list[Mistake]:
             "Your sum is never divided by the total of `trust`.",
             lambda right, x, y, w, b, c: np.multiply(right, c.sum()),
         ),
-        Mistake(*RETURN_IN_LOOP, lambda right, *args: share(0, function, *args), section=section),
+        Mistake(*RETURN_IN_LOOP, first, section=section),
         Mistake(
-            *ONE_SHORT, lambda right, *args: right - share(-1, function, *args), section=section
+            *ONE_SHORT, lambda right, *args: np.subtract(right, last(right, *args)), section=section
         ),
         Mistake(
             "last example only",
             "Only the last house counts. Does the loop replace the total (`=`) instead of adding "
             "to it (`+=`), or is the adding line outside the loop?",
-            lambda right, *args: share(-1, function, *args),
+            last,
             section=section,
         ),
     ]
@@ -420,7 +448,7 @@ WEIGHTED_COST = Exercise(
     parameters=("x", "y", "w", "b", "trust"),
     cases=[Case(*case) for case in zip(TRUSTED_LINES, WEIGHTED_COSTS, strict=True)],
     mistakes=[
-        *weighting_mistakes(compute_cost, COST_CODE),
+        *weighting_mistakes(compute_cost, COST_CODE, recorded(FIRST_COSTS), recorded(LAST_COSTS)),
         Mistake(
             "the 2 left out",
             "Your cost is exactly twice the right value. Is the 2 missing from the denominator?",
@@ -436,7 +464,7 @@ WEIGHTED_COST = Exercise(
         Mistake(
             "trust squared",
             "`trust` is being squared along with the residual. Square first, then multiply.",
-            lambda right, x, y, w, b, c: compute_cost(c * x, c * (y - b), w, 0) / c.mean(),
+            recorded(TRUST_SQUARED),
         ),
     ],
     hints=(

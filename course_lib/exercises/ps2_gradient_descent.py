@@ -20,6 +20,7 @@ from course_lib.exercises.ps1_model_and_cost import (
     RETURN_IN_LOOP,
     SKIPS_FIRST,
     TRUSTED_LINES,
+    recorded,
     weighting_mistakes,
 )
 from course_lib.inputs import Array
@@ -411,13 +412,33 @@ WEIGHTED_GRADIENTS = [
     (-0.514075, -0.81475),
     (0.00268380952381, 0.00299),
 ]
+# What the first and the last house contribute to each of those.
+FIRST = [
+    (-33.3333333333, -33.3333333333),
+    (-2.17391304348, -2.17391304348),
+    (-3.32298173913, -3.32298173913),
+    (-3.89454545455, -1.29818181818),
+    (-0.526575, -0.75225),
+    (-0.0, -0.000103055555556),
+]
+LAST = [
+    (-111.111111111, -27.7777777778),
+    (-205.913043478, -64.347826087),
+    (-8.01611742609, -2.50503669565),
+    (-0.545454545455, -0.109090909091),
+    (0.0125, -0.0625),
+    (0.00124222222222, 0.00124222222222),
+]
 
 WEIGHTED_GRADIENT = Exercise(
     name="weighted_gradient",
     section=DERIVING,
     parameters=("x", "y", "w", "b", "trust"),
     cases=[Case(*case) for case in zip(TRUSTED_LINES, WEIGHTED_GRADIENTS, strict=True)],
-    mistakes=[*PAIR_MISTAKES, *weighting_mistakes(compute_gradient, GRADIENT_CODE)],
+    mistakes=[
+        *PAIR_MISTAKES,
+        *weighting_mistakes(compute_gradient, GRADIENT_CODE, recorded(FIRST), recorded(LAST)),
+    ],
     hints=(
         "Trust does not change when w or b does. A fixed number that multiplies a term multiplies\n"
         "that term's slope too.",

@@ -315,14 +315,9 @@ STANDARDISE = Exercise(
 )
 
 
-def slopes_are(factor: Function) -> Function:
-    """Whether the returned w is the right one times factor(low, high), whatever b is."""
-
-    def shows(trial: Trial) -> bool:
-        items, due = as_items(trial.result), trial.case.expected[0]
-        return bool(items and agrees(items[0], due * factor(*trial.args[2:]), TOLERANCE))
-
-    return shows
+def has_half_the_slopes(trial: Trial) -> bool:
+    items = as_items(trial.result)
+    return bool(items and agrees(items[0], trial.case.expected[0] / 2, TOLERANCE))
 
 
 CONVERT_BACK = Exercise(
@@ -369,7 +364,7 @@ CONVERT_BACK = Exercise(
         Mistake(
             "the 2 left out",
             "Your w is half the right value. The scaled range, from -1 to 1, is 2 wide.",
-            shows=slopes_are(lambda low, high: 0.5),
+            shows=has_half_the_slopes,
         ),
     ],
     hints=(

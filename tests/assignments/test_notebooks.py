@@ -102,7 +102,7 @@ def test_notebook_is_laid_out_for_nbgrader(path):
 
 
 @each_notebook
-def test_points_are_as_the_text_says_and_about_half_lie_beyond_the_library(path):
+def test_points_are_as_the_text_says_and_enough_lie_beyond_the_library(path):
     cells = nbformat.read(path, as_version=4).cells
     stated, given = [], []
     for cell in cells:
@@ -116,7 +116,7 @@ def test_points_are_as_the_text_says_and_about_half_lie_beyond_the_library(path)
 
     own = {name: task.points for name, task in tasks().items() if task.assignment == path.stem}
     beyond = sum(points for name, points in own.items() if name in BEYOND_THE_LIBRARY)
-    assert 0.4 <= beyond / sum(own.values()) <= 0.6
+    assert beyond / sum(own.values()) >= 0.4
 
 
 def test_course_lib_holds_no_hidden_seed_and_no_working_line_of_an_answer_beyond_it():

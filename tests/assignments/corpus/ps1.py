@@ -213,6 +213,11 @@ plot.named("houses not drawn as points", "scatter(x, y", "scatter(y, x")
 plot.named("line missing or misplaced", "w * x + b", "w * x")
 plot.named("returns an empty plot", "return ax", "return plt.subplots()[1]")
 plot.named("returns nothing", "return ax", "")
+plot.named(
+    "calls the library's version",
+    "return plot_model(x, y, w, b, labels=HOUSES)",
+    above="from course_lib.plots import HOUSES, plot_model\n",
+)
 plot.unlisted("the figure", "return ax", "return fig")
 plot.unlisted("the notebook's houses", "fig, ax", "x, y = x_train, y_train\nfig, ax")
 
