@@ -10,6 +10,8 @@ import click
 from filelock import FileLock, Timeout
 from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
+from nbgrader.dbutil import ALEMBIC_DIR
+from sqlalchemy import NullPool, create_engine, inspect
 from sqlalchemy.exc import DatabaseError
 from traitlets.config import Config, PyFileConfigLoader
 
@@ -24,6 +26,16 @@ def put_scripts_on_path() -> None:
     path = os.environ.get("PATH", os.defpath)
     if path.split(os.pathsep)[0] != scripts:
         os.environ["PATH"] = scripts + os.pathsep + path
+
+
+def _stamp_new_database(url: str) -> None:
+    """Record the schema's version, as nbgrader would. It starts `alembic` for that: two seconds."""
+    with create_engine(url, poolclass=NullPool).begin() as connection:
+        if not inspect(connection).get_table_names():
+            from alembic.migration import MigrationContext
+            from alembic.script import ScriptDirectory
+
+            MigrationContext.configure(connection).stamp(ScriptDirectory(ALEMBIC_DIR), "head")
 
 
 class Course:
@@ -87,6 +99,7 @@ class Course:
     def gradebook(self) -> Iterator[Gradebook]:
         """nbgrader's gradebook, created if there is none."""
         try:
+            _stamp_new_database(self.coursedir.db_url)
             with Gradebook(self.coursedir.db_url, self.coursedir.course_id) as gradebook:
                 yield gradebook
         except DatabaseError as error:
