@@ -6,7 +6,7 @@ import re
 import sysconfig
 from pathlib import Path
 
-from jupyter_server.serverapp import ServerApp
+from jupyter_server import serverapp
 from jupyterlab.labapp import LabApp
 
 from course_tools.errors import CourseError
@@ -17,7 +17,7 @@ SETTINGS = Path(__file__).parent / "jupyter_settings"
 
 def folder_and_flags(arguments: tuple[str, ...]) -> tuple[str, list[str]]:
     """Tell the workspace's name from JupyterLab's flags and their values, in any order."""
-    switches = {f"--{name}" for name in [*LabApp.flags, *ServerApp.flags]}
+    switches = {f"--{name}" for name in [*LabApp.flags, *serverapp.flags]}
     folders: list[str] = []
     flags: list[str] = []
     for previous, argument in itertools.pairwise(["", *arguments]):
