@@ -1,6 +1,7 @@
 """Decides whether a returned value is the expected one, whichever container it comes in."""
 
 from decimal import Decimal
+from itertools import chain
 from numbers import Real
 from typing import Any
 
@@ -11,7 +12,13 @@ def is_shallow(value: Any, depth: int = 4) -> bool:
     """False for a list that contains itself, which `history.append(history)` makes."""
     if not isinstance(value, list | tuple):
         return True
-    return depth > 0 and all(is_shallow(item, depth - 1) for item in value)
+    level = [value]
+    for _ in range(depth):
+        items = list(chain.from_iterable(level))
+        if not any(issubclass(kind, list | tuple) for kind in set(map(type, items))):
+            return True
+        level = [*{id(item): item for item in items if isinstance(item, (list, tuple))}.values()]
+    return False
 
 
 def as_numbers(value: Any) -> np.ndarray | None:

@@ -139,13 +139,16 @@ class Run:
             self.watchdog.stop("crash")
             raise LimitReached from None
 
-    def _export(self, value: Any) -> int:
+    def _export(self, value: Any) -> int | str:
         if isinstance(value, StandIn):
             if value._worker is not self.worker:
                 raise RuntimeError("this value was lost when your code was stopped earlier")
             return value._number
         if not callable(value):
             raise TypeError(f"a test cannot pass a {type(value).__name__} to the student's code")
+        module, name = str(getattr(value, "__module__", "")), getattr(value, "__qualname__", "")
+        if module.startswith("course_lib.") and vars(sys.modules[module]).get(name) is value:
+            return f"{module}:{name}"  # public, so the worker can call its own copy, with no pipe
         if value not in self.callbacks:
             self.callbacks.append(value)
         return -1 - self.callbacks.index(value)

@@ -13,9 +13,8 @@ import socket
 import sys
 import traceback
 
-import course_lib.checker  # noqa: F401 (loaded once here, not in every worker)
 from course_tools.grading.confine import Confinement
-from course_tools.grading.worker.serve import serve
+from course_tools.grading.worker.serve import rehearse, serve
 from course_tools.grading.worker.shell import make_shell
 
 
@@ -32,6 +31,7 @@ def fork_workers(home: str, confined: bool) -> None:
     control = socket.socket(fileno=os.dup(0))
     confinement = Confinement() if confined else None
     shell = make_shell()
+    rehearse(shell)
     os.environ.clear()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # the kernel reaps the workers
     gc.freeze()  # or collections in a worker would touch, and so copy, every inherited page

@@ -7,8 +7,10 @@ believes only the values that it gets back, and compares them itself.
 import ast
 import builtins
 import errno
+import io
 import operator
 import os
+import pkgutil
 import sys
 import tempfile
 from collections.abc import Callable
@@ -16,6 +18,7 @@ from typing import IO, Any
 
 import numpy as np
 
+from course_lib.checker.catalogue import all_exercises
 from course_lib.checker.reference import UsedReference, forbidden
 from course_lib.checker.tracing import student_line
 from course_tools.grading.worker import syscalls
@@ -67,7 +70,9 @@ class Worker:
         self.objects[number] = value
         return number
 
-    def resolve(self, number: int) -> Any:
+    def resolve(self, number: int | str) -> Any:
+        if isinstance(number, str):
+            return pkgutil.resolve_name(number)
         if number not in self.objects:
 
             def function(*args: Any, **kwargs: Any) -> Any:
@@ -121,6 +126,18 @@ class Worker:
 
     def apply(self, operation: str, *arguments: Any) -> Any:
         return OPERATIONS[operation](*arguments)
+
+
+def rehearse(shell: Shell) -> None:
+    """Do a worker's first-time work once, before the fork, instead of in every worker."""
+    seed_everything()
+    pipe = io.BytesIO()
+    worker = Worker(shell, pipe, pipe)
+    for name in all_exercises():
+        worker.wire.send(worker.call(np.mean, name, (np.ones(2), None), {}))
+        pipe.seek(0)
+        worker.wire.receive()
+        pipe.seek(0)
 
 
 def serve(shell: Shell, reader: IO[bytes], writer: IO[bytes], scratch: str) -> None:

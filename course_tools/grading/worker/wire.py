@@ -9,6 +9,7 @@ from collections import namedtuple
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
+from itertools import chain
 from typing import IO, Any
 
 import numpy as np
@@ -18,6 +19,23 @@ from course_tools.grading import limits
 HEADER = struct.Struct("<II")  # the lengths of the JSON and of the array bytes
 PLAIN_DTYPES = "biufcSUMm"
 CONTAINERS: dict[str, Any] = {kind.__name__: kind for kind in (list, tuple, set, frozenset)}
+
+
+def _as_floats(items: list[Any]) -> np.ndarray | None:
+    """A long history of floats, or of equally long lists of them, crosses faster as an array."""
+    rows = set(map(type, items)) == {list} and len(set(map(len, items))) == 1
+    numbers = list(chain.from_iterable(items)) if rows else items
+    if set(map(type, numbers)) != {float}:
+        return None
+    return np.array(numbers).reshape(len(items), -1) if rows else np.array(numbers)
+
+
+def _as_lists(floats: np.ndarray) -> list[Any]:
+    if floats.dtype != float or floats.ndim > 2 or not floats.size:
+        raise ValueError("not a list of floats")
+    return floats.tolist()
+
+
 BUILDERS: dict[str, Callable[..., Any]] = {
     "int": lambda digits: int(digits, 16),
     "float64": np.float64,
@@ -28,6 +46,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "slice": slice,
     "dict": lambda *pairs: dict(pairs),
     "namedtuple": lambda fields, *items: namedtuple("Result", fields)(*items),
+    "floats": _as_lists,
     "matrix": lambda array: array.view(np.matrix),
     "scalar": lambda array: array[()],
     "objects": lambda shape, *items: np.fromiter(items, dtype=object).reshape(shape),
@@ -45,8 +64,8 @@ class Wire:
         self,
         reader: IO[bytes],
         writer: IO[bytes],
-        export: Callable[[Any], int],
-        resolve: Callable[[int], Any],
+        export: Callable[[Any], int | str],
+        resolve: Callable[[Any], Any],
     ) -> None:
         self.reader, self.writer = reader, writer
         self.export, self.resolve = export, resolve
@@ -91,6 +110,8 @@ class Wire:
                 raise TooLarge(f"an array is over the limit of {limits.VALUE // limits.MB} MB")
             blob += value.tobytes()
             return ["array", value.dtype.str, value.shape, len(blob) - value.nbytes]
+        if kind is list and len(value) > 100 and (floats := _as_floats(value)) is not None:
+            return ["floats", self._encode(floats, blob)]
         tag, parts = self._take_apart(value)
         return [tag, *[self._encode(part, blob) for part in parts]]
 
