@@ -74,7 +74,8 @@ def _update_marked_cells(
         for kind in [kind for kind, is_kind in KINDS.items() if is_kind(cell)]:
             row = old.pop((kind, name), None) or _add_cell(db, notebook, kind, name, cell)
             if kind is not SolutionCell:
-                row.cell_type = cell.cell_type
+                if row.cell_type != cell.cell_type:  # setting it unread would always write
+                    row.cell_type = cell.cell_type
                 _set_points(row, float(cell.metadata.nbgrader.points))
     for row in old.values():
         _remove_cell(db, row, drop_marks)

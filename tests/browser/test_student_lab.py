@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from running import script
 
 from course_tools.demo.students import Simulation
+from course_tools.workspace.stills import WIDGET
 
 PS1 = "ps1_model_and_cost"
 
@@ -20,6 +21,14 @@ def test_from_the_welcome_page_to_a_validated_assignment(page, start_lab, course
     expect(page.locator(".jp-mod-current", has_text="00_welcome.ipynb")).to_be_visible()
     expect(page.get_by_role("menuitem", name="Nbgrader")).to_have_count(0)
     assert page.request.get(lab.url("formgrader/manage_assignments")).status == 404
+
+    output = nbformat.v4.new_output("display_data", {"image/png": "AAAA", WIDGET: {}})
+    explored = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(outputs=[output])])
+    page.request.put(
+        lab.url("api/contents/x.ipynb"), data={"type": "notebook", "content": explored}
+    )
+    saved = nbformat.read(folder / "workspace/x.ipynb", as_version=4)
+    assert list(saved.cells[0].outputs[0].data) == ["image/png"]
 
     page.locator(".jp-RenderedMarkdown a[href*='01_plotting']").first.click()
     figure = page.locator(".jp-NotebookPanel:visible .jp-OutputArea img[alt]").first

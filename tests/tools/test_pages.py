@@ -7,7 +7,7 @@ import pytest
 import small_class
 from bs4 import BeautifulSoup
 from click.testing import CliRunner
-from nbgrader.converters import GenerateFeedback
+from nbgrader.apps import NbGraderAPI
 from small_assignment import NAME, SECRETS
 
 from course_tools.cli import main
@@ -79,8 +79,8 @@ def test_nbgrader_writes_the_same_pages(graded, pages):
     for page in graded.root.glob(f"feedback/*/{NAME}/*.html"):
         page.write_text("out of date")
     course = Course.find(graded.root)
-    course.coursedir.assignment_id = NAME
-    GenerateFeedback(course.coursedir, config=course.config).start()
+    api = NbGraderAPI(course.coursedir, config=course.config)  # what Formgrader's button calls
+    assert api.generate_feedback(NAME)["success"]
     assert feedback_files(graded) == pages | {"damaged": "out of date"}  # it has no notebook
 
 
