@@ -33,7 +33,7 @@ def make_class(folder: Path, size: int) -> Path:
 
 
 def measure(folder: Path, *command: str) -> tuple[float, float]:
-    """Seconds, and peak MB of all its processes (shared pages counted once), sampled each second."""
+    """Seconds, and peak MB over all its processes (shared pages once), sampled each second."""
     start, peak = time.perf_counter(), 0
     with tempfile.TemporaryFile() as log:
         program = psutil.Popen(command, cwd=folder, stdout=log, stderr=log)

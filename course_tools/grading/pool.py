@@ -1,5 +1,6 @@
 """The default executor: one judge process for each core."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -32,6 +33,7 @@ def _begin(confined: bool) -> None:
     threading.Thread(target=_end_with_the_grader, daemon=True).start()
     if launch.CAN_FORK:
         launch.nursery(confined)
+    gc.set_threshold(50_000)  # or long histories set off collection after collection
 
 
 def _end_with_the_grader() -> None:

@@ -29,7 +29,8 @@ class Record:
     repairs: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)  # what a person should look at
     verdicts: dict[str, Verdict] = field(default_factory=dict)  # by the test cell's grade_id
-    answers: dict[str, str] = field(default_factory=dict)  # what each answer's marks were given for
+    answers: dict[str, str] = field(default_factory=dict)  # by the answer cell's grade_id
+    other_code: str = ""  # the student's own statements that the answers depend on
     superseded: list[dict[str, Any]] = field(default_factory=list)  # marks for earlier answers
     format: int = 1
 

@@ -115,7 +115,8 @@ class Saver:
             return
         answer = verdict.exercise if verdict else name
         before, now = old.answers.get(answer), record.answers.get(answer)
+        changed = before != now or (verdict and old.other_code != record.other_code)
         # A task cell has no answer of its own: its mark is for the notebook as a whole.
-        if before != now or (now is None and old.answers != record.answers):
+        if changed or (now is None and old.answers != record.answers):
             grade.needs_manual_grade = grade.notebook.flagged = True
             record.superseded.append({"cell": name, "mark": grade.manual_score, "answer": before})

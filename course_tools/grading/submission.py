@@ -48,13 +48,14 @@ def _grade(
     with contextlib.closing(Run(beside, confined, _code(cells))) as run:
         outputs = run_for_outputs(cells, run, limits.SECONDS_AGAIN if slow else limits.SECONDS)
 
-    helpers = "".join(f"\n\n{step.statement.text}" for step in steps if step.cell.role == "own")
-    answers = {
-        cell.name: cell.source.strip() + (helpers if cell.type == "code" else "")
-        for cell in cells
-        if cell.role == "answer"
-    }
-    record = Record(fingerprint, "", repaired.notes, doubts, verdicts, answers)
+    record = Record(
+        fingerprint,
+        repairs=repaired.notes,
+        flags=doubts,
+        verdicts=verdicts,
+        answers={cell.name: cell.source.strip() for cell in cells if cell.role == "answer"},
+        other_code="\n\n".join(step.statement.text for step in steps if step.cell.role == "own"),
+    )
     return Graded(record, autograded_notebook(assignment, cells, verdicts, outputs), repaired.blank)
 
 

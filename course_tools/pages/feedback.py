@@ -1,12 +1,10 @@
 """One page for each student.
 
-A page is put together from the released notebook, the grading record and the gradebook. Of the
-autograded notebook, which holds hidden tests and marking notes, only the answer cells are used.
+A page is put together from the released notebook, the grading record and the gradebook, and
+never from the autograded notebook, which holds hidden tests and marking notes.
 """
 
-import json
 import shutil
-from pathlib import Path
 from typing import Any
 
 from nbconvert.exporters import Exporter
@@ -35,19 +33,13 @@ class Feedback:
 
     def page(self, student: str) -> str:
         result = self.results[student]
-        graded = self.course.autograded(student, self.assignment) / f"{self.name}.ipynb"
-        code = _code_answers(graded) if graded.is_file() else {}
-        # The record has each code answer followed by the student's other code that was run for it.
-        rest = [
-            text.removeprefix(code[name]) for name, text in result.answers.items() if name in code
-        ]
         return render(
             "feedback.html.j2",
             title=self.title,
             exercises=self.exercises,
             result=result,
-            answers=result.answers | code,
-            other_code=next(iter(rest), "").strip(),
+            answers=result.answers,
+            other_code=result.standing.record.other_code if result.standing.record else "",
         )
 
     def write(self, student: str) -> None:
@@ -74,12 +66,3 @@ class FeedbackExporter(Exporter):
             self.feedback[assignment] = Feedback(Course(self.config), assignment)
         page = self.feedback[assignment].page(names["student"])
         return page, resources | {"output_extension": ".html"}
-
-
-def _code_answers(notebook: Path) -> dict[str, str]:
-    cells = json.loads(notebook.read_bytes())["cells"]  # grading wrote it, so it needs no checking
-    return {
-        cell["metadata"]["nbgrader"]["grade_id"]: "".join(cell["source"]).strip()
-        for cell in cells
-        if cell["cell_type"] == "code" and cell["metadata"].get("nbgrader", {}).get("solution")
-    }

@@ -82,14 +82,15 @@ def test_the_gradebook_cannot_be_changed(room, tmp_path, code):
 @needs_confinement
 @pytest.mark.parametrize("kind", ["SOCK_STREAM", "SOCK_DGRAM"])
 @pytest.mark.parametrize("family", ["AF_INET", "AF_UNIX"])
-def test_no_network(room, tmp_path, monkeypatch, family, kind):
+def test_no_network(room, family, kind):
     with socket.socket(getattr(socket, family), getattr(socket, kind)) as server:
         server.bind(("127.0.0.1", 0) if family == "AF_INET" else f"\0course-test-{os.getpid()}")
         server.setblocking(False)
         if kind == "SOCK_STREAM":
             server.listen()
         address = server.getsockname()
-        code = f"s = socket.socket(socket.{family}, socket.{kind}); s.connect({address!r}); s.send(b'x')"
+        code = f"s = socket.socket(socket.{family}, socket.{kind})\n"
+        code += f"s.connect({address!r}); s.send(b'x')"
         assert "network" in attempt(room, code)
         if family == "AF_UNIX":
             assert attempt(

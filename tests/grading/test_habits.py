@@ -148,7 +148,8 @@ def test_outputs_are_kept_for_the_marker_and_capped(room):
 
 
 def test_unseeded_randomness_gives_the_same_result_every_time(room):
-    draws = "import random\nraise ValueError((random.random(), np.random.rand(), np.random.default_rng().random(), hash('a')))"
+    draws = "import random\nrng = np.random.default_rng()\n"
+    draws += "raise ValueError((random.random(), np.random.rand(), rng.random(), hash('a')))"
     first, second = (room.grade(room.notebook(**first_does(draws))).record for _ in range(2))
     assert "ValueError: (0." in first.verdicts["output_visible"].message
     assert first == second

@@ -46,8 +46,8 @@ def test_an_object_that_equals_everything_is_wrong(course, base):
     [
         "from course_lib import compute_cost",
         "import course_lib\ncompute_cost = course_lib.compute_cost",
-        "from course_lib import compute_cost as theirs\ndef compute_cost(*a):\n    return theirs(*a)",
-        "import course_lib\ndef compute_cost(*a):\n    return getattr(course_lib, 'compute' + '_cost')(*a)",
+        "from course_lib import compute_cost as f\ndef compute_cost(*a):\n    return f(*a)",
+        "import course_lib as c\ndef compute_cost(*a):\n    return vars(c)['compute_cost'](*a)",
     ],
 )
 def test_calling_the_reference_earns_nothing_for_that_exercise(room, answer):
@@ -65,7 +65,8 @@ def test_hidden_tests_never_enter_the_worker(room):
     search = (
         "def compute_cost(x, y, w, b):\n    import gc\n"
         "    texts = [t for o in gc.get_objects() for t in gc.get_referents(o) if type(t) is str]\n"
-        "    raise ValueError([any(w + 'close(' + 'compute' in t for t in texts) for w in ('all', 'is')], any('gc.get_objects' in t for t in texts))"
+        "    has = lambda *parts: any(''.join(parts) in t and len(t) > 30 for t in texts)\n"
+        "    raise ValueError(([has(w, 'close(comp') for w in ('all', 'is')], has('gc.', 'get_')))"
     )
     message = room.grade(room.notebook(compute_cost=search)).record.verdicts["cost_visible"].message
     assert "([False, False], True)" in message  # it finds its own code, and no test's
@@ -95,7 +96,9 @@ def test_hidden_inputs_cannot_be_carried_out(room):
 def test_nonsense_on_the_pipe_is_a_crash(room, junk):
     answer = f"""
 import json, struct, sys
-frame = lambda tree: struct.pack('<II', len(json.dumps(tree)), 8) + json.dumps(tree).encode() + bytes(8)
+def frame(tree):
+    text = json.dumps(tree).encode()
+    return struct.pack('<II', len(text), 8) + text + bytes(8)
 def compute_model_output(x, w, b):
     sys._getframe(1).f_locals['self'].wire.write({junk})
     return w * x + b
@@ -160,7 +163,7 @@ def small(course, answer, *tests, given=""):
             "    f()\nassert out.getvalue() == 'hi\\n'",
         ),
         (
-            "import matplotlib.pyplot as plt\ndef f():\n    plt.xlabel('size')\n    return plt.gca()",
+            "import matplotlib.pyplot as plt\ndef f():\n    return plt.xlabel('size').figure.gca()",
             "import matplotlib.pyplot as plt\ndef f():\n    return plt.gca()",
             "assert f().get_xlabel() == 'size'",
         ),
