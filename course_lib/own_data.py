@@ -69,6 +69,12 @@ def read_column(table: Table, column: int, decimal: str | None) -> Array:
         if row := next(unclear, None):
             mark = decimal_mark_of_file(table, row, column)
 
+    if len(cells) > 1 and cells[0] and not any(readings[mark].values()) and not decimal:
+        raise ValueError(
+            f"{place(table, table.rows[0], column)}: {cells[0][:40]!r} is not a number, and nor is "
+            "anything below it. Choose a column of numbers, with any unit in its heading only."
+        )
+
     values, column_unit = [], ""
     for row, text in zip(table.rows, cells, strict=True):
         number = readings[mark][text]

@@ -60,6 +60,17 @@ EXERCISES = [
                 lambda right, A, B, i, j: A[i, 0] * B[0, j],
             ),
             Mistake(
+                "loop over the rows",
+                "Your loop takes one turn for each row of A. It needs one for each entry along "
+                "the row, and A.shape[1] counts those.",
+                lambda right, A, B, i, j: sum(A[i, k] * B[k, j] for k in range(len(A))),
+            ),
+            Mistake(
+                "counted from 1",
+                "You took 1 off i and j. They already count from 0, as Python does.",
+                lambda right, A, B, i, j: A[i - 1, :] @ B[:, j - 1],
+            ),
+            Mistake(
                 "assigned instead of added",
                 "That is only the last term. Add each term to the total, and do not replace it.",
                 lambda right, A, B, i, j: A[i, -1] * B[-1, j],
@@ -104,6 +115,19 @@ EXERCISES = [
                 "never summed",
                 "You return a number for each example. * multiplies, and @ also adds up.",
                 lambda right, X, y, weights: (X @ weights - y) ** 2 / (2 * len(y)),
+            ),
+            Mistake(
+                "inner sizes disagree",
+                "One of your products has inner sizes that differ. Order matters: each row of X "
+                "is dotted with the weights, so X goes on the left.",
+                shows=lambda trial: "matmul" in str(trial.error),
+                section="Lesson 6: When two matrices multiply",
+            ),
+            Mistake(
+                "shapes do not match",
+                "Two arrays of different shapes meet in a * or a -. The predictions come from the "
+                "matrix product, @, and there is one for each entry of y.",
+                shows=lambda trial: "broadcast" in str(trial.error),
             ),
             Mistake(
                 "square of the sum",

@@ -21,7 +21,7 @@ EXERCISES = [
             [
                 (design_matrix([1.0, 2.0, 4.0]),),
                 (design_matrix([0.1, -0.3, 0.25, 0.4, 0.1]),),
-                (design_matrix(np.random.default_rng(7).normal(3, 2, size=(8, 3))),),
+                (design_matrix([[3, 1, 0.5], [1, 2, 4], [4, 6, 2], [2, 0, 1], [0, 3, 3]]),),
             ],
         ),
         mistakes=[
@@ -45,6 +45,16 @@ EXERCISES = [
                 "That is the limit for the summed gradient. Divide X.T @ X by m.",
                 lambda right, X: right / len(X),
                 section="Lesson 6: Summed or mean gradient",
+            ),
+            Mistake(
+                "eigenvalues of X",
+                "Only a square matrix has eigenvalues. Use the curvature H, and not X itself.",
+                shows=lambda trial: "must be square" in str(trial.error),
+            ),
+            Mistake(
+                "every eigenvalue",
+                "That is a limit for each direction. One rate must be safe in all of them.",
+                lambda right, X: 2 / bends(X),
             ),
             Mistake(
                 "upside down",
@@ -136,6 +146,11 @@ EXERCISES = [
                 "sign of the shift",
                 "The weight is right. The bias should be the prediction at the mean: check a sign.",
                 lambda right, w, b, mean, std: (w * std, b - w * mean),
+            ),
+            Mistake(
+                "weight divided",
+                "The bias is right. w_z is what a whole standard deviation adds, so multiply.",
+                lambda right, w, b, mean, std: (w / std, b + w * mean),
             ),
             Mistake(
                 "pair swapped",

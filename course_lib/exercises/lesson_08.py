@@ -98,6 +98,16 @@ EXERCISES = [
                 lambda right, y, p, fraction: np.mean(np.abs(p - y) <= fraction * p),
             ),
             Mistake(
+                "fraction taken for dollars",
+                "You compared each miss with fraction itself. Allow fraction times the true price.",
+                lambda right, y, p, fraction: np.mean(np.abs(p - y) <= fraction),
+            ),
+            Mistake(
+                "not averaged",
+                "That says which houses are close. np.mean turns it into a share.",
+                shows=lambda trial: np.ndim(trial.result) == 1 and trial.result.dtype == bool,
+            ),
+            Mistake(
                 "limit left out",
                 "A miss of exactly the allowed size should count as close. Use <=.",
                 lambda right, y, p, fraction: np.mean(np.abs(p - y) < fraction * y),
@@ -120,6 +130,7 @@ EXERCISES = [
                 (186, np.array([1180, 2570, 770, 1960]), 256_925.3, 541_070.1),
                 (47.5, np.array([610.0, 420.5, 975.0]), 31.7, 188.2),
             ],
+            tolerance=1e-4,  # 10.764 is rounded, and lesson 1's exact factor is right too
         ),
         mistakes=[
             Mistake(

@@ -75,6 +75,11 @@ EXERCISES = [
                 section="Lesson 7: Standardising",
             ),
             Mistake(
+                "products returned",
+                "Those are the products, one for each house. The correlation is their mean.",
+                lambda right, a, b: (a - a.mean()) * (b - b.mean()) / (a.std() * b.std()),
+            ),
+            Mistake(
                 "means not subtracted",
                 "Subtract each array's own mean before you multiply.",
                 [

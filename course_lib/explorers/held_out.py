@@ -119,11 +119,12 @@ class TwoErrors:
         self.figure, (left, self.errors) = panels(2)
         left.set(xlim=covering(x, x_test, margin=0.04), ylim=covering(y, y_test))
         left.set(xlabel=labels.x_axis, ylabel=labels.y_axis)
+        left.locator_params(axis="x", nbins=5)
         self.grid = np.linspace(left.get_xlim()[0], left.get_xlim()[1], 200)
         faint = {"ms": 3, "alpha": 0.3} if len(x_test) > MOST_DOTS else {"ms": 6}
         left.plot(x_test, y_test, "s", color=ORANGE, mew=0, label="test", **faint)
         (self.dots,) = left.plot([], [], "o", color=BLUE, mec="white", ms=7, label="training")
-        (self.model,) = left.plot([], [], color=INK, lw=1.8, label="model", gid="model")
+        (self.model,) = left.plot([], [], color=INK, lw=1.8, zorder=3, label="model", gid="model")
         legend(left)
 
         blank = dict.fromkeys(["training", "test"], np.zeros(len(along)))
@@ -132,7 +133,7 @@ class TwoErrors:
         legend(self.errors, "upper right" if log_x else "upper left")
         self.curves = list(self.errors.lines)
         self.cursor = self.errors.axvline(along[0], color=GREY, lw=6, alpha=0.3, zorder=1)
-        self.artists: list[Artist] = [self.model, self.dots, self.cursor, *self.curves]
+        self.artists: list[Artist] = [self.dots, self.model, self.cursor, *self.curves]
 
     def move(self, x: Array, y: Array, curve: Array, errors: Array, k: int) -> str:
         """Show a model and rows of (training error, test error). Returns row k in words."""

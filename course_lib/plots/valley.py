@@ -1,5 +1,6 @@
 """The same descent before and after standardising the feature (lesson 7)."""
 
+import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
@@ -28,7 +29,8 @@ def plot_valley_and_bowl(x: ArrayLike, y: ArrayLike, *, steps: int = 20) -> Figu
         start_mark(ax, 0, 0)
         point(ax, *path[-1]).set(markersize=13, zorder=4)
         note(ax, "start", (0, 0), below=True)
-        note(ax, f"after {steps:,} steps", path[-1], below=True)
+        arrived = np.allclose(path[1], (land.best_w, land.best_b))
+        note(ax, "after 1 step" if arrived else f"after {steps:,} steps", path[-1], below=True)
         ax.set_title(f"{name} feature, rate {number(alpha)}", fontsize=11)
-    bowl.set(xlabel="w_z", ylabel="b_z")
+    bowl.set(xlabel="$w_z$", ylabel="$b_z$")
     return figure

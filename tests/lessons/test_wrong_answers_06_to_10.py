@@ -9,6 +9,8 @@ from course_lib.checker.catalogue import all_exercises
 # exercise: {the mistake's name: the body of the function}
 WRONG = {
     "product_entry": {
+        "loop over the rows": "return sum(A[i][k] * B[k][j] for k in range(A.shape[0]))",
+        "counted from 1": "return (A @ B)[i - 1, j - 1]",
         "never summed": "return A[i] * B[:, j]",
         "whole product": "return np.dot(A, B)",
         "row and column swapped": "return (A @ B)[j, i]",
@@ -17,6 +19,8 @@ WRONG = {
         "return inside the loop": "for k in range(len(B)): return A[i, k] * B[k, j]",
     },
     "matrix_cost": {
+        "inner sizes disagree": "r = weights @ X - y; return r @ r / (2 * len(y))",
+        "shapes do not match": "r = X * weights - y; return np.mean(r**2) / 2",
         "over m, not 2m": "return np.mean((X @ weights - y) ** 2)",
         "brackets missing": "r = X @ weights - y; return r @ r / 2 * len(y)",
         "columns counted as examples": "r = X @ weights - y; return r @ r / (2 * len(weights))",
@@ -29,6 +33,8 @@ WRONG = {
         "inner sizes disagree": "return weights - alpha * X @ (X @ weights - y) / len(y)",
     },
     "largest_safe_rate": {
+        "eigenvalues of X": "return 2 / np.linalg.eigvalsh(X)[-1]",
+        "every eigenvalue": "return 2 / np.linalg.eigvalsh(X.T @ X / len(X))",
         "gentlest direction": "return 2 / min(np.linalg.eigvalsh(X.T @ X / len(X)))",
         "second eigenvalue": "return 2 / np.linalg.eigvalsh(X.T @ X / len(X))[1]",
         "summed for mean": "return 2 / max(np.linalg.eigvalsh(X.T @ X))",
@@ -39,6 +45,7 @@ WRONG = {
         "brackets missing": "return x_new - np.mean(x_train) / np.std(x_train)",
     },
     "scaled_line": {
+        "weight divided": "return w / std, w * mean + b",
         "converted the wrong way": "w = w / std; return w, b - w * mean",
         "new weight used in the bias": "w = w * std; return w, b + w * mean",
         "pair swapped": "return w * mean + b, std * w",
@@ -48,6 +55,8 @@ WRONG = {
         "mean for median": "return abs(y - predictions).mean()",
     },
     "share_within": {
+        "fraction taken for dollars": "return np.mean(abs(y - predictions) <= fraction)",
+        "not averaged": "return abs(y - predictions) <= y * fraction",
         "signs kept": "return np.mean(predictions <= y * (1 + fraction))",
         "count for share": "return sum(abs(predictions - y) <= fraction * y)",
         "limit left out": "return np.mean(abs(predictions - y) / y < fraction)",
@@ -63,6 +72,7 @@ WRONG = {
         "sign reversed": "return (other - house) * w",
     },
     "correlation": {
+        "products returned": "z = lambda v: (v - v.mean()) / v.std(); return z(first) * z(second)",
         "not divided": "return np.mean((first - first.mean()) * (second - second.mean()))",
         "means not subtracted": "return np.mean(first / first.std() * second / second.std())",
     },
@@ -92,6 +102,10 @@ RIGHT = [
     ("largest_safe_rate", "return 2 * len(X) / np.linalg.norm(X, 2) ** 2"),
     ("scaled_line", "return np.array([std * w, mean * w + b])"),
     ("share_within", "return sum(abs(predictions - y) / y <= fraction) / len(y)"),
+    (
+        "price_new_house",
+        "return w_z * (square_metres / 0.3048**2 - x_train.mean()) / x_train.std() + b_z",
+    ),
     ("best_degree", "return min(zip(validation_errors, degrees))[1]"),
     ("count_updates", "return np.ceil(m / batch_size) * epochs"),
     ("batch_gradient", "return np.mean([X[i] * (X[i] @ weights - y[i]) for i in rows], axis=0)"),

@@ -72,6 +72,7 @@ def test_encodings(load, encoding, names, sign):
         *((f"1,{text}", f"row 2, column 'price': {text!r} is not a") for text in ["NaN", "1e999"]),
         *((f"1,{text}", "is not a number") for text in ["5k", "1_0", "1 2", "3-4", "--1", "$"]),
         ("1,2\nsize,price", "row 3, column 'size'"),
+        ("30 m2,1\n45 m2,2", "'30 m2' is not a number, and nor is anything below it"),
         ("1,2\n1,200,300", "row 3: 3 cells"),
         ('1,2\n3,"4\n5,6', "row 3: a quotation mark"),
         ("1,$2\n3,€4", "row 3, column 'price': '€4' is in €"),

@@ -25,6 +25,8 @@ def test_the_valley_stalls_and_the_bowl_takes_one_step():
     real = gradient_descent(x, y, 0, 0, half_the_limit(x), 20)[3]
     np.testing.assert_allclose(drawn(valley, "path")[1:], real)
     np.testing.assert_allclose(drawn(bowl, "path")[1], np.polyfit((x - 108.5) / x.std(), y, 1))
+    assert "after 20 steps" in [text.get_text() for text in valley.texts]
+    assert "after 1 step" in [text.get_text() for text in bowl.texts]
 
 
 def test_the_sliders_reach_a_condition_number_of_one():
