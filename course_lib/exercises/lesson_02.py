@@ -62,6 +62,12 @@ EXERCISES = [
                 ],
             ),
             Mistake(
+                "size left out of b",
+                "Your w is right, but your b works only for a house of size 1. The size adds "
+                "w * x1 to the price, not just w.",
+                lambda right, x1, y1, x2, y2: (right[0], y1 - right[0]),
+            ),
+            Mistake(
                 "sign slip in b",
                 "Your w is right, but a sign slipped when you solved w * x1 + b = y1 for b.",
                 [

@@ -114,6 +114,12 @@ EXERCISES = [
                 lambda right, cost: 2 * np.sqrt(cost),
             ),
             Mistake(
+                "cost unchanged",
+                "That is the cost itself. If you wrote `** 1 / 2`, Python raised to the power 1 "
+                "and then halved: use `np.sqrt`.",
+                lambda right, cost: cost,
+            ),
+            Mistake(
                 "root not taken",
                 "That is the mean squared error. It is still in squared units: take its root.",
                 lambda right, cost: 2 * cost,

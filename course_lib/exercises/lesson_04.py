@@ -14,11 +14,6 @@ def cube(t: float) -> float:
     return t**3
 
 
-def _unit(p: float, q: float) -> tuple[float, float]:
-    length = math.hypot(p, q)
-    return p / length, q / length
-
-
 EXERCISES = [
     Exercise(
         name="central_slope",
@@ -26,7 +21,7 @@ EXERCISES = [
         parameters=("f", "at", "h"),
         cases=solved(
             lambda f, at, h: (f(at + h) - f(at - h)) / (2 * h),
-            [(square, 3.0, 0.5), (cube, -1.3, 0.1), (math.sqrt, 7.0, 2.0)],
+            [(square, 3.0, 0.25), (cube, -1.3, 0.1), (math.sqrt, 7.0, 2.0)],
         ),
         mistakes=[
             Mistake(
@@ -38,6 +33,11 @@ EXERCISES = [
                 "brackets missing",
                 "`rise / 2 * h` divides by 2 and then multiplies by h. Put the run in brackets.",
                 lambda right, f, at, h: right * h**2,
+            ),
+            Mistake(
+                "rise not in brackets",
+                "Only the second height is divided by the run. Put the whole rise in brackets.",
+                lambda right, f, at, h: f(at + h) - f(at - h) / (2 * h),
             ),
             Mistake(
                 "one side only",
@@ -90,6 +90,11 @@ EXERCISES = [
                 lambda right, *args: (right[1], right[1]),
             ),
             Mistake(
+                "multiplied by w",
+                "You multiplied the residual by w. Multiply it by the size of the house.",
+                lambda right, size, price, w, b: (right[1] * w, right[1]),
+            ),
+            Mistake(
                 "x put into dj_db",
                 "Your slope for b includes the size. A change in b moves every prediction equally.",
                 lambda right, *args: (right[0], right[0]),
@@ -113,42 +118,6 @@ EXERCISES = [
             "Take the two boxed formulas with m = 1, so that there is nothing to add up.",
             "With r = w × size + b - price, the slope for w is r × size and the slope for b is r.",
             "    residual = ...\n    return ..., ...",
-        ),
-    ),
-    Exercise(
-        name="downhill_direction",
-        section="Lesson 4: The slope in any direction",
-        parameters=("dj_dw", "dj_db"),
-        cases=solved(
-            lambda dj_dw, dj_db: _unit(-dj_dw, -dj_db),
-            [(3.0, -4.0), (-650.0, -400.0), (0.37, 0.12), (0.0, 2.5)],
-        ),
-        mistakes=[
-            Mistake(
-                "points uphill",
-                "That is the steepest way up. The gradient points uphill, so go against it.",
-                lambda right, p, q: _unit(p, q),
-            ),
-            Mistake(
-                "length not 1",
-                "The direction is right, but its length is not 1. Divide both parts by the length.",
-                lambda right, p, q: (-p, -q),
-            ),
-            Mistake(
-                "root not taken",
-                "You divided by the square of the length. Pythagoras ends with a square root.",
-                lambda right, p, q: (-p / (p**2 + q**2), -q / (p**2 + q**2)),
-            ),
-            Mistake(
-                "pair swapped",
-                "Both numbers are right, but in the wrong order. The part for w comes first.",
-                lambda right, p, q: right[::-1],
-            ),
-        ],
-        hints=(
-            "Turn the gradient round, and shrink or stretch it until its length is 1.",
-            "The length is the square root of dj_dw² + dj_db². Then u = -dj_dw ÷ length.",
-            "    length = np.sqrt(...)\n    return ... / length, ... / length",
         ),
     ),
 ]

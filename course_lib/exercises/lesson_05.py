@@ -1,10 +1,10 @@
-"""Exercises of lesson 5: the update, the history and the loop."""
+"""Exercises of lesson 5: the update and the loop."""
 
 from collections.abc import Callable
 
 import numpy as np
 
-from course_lib.checker import Case, Exercise, Mistake, solved
+from course_lib.checker import Exercise, Mistake, solved
 from course_lib.gradient import compute_gradient
 from course_lib.inputs import Array
 
@@ -70,6 +70,11 @@ EXERCISES = [
                 lambda right, x, y, w, b, alpha: _step(x, y, w, b, 1.0),
             ),
             Mistake(
+                "rate fixed",
+                "You always step at the rate 0.01. Use the parameter `alpha`.",
+                lambda right, x, y, w, b, alpha: _step(x, y, w, b, 0.01),
+            ),
+            Mistake(
                 "b updated with w's slope",
                 "Your w is right, but b moved by the same amount. b has its own slope, dj_db.",
                 lambda right, x, y, w, b, alpha: (right[0], b + right[0] - w),
@@ -89,56 +94,6 @@ EXERCISES = [
             "Measure both slopes where you stand, then move each parameter against its own slope.",
             "new w = w - alpha × dj_dw, and new b = b - alpha × dj_db.",
             "    dj_dw, dj_db = compute_gradient(...)\n    return w - ..., b - ...",
-        ),
-    ),
-    Exercise(
-        name="steps_to_reach",
-        section="Lesson 5: Reading the history",
-        parameters=("J_history", "goal"),
-        cases=[
-            Case(([90.0, 40.0, 10.0, 5.0], 20.0), 3),
-            Case(([90.0, 40.0, 10.0], 100.0), 1),
-            Case(([90.0, 40.0], 1.0), None),
-            Case(([8.0, 6.0, 4.0, 2.0, 1.0], 4.0), 4),
-            Case(([7.5, 2.5, 9.5, 30.5, 1.5, 0.5], 3.0), 2),
-        ],
-        mistakes=[
-            Mistake(
-                "position instead of count",
-                "Your count is one too small. Entry 0 of the history is the cost after 1 update.",
-                lambda right, costs, goal: right and right - 1,
-            ),
-            Mistake(
-                "cost instead of count",
-                "You returned the cost itself. Return the number of updates that led to it.",
-                lambda right, costs, goal: right and costs[right - 1],
-            ),
-            Mistake(
-                "gives up after the first entry",
-                "Your function looks only at the first cost. Is `return None` inside the loop? "
-                "It belongs after it.",
-                lambda right, costs, goal: 1 if right == 1 else None,
-            ),
-            Mistake(
-                "a number for never",
-                "When the cost never falls below the goal, return `None` and not a number.",
-                [
-                    lambda right, costs, goal: right or 0,
-                    lambda right, costs, goal: right or -1,
-                    lambda right, costs, goal: right or len(costs),
-                ],
-            ),
-            Mistake(
-                "equal counted as below",
-                "A cost that equals the goal is not below it yet. Use `<`, not `<=`.",
-                lambda right, costs, goal: costs.index(goal) + 1 if goal in costs else right,
-            ),
-        ],
-        hints=(
-            "Go through the costs in order, and stop at the first one that is small enough.",
-            "If J_history[i] is the first cost below the goal, it took i + 1 updates.",
-            "    for i in range(len(J_history)):\n        if ...:\n            return ...\n"
-            "    return ...",
         ),
     ),
     Exercise(

@@ -61,6 +61,7 @@ def plot_path(
     """A run's (w, b) on the contours, from `start` if given. `last` zooms in on the last few."""
     land = Landscape.of(x, y)
     path = _whole_path(p_history, start)
+    steps = len(path) - (start is not None)
     if last is None:
         ranges = land.window(path)
     elif last < 1:
@@ -74,8 +75,8 @@ def plot_path(
     line.set_data(*path.T)
     if len(path) > 5 * FEW:  # the dots would run together
         line.set(marker="", linewidth=2)
-    first = "start" if last is None else f"{len(path) - 1:,} steps before the end"
-    start_mark(ax, *path[0]).set_label(first)
+    skipped = steps - (len(path) - 1)
+    start_mark(ax, *path[0]).set_label(f"after step {skipped:,}" if skipped else "start")
     point(ax, *path[-1]).set(label="end", markersize=6, mew=0)
     next(mark for mark in ax.lines if mark.get_gid() == "minimum").set_label("lowest cost")
     legend(ax, "lower left" if last else "lower right")

@@ -12,7 +12,7 @@ from course_lib.plots.cost import cost_against_w, cost_slice, plot_contours
 from course_lib.plots.inputs import pairs
 from course_lib.plots.labels import PLAIN, Labels, number
 from course_lib.plots.landscape import Landscape
-from course_lib.plots.marks import Tangent, curve_note, point
+from course_lib.plots.marks import Tangent, curve_note, note, point
 from course_lib.plots.ranges import covering
 from course_lib.plots.style import ORANGE, SERIES, legend, panels
 
@@ -59,7 +59,9 @@ def plot_tangents(
     land = Landscape.of(x, y)
     ax = cost_against_w(land, b, at, labels, ax)
     for w in at:
-        _tangent_with_slope(ax, "slope", w, land.cost(w, b), land.gradient(w, b)[0])
+        cost, slope = land.cost(w, b), land.gradient(w, b)[0]
+        Tangent(ax).move(w, cost, slope)
+        curve_note(ax, f"slope {number(slope)}", w, cost)
     return ax
 
 
@@ -82,16 +84,11 @@ def plot_slices(
     cost_slice(bs, land.cost(w, bs), labels.b_axis, labels, right)
     left.set_title(f"Cost against w, with b = {number(b)}", fontsize=11)
     right.set_title(f"Cost against b, with w = {number(w)}", fontsize=11)
-    _tangent_with_slope(left, "dj_dw =", w, cost, dj_dw)
-    _tangent_with_slope(right, "dj_db =", b, cost, dj_db)
-    for ax in (left, right):
+    for ax, name, at, slope in [(left, "dj_dw", w, dj_dw), (right, "dj_db", b, dj_db)]:
+        Tangent(ax).move(at, cost, slope)
+        note(ax, f"{name} = {number(slope)}", (at, cost))
         ax.set_ylim(covering(left.get_ylim(), right.get_ylim(), margin=0))
     return figure
-
-
-def _tangent_with_slope(ax: Axes, name: str, at: float, cost: float, slope: float) -> None:
-    Tangent(ax).move(at, cost, slope)
-    curve_note(ax, f"{name} {number(slope)}", at, cost)
 
 
 def plot_gradient_field(

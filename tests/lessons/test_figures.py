@@ -27,6 +27,7 @@ FIGURES = {
     (3, "best-line"): "w = 209.36293, b = 2.42278, J = 1735.8832",
     (4, "two-slopes"): "slope for w: -650.0 slope for b: -400.0",
     (4, "gradient-compare"): "dj_dw = -650.0, dj_db = -400.0 " * 3,
+    (4, "directional"): "direction: -710.0",
     (5, "run"): "(199.9929, 100.0116)",
     (5, "compare"): "Same costs: True Same path: True",
     (5, "table"): DESCENT_TABLE,

@@ -56,6 +56,13 @@ def test_each_prediction_has_one_right_option_and_explains_them_all(lesson):
     assert len(right_letters) >= 2, "ask several questions, and vary the right letter"
 
 
+def test_picking_the_longest_option_is_usually_wrong():
+    cells = [cell for lesson in LESSONS for cell in lesson.cells("markdown")]
+    questions = [FOLD.findall(cell.source) for cell in cells if "**Predict.**" in cell.source]
+    longest = [max(options, key=lambda option: len(option[0])) for options in questions]
+    assert sum("**Right.**" in body for _, body in longest) < len(questions) / 2
+
+
 @each_notebook
 def test_folds_and_formulas_are_closed(notebook):
     for cell in notebook.cells("markdown"):

@@ -31,6 +31,7 @@ WRONG = {
         "run over rise": "w = (x2 - x1) / (y2 - y1); return w, y1 - w * x1",
         "brackets missing": "w = y2 - y1 / x2 - x1; return w, y1 - w * x1",
         "only w returned": "return (y2 - y1) / (x2 - x1)",
+        "size left out of b": "w = (y2 - y1) / (x2 - x1); return w, y1 - w",
         "b is a house's price": "return (y2 - y1) / (x2 - x1), y1",
     },
     "price_in_dollars": {
@@ -43,47 +44,31 @@ WRONG = {
         "sign dropped too late": "return np.abs(np.mean(w * x + b - y))",
         "halved": "return np.sum(np.abs(w * x + b - y)) / (2 * len(x))",
     },
-    "typical_miss": {"undone in the wrong order": "return np.sqrt(cost) * 2"},
+    "typical_miss": {
+        "undone in the wrong order": "return np.sqrt(cost) * 2",
+        "cost unchanged": "return (2 * cost) ** 1 / 2",
+    },
     "central_slope": {
+        "rise not in brackets": "return f(at + h) - f(at - h) / (2 * h)",
         "run is h": "return (f(at + h) - f(at - h)) / h",
         "brackets missing": "return (f(at + h) - f(at - h)) / 2 * h",
     },
     "one_house_gradient": {
         "sign reversed": "r = price - w * size - b; return r * size, r",
+        "multiplied by w": "r = w * size + b - price; return r * w, r",
         "pair swapped": "r = w * size + b - price; return r, r * size",
-    },
-    "downhill_direction": {
-        "points uphill": "return np.array([dj_dw, dj_db]) / np.hypot(dj_dw, dj_db)",
-        "length not 1": "return -dj_dw, -dj_db",
     },
     "one_step": {
         "gradient recomputed between the updates": """
             w -= alpha * compute_gradient(x, y, w, b)[0]
             b -= alpha * compute_gradient(x, y, w, b)[1]
             return w, b""",
+        "rate fixed": """
+            dj_dw, dj_db = compute_gradient(x, y, w, b)
+            return w - 0.01 * dj_dw, b - 0.01 * dj_db""",
         "slopes swapped": """
             dj_db, dj_dw = compute_gradient(x, y, w, b)
             return w - alpha * dj_dw, b - alpha * dj_db""",
-    },
-    "steps_to_reach": {
-        "position instead of count": """
-            for i, cost in enumerate(J_history):
-                if cost < goal:
-                    return i""",
-        "gives up after the first entry": """
-            for i, cost in enumerate(J_history):
-                if cost < goal:
-                    return i + 1
-                return None""",
-        "a number for never": """
-            for i, cost in enumerate(J_history):
-                if cost < goal:
-                    break
-            return i + 1""",
-        "equal counted as below": """
-            for i, cost in enumerate(J_history):
-                if cost <= goal:
-                    return i + 1""",
     },
     "descend": {
         "only one step": """
@@ -105,7 +90,6 @@ RIGHT = [
     ("price_in_dollars", "return w * square_feet + 1000 * b"),
     ("typical_miss", "return (cost * 2) ** 0.5"),
     ("one_house_gradient", "return compute_gradient([size], [price], w, b)"),
-    ("downhill_direction", "return -np.array([dj_dw, dj_db]) / np.hypot(dj_dw, dj_db)"),
 ]
 
 

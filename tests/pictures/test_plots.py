@@ -139,6 +139,14 @@ def test_slices_show_both_partial_derivatives_on_one_scale():
     assert_allclose(costs, [compute_cost(*TWO, 0, each) for each in b])
 
 
+def test_the_slopes_are_written_inside_their_slices():
+    figure = p.plot_slices(*TWO, 0, 0, labels=p.HOUSES)
+    figure.draw_without_rendering()
+    for ax in figure.axes:
+        (text,) = ax.texts
+        assert all(ax.bbox.contains(*corner) for corner in text.get_window_extent().corners())
+
+
 def test_the_fields_arrows_are_the_gradient():
     ax = p.plot_gradient_field(*SIX)
     (field,) = drawn(ax, "gradient")
@@ -167,6 +175,10 @@ def test_the_path_and_its_close_view():
     assert_allclose(points(close, "path"), history[-500:])
     assert in_view(whole, [[0, 0], *history]) and in_view(close, history[-500:])
     assert np.ptp(close.get_xlim()) < np.ptp(whole.get_xlim()) / 20
+    assert [drawn(ax, "start")[0].get_label() for ax in (whole, close)] == [
+        "start",
+        "after step 1,501",
+    ]
 
 
 def test_a_close_view_of_a_run_that_has_stopped_moving():
