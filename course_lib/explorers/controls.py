@@ -18,7 +18,8 @@ LOOK: Mapping[str, Any] = {"layout": {"width": "340px"}, "style": {"description_
 IN_UNITS = {
     "sync": True,
     "to_json": lambda value, slider: float(f"{value / slider.unit:.15g}"),
-    "from_json": lambda value, slider: float(f"{value * slider.unit:.15g}"),
+    # The page works out a value from the handle's position, so 0 can arrive as 5.7e-14.
+    "from_json": lambda value, slider: float(f"{round(value, 8) * slider.unit:.15g}"),
 }
 
 

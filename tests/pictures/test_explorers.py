@@ -203,3 +203,9 @@ def test_the_stored_output_is_a_still_with_fixed_text():
     keep_stills({"type": "notebook", "content": {"cells": [{}, cell]}})
     assert set(data) == {"text/html", "image/png", "text/plain"}
     assert WIDGET in other_widget
+
+
+def test_rounding_error_from_the_page_does_not_reach_the_readout():
+    b = slider("b", -300, 500, 100)
+    b.set_state({"value": 5.684e-14})
+    assert b.value == 0
