@@ -46,6 +46,8 @@ def as_items(value: Any) -> list[Any] | None:
 
 def agrees(actual: Any, expected: Any, tolerance: float, scale: float = 0.0) -> bool:
     """Only `expected` chooses how to compare: the `==` of a student's object is never asked."""
+    if expected is ...:
+        return True
     if expected is None:
         return actual is None
     if isinstance(expected, str):

@@ -1,5 +1,6 @@
 """Names the mistake behind a set of trials. A wrong diagnosis is worse than none."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from copy import deepcopy
@@ -21,6 +22,7 @@ def diagnose(exercise: Exercise, function: Function, trials: Sequence[Trial]) ->
     if not found:
         known = [mistake for mistake in exercise.mistakes if explains(mistake, trials)]
         found = known[0] if len(known) == 1 else None
+    found = found or _python_slip(trials)
     if found or exercise.probe:
         return found
     return (
@@ -47,6 +49,8 @@ def diagnose_hidden(exercise: Exercise, trials: Sequence[Trial]) -> Mistake | No
 
 
 def explains(mistake: Mistake, trials: Sequence[Trial]) -> bool:
+    if not all(is_shallow(trial.result) for trial in trials):  # NumPy would unfold it for ever
+        return False
     with suppress(Exception):  # a result too odd for the test to read is some other mistake
         if mistake.shows and all(map(mistake.shows, trials)):
             return True
@@ -74,13 +78,46 @@ def _no_result(trials: Sequence[Trial]) -> Mistake | None:
             "Your function prints, but returns nothing. `print` only shows a value on the screen; "
             "`return` hands it back to the code that called the function.",
         )
-    return Mistake("returns nothing", "Your function returns nothing. Is its `return` missing?")
+    return Mistake(
+        "returns nothing",
+        "Your function returns None. Is its `return` missing, or does it return a name that still "
+        "holds None?",
+    )
 
 
 def _caret(trials: Sequence[Trial]) -> Mistake | None:
     errors = [str(trial.error) for trial in trials if isinstance(trial.error, TypeError)]
     if any("bitwise_xor" in text or "for ^" in text for text in errors):
-        return Mistake("^ for a power", "In Python `^` is not a power. To square r, write `r**2`.")
+        return Mistake("^ for a power", "In Python `^` is not a power. Write `**`, as in `r**2`.")
+    return None
+
+
+# By what the error says.
+PYTHON_SLIPS = {
+    r"name '(mean|sqrt|std|dot|array|zeros|ones|isfinite)' is not defined": Mistake(
+        "np. left out", "NumPy's functions need `np.` in front of them, as in `np.mean`."
+    ),
+    r"name 'wx' is not defined|'(int|float|numpy\.\w+)' object is not callable": Mistake(
+        "* left out, or a number called",
+        "Python needs a `*` for every multiplication, as in `w * (x + 1)`. If you have them all, "
+        "has a variable taken the name of a function, such as `sum`?",
+    ),
+    r"unsupported operand.*'(function|builtin_function_or_method|numpy._ArrayF\w+)'": Mistake(
+        "function not called",
+        "You do arithmetic with a function itself. Call it, with brackets, to get its result.",
+    ),
+    r"truth value of an array": Mistake(
+        "a whole array as a condition",
+        "A condition needs one True or False, and yours gives one for each entry of an array. "
+        "`np.all` asks whether every entry is True, and `np.any` whether at least one is.",
+    ),
+}
+
+
+def _python_slip(trials: Sequence[Trial]) -> Mistake | None:
+    for words, mistake in PYTHON_SLIPS.items():
+        if all(trial.right or re.search(words, str(trial.error)) for trial in trials):
+            return mistake
     return None
 
 
@@ -204,6 +241,8 @@ def _orders(count: int) -> Iterator[Sequence[int]]:
 def _other_order(exercise: Exercise, function: Function, trials: Sequence[Trial]) -> Mistake | None:
     wrong_first = sorted(trials, key=lambda trial: trial.right)
     first = wrong_first[0]
+    if wrong_first[len(trials) // 2].right:  # a wrong order would spoil most cases
+        return None
     # Another number in the place of a count of steps could keep a working loop going for ever.
     pinned = [] if first.error else [i for i, arg in enumerate(first.args) if type(arg) is int]
 
@@ -218,7 +257,7 @@ def _other_order(exercise: Exercise, function: Function, trials: Sequence[Trial]
             return Mistake(
                 "parameters in another order",
                 f"Your function would be right if it were given ({theirs}), "
-                f"but it is given ({', '.join(names)}). Check the order in your `def` line, and "
-                "that each name plays its own part below it.",
+                f"but it is given ({', '.join(names)}). Either your `def` line has another "
+                "order, or names have changed places in the code below it.",
             )
     return None

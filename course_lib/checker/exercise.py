@@ -19,6 +19,7 @@ class Case:
 
     A number may be out by `tolerance` times its own size (in an array, the largest entry's), or
     times `scale` if that is larger. Give a `scale` where big terms cancel to nearly nothing.
+    `...` in `expected` stands for a value that is not judged.
     `about` says what kind of input this is; of a hidden case, it is all that a student is told.
     """
 

@@ -40,6 +40,7 @@ def line_problems(rng: np.random.Generator) -> list[Call]:
         ("other houses", (x, y, w, b)),
         ("the same houses again, and w = 0", (x, y, 0.0, -b)),
         ("new prices for the same sizes, and b = 0", (x, 9 * y[::-1], w, 0.0)),
+        ("the same sizes and line, and one house on it", (x, np.append(w * x[0] + b, y[1:]), w, b)),
         ("a single house", draw(1)),
         ("zeros and negative numbers", (signed, rng.permutation(signed) * 5, -w, -b)),
         ("repeated houses", (x[again], y[again], w, b)),

@@ -43,8 +43,9 @@ def _shape_note(result: Any, expected: Any) -> str:
     if isinstance(expected, np.ndarray | float) and numbers is not None:
         wanted = np.shape(expected)
         if numbers.shape != wanted and (wanted or numbers.size != 1):
-            wanted_text = f"shape {wanted}" if wanted else "a single number"
-            return f"Your result has shape {numbers.shape}; it should be {wanted_text}."
+            found = f"has shape {numbers.shape}" if numbers.ndim else "is a single number"
+            due = f"have shape {wanted}" if wanted else "be a single number"
+            return f"Your result {found}; it should {due}."
     return ""
 
 

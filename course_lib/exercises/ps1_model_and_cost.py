@@ -355,7 +355,7 @@ PLOT = Exercise(
     hints=(
         "One picture, two layers: the real sales as points, and the model's predictions as a line.",
         "The points are at (x_i, y_i). The line passes through (x_i, w * x_i + b).",
-        "`fig, ax = plt.subplots()` starts a picture. You need the methods scatter, plot,\n"
+        "`figure, ax = plt.subplots()` starts a picture. You need the methods scatter, plot,\n"
         "set_xlabel and set_ylabel of `ax`, and the last line hands `ax` back.",
     ),
 )

@@ -109,6 +109,17 @@ GRADIENT = Exercise(
             spoiling(lambda right, x, *args: right / len(x)),
         ),
         Mistake(
+            "w in the place of x",
+            "In dj_dw you multiply the residuals by w. Each is multiplied by its own house's x.",
+            lambda right, x, y, w, b: (w * right[1], right[1]),
+        ),
+        Mistake(
+            "product of the means",
+            "You multiply the mean residual by the mean x. Multiply each residual by its own x "
+            "first, and then take the mean.",
+            lambda right, x, *args: (right[1] * x.mean(), right[1]),
+        ),
+        Mistake(
             "residual squared",
             "You square the residuals. The cost does, but taking its slope removes the square.",
             [
@@ -248,7 +259,7 @@ DESCENT = Exercise(
             (*LINES[0], 0.1, 1, *USUAL),
             (*LINES[3], 0.03, 3, *USUAL),
             (*LINES[0][:2], 1.0, 2.5, 0.15, 2, bowl_cost, bowl_gradient),
-            (*LINES[1], 0.01, 12, *USUAL),
+            (*LINES[1], 0.01, 20, *USUAL),
             (*LINES[0], 0.1, 0, *USUAL),
         ],
     ),
@@ -327,6 +338,15 @@ DESCENT = Exercise(
             ],
         ),
         Mistake(
+            "descends on the notebook's own data",
+            "Your steps follow the notebook's six houses. Pass on the parameters x and y, not "
+            "x_train and y_train.",
+            [
+                given(gradient_function=lambda f: lambda x, y, w, b: f(*six_houses(), w, b)),
+                given(x=lambda x: six_houses()[0], y=lambda y: six_houses()[1]),
+            ],
+        ),
+        Mistake(
             "one step short",
             "You take one step too few. `range(num_iters)` has exactly num_iters turns.",
             given(num_iters=lambda n: max(n - 1, 0)),
@@ -386,6 +406,7 @@ DESCENT = Exercise(
         Mistake(
             "does not return four values",
             "Your w and b are right, but four values are due: w, b, J_history and p_history.",
+            lambda right, *args: (right[:2], *right[2:]),
             shows=lambda trial: (rest := histories(trial)) is not None and len(rest) != 2,
         ),
         Mistake(
@@ -594,7 +615,7 @@ SORT = Exercise(
         "The gap at the start is the first cost minus lowest, and the gap at the end is the last\n"
         "cost minus lowest. Multiply rather than divide to compare them: a gap can be 0.",
         "An empty list, a loop over the histories, and if / elif / else, each appending one word.\n"
-        "`np.isfinite` tests every cost of a run at once, and position -1 is the last.",
+        "`np.all(np.isfinite(run))` tests a whole run, and position -1 is the last.",
     ),
 )
 

@@ -320,6 +320,12 @@ def has_half_the_slopes(trial: Trial) -> bool:
     return bool(items and agrees(items[0], trial.case.expected[0] / 2, TOLERANCE))
 
 
+def has_a_b_for_each_feature(trial: Trial) -> bool:
+    slopes, b = trial.result
+    due = trial.case.expected[0]
+    return agrees(slopes, due, TOLERANCE) and np.shape(b) == due.shape
+
+
 CONVERT_BACK = Exercise(
     name="convert_back",
     section="Lesson 7: Converting back",
@@ -365,6 +371,12 @@ CONVERT_BACK = Exercise(
             "the 2 left out",
             "Your w is half the right value. The scaled range, from -1 to 1, is 2 wide.",
             shows=has_half_the_slopes,
+        ),
+        Mistake(
+            "shifts never summed",
+            "Your b has one entry for each feature. Every feature shifts the one b, so add the "
+            "shifts up.",
+            shows=has_a_b_for_each_feature,
         ),
     ],
     hints=(
@@ -432,6 +444,13 @@ RUN_ENDS = [
     (np.array([167.040177419, 362.707684816]), 10, True),
 ]
 
+
+def ends_at(*ends: tuple[list[float], int, bool]) -> Function:
+    """What a faulty loop returns, on each of RUNS."""
+    by_settings = {run[3:6]: end for run, end in zip(RUNS, ends, strict=True)}
+    return lambda right, *args: by_settings[args[3:6]]
+
+
 UNTIL_FLAT = Exercise(
     name="descend_until_flat",
     section="Lesson 7: When to stop",
@@ -447,6 +466,32 @@ UNTIL_FLAT = Exercise(
                     abs(steps - trial.case.expected[1]) == 1
                     and agrees((weights, converged), trial.case.expected[::2], TOLERANCE)
                 )
+            ),
+        ),
+        Mistake(
+            "adds the gradient",
+            "Your steps go uphill. The gradient points uphill, so descent subtracts it.",
+            ends_at(
+                ([-2.49687399925e16, -1.03424083443e16], 50, False),
+                ([-145.692592593, -142.318518519], 3, False),
+                ([168.0, 361.0], 0, True),
+                ([263798071221, 109233540212], 50, False),
+                ([-5961.80555556, -3925.3600823], 5, False),
+                ([6.93538142702e12, 2.87277394746e12], 50, False),
+            ),
+            section="Lesson 5: One step by hand",
+        ),
+        Mistake(
+            "tests the gradient's length",
+            "You compare the gradient's length with the tolerance. This exercise compares each "
+            "entry by itself.",
+            ends_at(
+                ([173.99691358, 345.884773663], 5, True),
+                ([97.3592592593, 109.318518519], 3, False),
+                ([168.0, 361.0], 0, True),
+                ([168.031889022, 360.292421816], 22, True),
+                ([173.99691358, 345.884773663], 5, True),
+                ([167.040177419, 362.707684816], 10, True),
             ),
         ),
         Mistake(

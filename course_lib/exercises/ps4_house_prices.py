@@ -40,6 +40,7 @@ def split_facts(training_rows: int, test_rows: int) -> dict[str, Any]:
         "houses with another's price": 0,
         "same seed, same split": True,
         "other seed, other test set": True,
+        "test rows scattered": True,
     }
 
 
@@ -59,11 +60,13 @@ def read_split(function: Function, x: Array, y: Array, test_fraction: float, see
             return result
 
     def changes_test_set(other_seed: int) -> bool:
-        return rows_of(function(x, y, test_fraction, other_seed)[1]) != rows_of(x_test)
+        return rows_of(function(x, y, test_fraction, other_seed)[1]) != test_rows
 
     used = np.concatenate([x_train, x_test])
     pairs = rows_of(used, np.concatenate([y_train, y_test]))
     real_pairs = rows_of(x, y)
+    test_rows = rows_of(x_test)
+    tested = np.array([tuple(row) in test_rows for row in np.column_stack([x]).tolist()])
     facts = [
         len(y_train),
         len(y_test),
@@ -73,6 +76,8 @@ def read_split(function: Function, x: Array, y: Array, test_fraction: float, see
         agrees(function(x, y, test_fraction, seed), arrays, 0.0),
         # Two seeds can pick the same few rows by chance, but not thirty seeds.
         any(map(changes_test_set, range(seed + 1, seed + 31))),
+        # A fair shuffle all but never leaves 8 rows of 40 in one block.
+        len(y) < 40 or min(len(y_test), len(y_train)) < 8 or sum(tested != np.roll(tested, 1)) > 2,
     ]
     return dict(zip(split_facts(0, 0), facts, strict=True))
 
@@ -129,7 +134,7 @@ SPLIT = Exercise(
             "not shuffled by the seed",
             "The test set is the same whatever the seed. Shuffle before you cut, with a generator "
             "made from the `seed` that is passed in.",
-            shows=fails_on("other seed, other test set"),
+            shows=fails_on("other seed, other test set", "test rows scattered"),
         ),
         Mistake(
             "seed not used",
@@ -296,6 +301,11 @@ def priced(x: Array, weights: Array) -> Array:
     return design_matrix(x) @ weights
 
 
+def has_a_weight_too_many(trial: Trial) -> bool:
+    n = len(trial.args[1])
+    return f"(size {n + 1} is different from {n})" in str(trial.error)
+
+
 PRICE = Exercise(
     name="price_houses",
     section=PRICING,
@@ -339,6 +349,17 @@ PRICE = Exercise(
             "b left out",
             "Every price is out by exactly b, the last of the weights.",
             lambda right, x, mean, std, weights: right - weights[-1],
+        ),
+        Mistake(
+            *VARIANCE,
+            lambda right, x, mean, std, weights: priced((x - mean) / std**2, weights),
+            section="Lesson 7: Standardising",
+        ),
+        Mistake(
+            "nothing for b to multiply",
+            "`weights` has one entry more than there are features: b. Add the column of ones, or "
+            "treat the last weight apart.",
+            shows=has_a_weight_too_many,
         ),
         Mistake(
             "ones column first",
@@ -443,7 +464,7 @@ def last_fact(trial: Trial) -> Any:
 
 CONTEST = Exercise(
     name="beat_the_line",
-    section="Lesson 9: Many features, same code",
+    section="Lesson 9: Overfitting",
     parameters=("x_train", "y_train", "x_new"),
     off_limits=("king_county",),
     probe=hold_contest,
@@ -454,6 +475,11 @@ CONTEST = Exercise(
             "Your error is the straight line's own. Training for longer cannot lower it, and nor "
             "can a new column that is a sum of the old ones: the model needs a curve.",
             shows=lambda trial: agrees(last_fact(trial), 1.0, 1e-4),
+        ),
+        Mistake(
+            "not yet 3% better than the line",
+            "Your model beats the line, but its error is not yet 3% lower. Try another column.",
+            shows=lambda trial: TARGET < last_fact(trial) < 1 - 1e-4,
         ),
         Mistake(
             "no better than the baseline",
@@ -468,8 +494,8 @@ CONTEST = Exercise(
     hints=(
         "An extra square foot adds more to a grand house than to a plain one. A straight line\n"
         "cannot say that, unless you give it a new column that does.",
-        "A column made by multiplying two features, or by squaring one, lets the same linear\n"
-        "model follow a curve. Try a few, and compare their test errors.",
+        "A column made by multiplying two features lets the worth of one depend on the other.\n"
+        "Try a few pairs, and compare them on rows that you hold back.",
         "Write a small function that adds your columns to a table. Use it on x_train before\n"
         "`fit`, and on x_new before `predict`.",
     ),

@@ -25,7 +25,7 @@ LOOK_ALIKES = {
     "plot": ["scatter"],
     "isfinite": ["isnan", "isinf"],
 }
-MOST_TURNS = 20_000  # of `while` loops, over one exercise's tests; a model answer needs 400
+MOST_TURNS = 20_000  # of `while` loops, over one exercise's tests; a model answer needs 1,300
 
 
 def parsed(text):

@@ -53,6 +53,10 @@ model.unlisted(
     parameters="x, w, b, out=[]",
 )
 
+model.named("* left out, or a number called", "return wx + b")
+model.named("* left out, or a number called", "return w(x) + b")
+model.unlisted("no price for a size of 0", "return np.where(x == 0, 0, w * x + b)")
+
 cost = Answers(
     "compute_cost(x, y, w, b)",
     """
@@ -183,6 +187,17 @@ cost.unlisted(
     above="seen = {}\n",
 )
 
+cost.named("np. left out", "return mean((w * x + b - y) ** 2) / 2")
+cost.named("function not called", "return ((w * x + b - y) ** 2).mean / 2")
+cost.unlisted(
+    "exact hits not counted", "r = w * x + b - y\nreturn r @ r / (2 * max(np.count_nonzero(r), 1))"
+)
+cost.unlisted(
+    "remembered by sizes and line",
+    "return seen.setdefault((x.tobytes(), w, b), np.mean((w * x + b - y) ** 2) / 2)",
+    above="seen = {}\n",
+)
+
 plot = Answers(
     "plot_houses(x, y, w, b)",
     """
@@ -196,6 +211,7 @@ plot = Answers(
     """,
 )
 plot.right("points by plot", 'ax.scatter(x, y, marker="x", c="r"', 'ax.plot(x, y, "o"')
+plot.right("a house at a time", "ax.scatter(x, y,", "for u, v in zip(x, y):\n    ax.scatter(u, v,")
 plot.right("pyplot", "ax.scatter", "plt.scatter", "ax.set_xlabel", "plt.xlabel")
 plot.right(
     "a longer line",

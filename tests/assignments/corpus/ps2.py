@@ -60,7 +60,8 @@ gradient.named(
     "calls the library's version",
     "from course_lib import compute_gradient as g\nreturn g(x, y, w, b)",
 )
-gradient.unlisted("product of the means", "e = w * x + b - y\nreturn e.mean() * x.mean(), e.mean()")
+gradient.named("w in the place of x", "err * x[i]", "err * w")
+gradient.named("product of the means", "e = w * x + b - y\nreturn e.mean() * x.mean(), e.mean()")
 gradient.unlisted("times y", "err * x[i]", "err * y[i]")
 gradient.unlisted("absolute", "db += err", "db += abs(err)")
 gradient.unlisted("clipped", RETURN, "return np.clip([dw / m, db / m], -1e12, 1e12)")
@@ -192,7 +193,16 @@ descent.named(
     "parameters in another order",
     parameters="x, y, w_in, b_in, alpha, num_iters, gradient_function, cost_function",
 )
-descent.named("ignores an input", "(x, y,", "(x_train, y_train,")
+descent.named("descends on the notebook's own data", "(x, y,", "(x_train, y_train,")
+descent.named(
+    "descends on the notebook's own data", "ent_function(x, y,", "ent_function(x_train, y_train,"
+)
+descent.named("does not return four values", "return w, b,", "return (w, b),")
+descent.named(
+    "history kept only on some steps",
+    "    path.append",
+    "    if i % max(1, num_iters // 10) == 0:\n        path.append",
+)
 descent.named(
     "calls the library's version",
     "import course_lib as c\n"
@@ -208,6 +218,9 @@ descent.unlisted(
 descent.unlisted("stops when huge", "return", "    if costs[-1] > 1e30:\n        break\nreturn")
 descent.unlisted(
     "halves the rate", "return", "    if i and costs[-1] > costs[-2]:\n        alpha /= 2\nreturn"
+)
+descent.unlisted(
+    "stops at inf", "return", "    if not np.isfinite(costs[-1]):\n        break\nreturn"
 )
 descent.unlisted("divided by m again", "alpha * ", "alpha / len(x) * ")
 descent.unlisted("prices for costs", "costs, path", "y, path")
@@ -300,6 +313,8 @@ sort.named("level run called diverging", "J[-1] > J[0]", "J[-1] >= J[0]")
 sort.named("return inside the loop", "return", "    return")
 sort.named("loop stops one short", "in histories", "in histories[:-1]")
 sort.unlisted("only the last cost checked", "for c in J", "for c in J[-1:]")
+sort.named("a whole array as a condition", "all(np.isfinite(c) for c in J)", "np.isfinite(J)")
+sort.unlisted("huge taken for infinite", "np.isfinite(c)", "c < 1e100")
 sort.unlisted("any rise", "J[-1] > J[0]", "max(J) > J[0]")
 sort.unlisted("lowest left out", " - lowest", "")
 sort.unlisted("the best cost, not the last", "(J[-1] - lowest)", "(min(J) - lowest)")

@@ -136,6 +136,7 @@ convert.named("b not converted back", " - np.dot(slopes, low) - w.sum()", "")
 convert.named("shift has the wrong sign", "- np.dot(slopes, low) -", "+ np.dot(slopes, low) +")
 convert.named("the - 1 left out", " - w.sum()", "")
 convert.named("the 2 left out", " * 2", "")
+convert.named("shifts never summed", "np.dot(slopes, low) - w.sum()", "slopes * low - w")
 convert.unlisted("multiplied by the range", "* 2 / (high - low)", "/ 2 * (high - low)")
 convert.unlisted("the first feature only", "w.sum()", "w[0]")
 
@@ -188,9 +189,18 @@ until_flat.named("cap passes for converged", "False", "True")
 until_flat.named("last step not checked", "steps, True", "steps, steps < max_steps")
 until_flat.named("negative slopes pass for flat", "abs(g)", "g")
 until_flat.named("stops when one entry is small", "all(", "any(")
-until_flat.unlisted("strictly below", "<= tolerance", "< tolerance")
+until_flat.named("adds the gradient", "weights - alpha", "weights + alpha")
+until_flat.named("a whole array as a condition", "all(abs(g) <= tolerance)", "abs(g) <= tolerance")
 until_flat.unlisted(
-    "the gradient's length", "all(abs(g) <= tolerance)", "np.linalg.norm(g) <= tolerance"
+    "nan passes for flat", "all(abs(g) <= tolerance)", "not any(abs(g) > tolerance)"
+)
+until_flat.unlisted(
+    "gives up at inf", "if steps <", "if not np.isfinite(g).all():\n        break\n    if steps <"
+)
+until_flat.unlisted("a cap of its own", "for steps", "max_steps = min(max_steps, 1000)\nfor steps")
+until_flat.unlisted("strictly below", "<= tolerance", "< tolerance")
+until_flat.named(
+    "tests the gradient's length", "all(abs(g) <= tolerance)", "np.linalg.norm(g) <= tolerance"
 )
 until_flat.unlisted("the step's size", "abs(g)", "abs(alpha * g)")
 until_flat.unlisted(

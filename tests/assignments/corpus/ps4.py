@@ -44,6 +44,8 @@ split.named(
     "calls the library's version",
     "from course_lib import train_test_split\nreturn train_test_split(x, y, test_fraction, seed)",
 )
+split.unlisted("one block at random", "rng.permutation(m)", "np.roll(range(m), rng.integers(m))")
+split.unlisted("halves rounded up", "round(m * test_fraction)", "int(m * test_fraction + 0.5)")
 split.unlisted("a row lost", "rows[k:]", "rows[k + 1 :]")
 split.unlisted(
     "repeats dropped",
@@ -101,6 +103,7 @@ penalised.named(
     "g = matrix_gradient(X, y, weights)\nweights[-1] = 0\nreturn g + penalty * weights",
 )
 penalised.unlisted("the first weight spared", "[-1]", "[0]")
+penalised.unlisted("b found by its column", "extra[-1]", "extra[(X == 1).all(axis=0)]")
 penalised.unlisted("weights squared", "penalty * weights", "penalty * weights**2")
 penalised.unlisted("b found by its value", "extra[-1]", "extra[weights == weights[-1]]")
 
@@ -117,6 +120,8 @@ price.named(
     "new input scaled by its own scaler", "- mean) / std", "- x_new.mean(0)) / x_new.std(0)"
 )
 price.named("new input only half scaled", " / std", "")
+price.named("nothing for b to multiply", "return (x_new - mean) / std @ weights")
+price.named("variance instead of standard deviation", "/ std", "/ std**2")
 price.named("b left out", "return (x_new - mean) / std @ weights[:-1]")
 price.named("ones column first", "return weights[0] + (x_new - mean) / std @ weights[1:]")
 price.unlisted(
@@ -162,6 +167,11 @@ contest = Answers(
     """,
 )
 contest.right("the grade's columns", "x[:, 0] * x[:, 3]", "x * x[:, [3]]")
+contest.named(
+    "not yet 3% better than the line",
+    "return fit(",
+    "line = fit(x_train, y_train).predict(x_new)\nreturn 0.9 * line + 0.1 * fit(",
+)
 contest.named("no better than the line", "return fit(x_train, y_train).predict(x_new)")
 contest.named("no better than the baseline", "return np.full(len(x_new), y_train.mean())")
 contest.named(
