@@ -63,7 +63,8 @@ def explore_race(
         for name, (kept, size), track, curve in zip(NAMES, methods, tracks, curves, strict=True):
             path = run(alpha, kept, size)[: step + 1]
             costs = land.cost(*path.T)
-            track.set_data(*path.T)
+            # Leave out points far off the map, or a diverging run scribbles over the others.
+            track.set_data(*np.where(costs < land.lowest_cost + 10 * top, path.T, np.nan))
             curve.set_data(np.arange(len(path)), np.maximum(costs - land.lowest_cost, top / 1e9))
             read = rows_read(m, size or m, len(path) - 1)
             said.append(f"{name} {number(costs[-1])} ({read:,} rows read)")

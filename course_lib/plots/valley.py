@@ -24,7 +24,7 @@ def plot_valley_and_bowl(x: ArrayLike, y: ArrayLike, *, steps: int = 20) -> Figu
         land = Landscape.of(feature, y)
         alpha = land.largest_rate / 2
         path = land.descend(0, 0, alpha, steps)
-        plot_contours(feature, y, include=path, equal=ax is bowl, ax=ax)
+        plot_contours(feature, y, include=path, equal=ax is bowl, numbered=ax is valley, ax=ax)
         trail(ax).set_data(*path.T)
         start_mark(ax, 0, 0)
         point(ax, *path[-1]).set(markersize=13, zorder=4)

@@ -62,6 +62,14 @@ def test_the_largest_rate_diverges_without_overflow(data):
     assert excess[0] < excess[-1] < np.inf
 
 
+def test_a_diverging_run_does_not_scribble_over_the_map():
+    explorer = explore_race(x, y)
+    rate = explorer.controls["alpha"]
+    rate.index = len(rate.options) - 1
+    shown = np.isfinite(track(explorer.figure.axes[0], "full batch")[:, 0])
+    assert 2 < shown.sum() < 20
+
+
 def test_every_path_is_drawn_and_in_view():
     paths = {"near": [(0, 0), (200, 5)], "far": [(0, 0), (900, -700)]}
     ax = plot_race(x, y, paths)
