@@ -17,6 +17,7 @@ class Cell:
     metadata: Any = None
     attachments: Any = None
     released: str = ""  # the text that students were given
+    filled: bool = False  # the source is an answer, not the stub
     model: str = ""  # the model answer
     functions: frozenset[str] = frozenset()  # those of the model answer that tests use
     variables: frozenset[str] = frozenset()  # the other names that it binds

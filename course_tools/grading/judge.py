@@ -20,35 +20,12 @@ from course_lib.checker.reference import UsedReference
 from course_tools.grading import limits, needs
 from course_tools.grading.assignment import Assignment, Cell
 from course_tools.grading.limits import LimitReached
+from course_tools.grading.names import Names
 from course_tools.grading.record import Verdict
 from course_tools.grading.run import Run
-from course_tools.grading.standins import StandIn
 from course_tools.grading.statements import parse
 
 TEST_FILE = "<test cell>"
-
-
-class Names(dict[str, Any]):
-    """The tests' globals. Only the names that the model answers define come from the student."""
-
-    def __init__(self, run: Run) -> None:
-        super().__init__(__name__="__main__", display=print)
-        self.run = run
-        self.answers: dict[str, Cell] = {}
-        self.fetched: dict[str, Any] = {}
-
-    def hand_over(self, answer: Cell) -> None:
-        for name in answer.functions | answer.variables:
-            self.answers[name] = answer
-            self.pop(name, None)
-
-    def __missing__(self, name: str) -> Any:
-        if name not in self.fetched:
-            parse(self.answers[name].source)  # KeyError sends Python on to the built-in names
-            self.fetched[name] = value = self.run.ask("get", name)
-            if isinstance(value, StandIn):
-                value.__name__ = name
-        return self.fetched[name]
 
 
 def judge(

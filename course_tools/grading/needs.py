@@ -5,7 +5,7 @@ Only those run for marking, so a scratch cell cannot cost a student anything.
 
 import builtins
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from course_tools.grading.assignment import Cell
 from course_tools.grading.statements import Statement, statements
@@ -15,6 +15,8 @@ PREDEFINED = frozenset(vars(builtins)) | {"get_ipython", "display", "exit", "qui
 UNSEEN_EFFECT = re.compile(
     r"import \*|from __future__|sys\.path|\bseed\(|_magic\('(writefile|file|run|pylab)'"
 )
+UNSEEN_BINDING = re.compile(r"\b(exec|globals)\(|_magic\('time'")
+ALIAS = re.compile(r"\w+ = (lambda.*|[A-Za-z_]\w*\.[\w.]+)")  # sum = np.sum
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,13 +44,13 @@ def for_judge(master: list[Cell]) -> list[Step]:
         if master[step.position].type == "code"
         and (master[step.position].role == "given" or step.statement.kind == "import")
     ]
-    wanted = {name for step in steps_of(master, ("test",)) for name in step.statement.reads}
+    wanted = frozenset().union(*(step.statement.reads for step in steps_of(master, ("test",))))
     theirs = frozenset().union(*(cell.functions | cell.variables for cell in master))
     return _closure({step: step.statement.binds for step in steps}, wanted, unchanging=theirs)
 
 
-def for_worker(cells: list[Cell], wanted: set[str]) -> list[Step]:
-    """The statements that the `wanted` names depend on, in the order to run them."""
+def for_worker(cells: list[Cell]) -> list[Step]:
+    """The statements that the answers depend on, in the order to run them."""
     steps = steps_of(cells, ("given", "answer", "own"))
     answers = frozenset().union(*(cell.functions for cell in cells))
     imports = [s.statement for s in steps if s.cell.role != "own" and s.statement.kind == "import"]
@@ -61,36 +63,49 @@ def for_worker(cells: list[Cell], wanted: set[str]) -> list[Step]:
             return statement.binds
         if statement.text.startswith("del "):
             return frozenset()
-        return statement.binds - (answers if statement.kind == "def" else fixed)
+        is_function = statement.kind == "def" or ALIAS.fullmatch(statement.text)
+        return statement.binds - (answers if is_function else fixed)
 
     provided = {step: provides(step) for step in steps}
-    needed = _closure(provided, wanted)
-    known = PREDEFINED.union(*provided.values())
-    if any(step.statement.reads - known for step in needed):
-        # A name comes from somewhere that parsing does not show, such as `exec`.
-        needed = [s for s in steps if s in needed or provided[s] == s.statement.binds]
-    return _helpers_first(needed, provided, cells)
+    bound = PREDEFINED.union(*provided.values())
+    # An answer may use a name, such as `math`, that only a visible test cell defines.
+    visible = [replace(cell, source=cell.released) for cell in cells]
+    tests = steps_of(visible, ("test",))
+    provided |= {step: names for step in tests if (names := step.statement.binds - bound)}
+    provided = dict(sorted(provided.items(), key=lambda item: item[0].position))
+    wanted = answers.union(*(cell.variables for cell in cells))
+    return _helpers_first(_closure(provided, wanted, unchanging=answers), provided, cells)
 
 
 def _closure(
-    provided: dict[Step, frozenset[str]], wanted: set[str], unchanging: frozenset[str] = frozenset()
+    provided: dict[Step, frozenset[str]], wanted: frozenset[str], unchanging: frozenset[str]
 ) -> list[Step]:
     """The steps that bind a wanted name or could change a wanted variable, and so on down."""
-    plain = [names for step, names in provided.items() if step.statement.kind == "other"]
-    variables = frozenset().union(*plain) - unchanging
+    named = [(step.statement, names) for step, names in provided.items()]
+    constant = PREDEFINED.union(unchanging, *(names for s, names in named if s.kind != "other"))
+    bound = PREDEFINED.union(unchanging, *provided.values())
+    helpers = {
+        name: s.reads for s, names in named if s.kind == "def" for name in names - unchanging
+    }
+
+    def may_change(statement: Statement) -> bool:
+        if statement.kind != "other" or statement.text.startswith(("print(", "display(")):
+            return False
+        touched = statement.reads.union(*(helpers.get(name, ()) for name in statement.reads))
+        may_bind_it = wanted - bound and UNSEEN_BINDING.search(statement.text)
+        return bool((touched & wanted) - constant or may_bind_it)
+
     needed: set[Step] = set()
-    wanted, count = set(wanted), -1
+    count = -1
     while count != len(needed):
         count = len(needed)
         for step, names in reversed(provided.items()):
             statement = step.statement
-            may_change = (
-                statement.kind == "other"
-                and statement.reads & variables & wanted
-                and not statement.text.startswith(("print(", "display("))
-            )
-            if step not in needed and (
-                names & wanted or may_change or UNSEEN_EFFECT.search(statement.text)
+            if step in needed:
+                continue
+            if names & wanted or (
+                step.cell.role != "test"
+                and (may_change(statement) or UNSEEN_EFFECT.search(statement.text))
             ):
                 needed.add(step)
                 wanted |= statement.reads
@@ -111,7 +126,7 @@ def _helpers_first(
         next_test = next((test for test in tests if test > position), len(cells))
         for name in sorted(step.statement.reads - PREDEFINED):
             helper = first.get(name)
-            if helper and helper not in seen and helper.cell.role != "given":
+            if helper and helper not in seen and helper.cell.role in ("answer", "own"):
                 late = helper.position > next_test or step.statement.kind != "def"
                 if late or step.position != position:
                     place(helper, position)

@@ -42,6 +42,8 @@ def _read_json(path: Path) -> Any:
         raise Unreadable("is empty")
     if not text.startswith("{"):
         raise Unreadable("is not a notebook, but another kind of file under that name")
+    if "\n<<<<<<< " in text:
+        raise Unreadable("holds an unresolved merge conflict")
     try:
         return json.loads(text, strict=False)
     except (ValueError, RecursionError) as error:

@@ -24,13 +24,16 @@ class Verdict:
 class Record:
     """Kept as grading.json in the submission's autograded/ folder."""
 
-    fingerprint: str = ""  # of everything that the marks depend on
+    tests: str = ""  # a fingerprint of the assignment and of the code that grades it
+    work: str = ""  # a fingerprint of the files that were handed in
     unreadable: str = ""  # why the latest hand-in could not be graded; earlier marks stay
     repairs: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)  # what a person should look at
+    held: str = ""  # because of the flags, the failed test cell whose mark a person must confirm
     verdicts: dict[str, Verdict] = field(default_factory=dict)  # by the test cell's grade_id
     answers: dict[str, str] = field(default_factory=dict)  # by the answer cell's grade_id
     other_code: str = ""  # the student's own statements that the answers depend on
+    remarks: dict[str, str] = field(default_factory=dict)  # their other text near a written answer
     superseded: list[dict[str, Any]] = field(default_factory=list)  # marks for earlier answers
     format: int = 1
 

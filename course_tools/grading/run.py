@@ -15,6 +15,7 @@ from course_tools.grading.standins import StandIn, copy_back, rebuild_error
 from course_tools.grading.watchdog import Watchdog
 from course_tools.grading.worker.wire import Wire
 
+MISSING_MODULE = re.compile(r"No module named '([\w.]{1,40})'")
 STUDENT_LINE = re.compile(r"line \d{1,4} of (?:the cell|(\w+)): (.+)")
 
 
@@ -31,6 +32,7 @@ class Run:
         self.callbacks: list[Callable[..., Any]] = []
         self.callback_error: Exception | None = None
         self.outputs: list[tuple[str, Any]] = []  # of the latest request
+        self.missing_modules: set[str] = set()
         self.line = ""  # the student's line at which the latest error arose
 
     def close(self) -> None:
@@ -87,10 +89,11 @@ class Run:
         finally:
             sys.stdout.write("".join(text for kind, text in self.outputs if kind == "stdout"))
         with self._distrusting():
-            result, changed = reply
+            result, changed, handed_back = reply
+            given: dict[Any, Any] = {**dict(enumerate(args)), **kwargs}
             for key, value in changed.items():
-                copy_back(args[key] if isinstance(key, int) else kwargs[key], value)
-        return result
+                copy_back(given[key], value)
+            return result if handed_back is None else given[handed_back]
 
     def ask(self, *request: Any) -> Any:
         """Send a request and return its result, running any callbacks on the way."""
@@ -111,6 +114,8 @@ class Run:
                 function, args, kwargs = self._resolve(parts[0]), *parts[1:]
             request = self._call_back(function, args, kwargs)
         self.line = line if self._is_own(line) else ""
+        if missing := MISSING_MODULE.fullmatch(text):
+            self.missing_modules.add(missing[1])
         if name == "limit":
             self.watchdog.stop(text if text in limits.WORDING else "crash")
             raise LimitReached

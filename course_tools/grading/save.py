@@ -6,6 +6,7 @@ counts as not graded and is done again.
 
 import os
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 from nbgrader.api import (
@@ -44,8 +45,9 @@ class Saver:
         record, old = graded.record, read_record(folder) or Record()
         notebook = self._find(student)
         if record.unreadable:
-            old.fingerprint, old.unreadable = record.fingerprint, record.unreadable
-            record = old
+            record = replace(
+                old, tests=record.tests, work=record.work, unreadable=record.unreadable
+            )
             if notebook:
                 notebook.flagged = True
         else:
@@ -111,12 +113,19 @@ class Saver:
         verdict = record.verdicts.get(name)
         grade.auto_score = verdict.points if verdict else 0.0 if name in graded.blank else None
         if grade.manual_score is None:
-            grade.needs_manual_grade = grade.auto_score is None
-            return
-        answer = verdict.exercise if verdict else name
-        before, now = old.answers.get(answer), record.answers.get(answer)
-        changed = before != now or (verdict and old.other_code != record.other_code)
-        # A task cell has no answer of its own: its mark is for the notebook as a whole.
-        if changed or (now is None and old.answers != record.answers):
+            confirmed = (old.held, old.work) == (name, record.work) and not grade.needs_manual_grade
+            held = name == record.held and not confirmed
+            grade.needs_manual_grade = grade.auto_score is None or held
+        elif old.work != record.work and _marked(old, name) != _marked(record, name):
             grade.needs_manual_grade = grade.notebook.flagged = True
-            record.superseded.append({"cell": name, "mark": grade.manual_score, "answer": before})
+            answer = old.answers.get(verdict.exercise if verdict else name)
+            record.superseded.append({"cell": name, "mark": grade.manual_score, "answer": answer})
+
+
+def _marked(record: Record, cell: str) -> tuple[object, ...]:
+    """The work that a person's mark on a cell is given for."""
+    if cell in record.verdicts:
+        return record.answers.get(record.verdicts[cell].exercise), record.other_code
+    if cell in record.answers:
+        return record.answers[cell], record.remarks.get(cell)
+    return record.answers, record.remarks  # a task cell's mark is for the notebook as a whole

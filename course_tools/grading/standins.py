@@ -29,6 +29,19 @@ class StandIn:
             raise AttributeError(name)
         return self._apply("getattr", name)
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in ("_run", "_number", "_worker", "__name__"):
+            super().__setattr__(name, value)
+        else:
+            self._apply("setattr", name, value)
+
+    @property
+    def __doc__(self) -> Any:  # type: ignore[override]
+        return self._apply("getattr", "__doc__")
+
+    def __str__(self) -> str:
+        return self._apply("str")
+
     def __len__(self) -> int:
         return self._apply("len")
 

@@ -8,10 +8,13 @@ import re
 import symtable
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
 TRANSPARENT_MAGIC = re.compile(r"\A\s*%%(time|capture|prun)\b.*")  # these just run the cell's body
+BLOCK_START = re.compile(r"(?m)^(?=[^\s#)\]}])(?!(?:else|elif|except|finally)\b)")
+MOST_BLOCKS = 200
 
 
 @dataclass(frozen=True)
@@ -32,20 +35,42 @@ def parse(source: str) -> tuple[Statement, ...]:
             try:
                 return _parse_python(source)
             except SyntaxError:
-                from IPython.core.inputtransformer2 import TransformerManager  # slow to import
-
-                body = TRANSPARENT_MAGIC.sub("", source)
-                return _parse_python(TransformerManager().transform_cell(body))
+                return _parse_python(_without_magics(source))
         except (ValueError, RuntimeError, MemoryError) as error:
             raise SyntaxError(f"Python cannot read the cell: {error}") from None
 
 
+@lru_cache(maxsize=256)
 def statements(source: str) -> tuple[Statement, ...]:
-    """As `parse`, but a cell that is not valid Python has no statements."""
-    try:
+    """As `parse`, but of a cell that is not valid Python, the top-level blocks that are."""
+    with suppress(SyntaxError):
         return parse(source)
-    except SyntaxError:
-        return ()
+    with suppress(SyntaxError, ValueError, RuntimeError, MemoryError):
+        return parse(_without_broken_blocks(_without_magics(source)))
+    return ()
+
+
+def _without_magics(source: str) -> str:
+    from IPython.core.inputtransformer2 import TransformerManager  # slow to import
+
+    return TransformerManager().transform_cell(TRANSPARENT_MAGIC.sub("", source))
+
+
+def _without_broken_blocks(source: str) -> str:
+    """Blank lines take their place, so that line numbers hold."""
+    blocks, kept = BLOCK_START.split(source)[:MOST_BLOCKS], ""
+    while blocks:
+        # A decorator, or a string of several lines, spans more than one block.
+        size = next((n for n in range(1, 9) if _is_python("".join(blocks[:n]))), 0)
+        kept += "".join(blocks[:size]) or "\n" * blocks[0].count("\n")
+        del blocks[: size or 1]
+    return kept
+
+
+def _is_python(source: str) -> bool:
+    with warnings.catch_warnings(action="ignore"), suppress(SyntaxError):
+        return bool(ast.parse(source))
+    return False
 
 
 def _parse_python(source: str) -> tuple[Statement, ...]:

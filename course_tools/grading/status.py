@@ -70,7 +70,7 @@ def each_standing(
         standing = Standing(student, record, max_score=max_score)
         if record is None:
             standing.stale, standing.waiting = True, ["not graded yet"]
-        elif record.unreadable and not record.fingerprint:
+        elif record.unreadable and not record.work:
             standing.stale, standing.waiting = True, [f"unreadable: {record.unreadable}"]
         elif not _is_current(course, assignment, student, record, marks[student]):
             standing.stale, standing.waiting = True, ["changed since it was graded"]
@@ -91,7 +91,7 @@ def _is_current(
 ) -> bool:
     """Whether the work, the tests, the gradebook and autograded/ all agree with the record."""
     files = handed_in(course.submitted(student, assignment.name))
-    if record.fingerprint != digest(assignment.fingerprint, files):
+    if (record.tests, record.work) != (assignment.fingerprint, digest("", files)):
         return False
     notebook = course.autograded(student, assignment.name) / f"{assignment.notebook}.ipynb"
     entered = {mark.name: mark.auto_score for mark in marks}
@@ -103,7 +103,9 @@ def _add_marks(standing: Standing, record: Record, marks: list[Any]) -> None:
     standing.automatic = sum(verdict.points for verdict in record.verdicts.values())
     changed = {entry["cell"] for entry in record.superseded}
     for mark in marks:
-        if mark.needs_manual_grade and mark.manual_score is not None:
+        if mark.needs_manual_grade and mark.manual_score is None and mark.name == record.held:
+            standing.waiting.append(f"confirm the mark for {mark.name} in Formgrader")
+        elif mark.needs_manual_grade and mark.manual_score is not None:
             cause = "the answer was resubmitted" if mark.name in changed else "its points changed"
             standing.waiting.append(
                 f"review the mark of {mark.manual_score:g} for {mark.name}: {cause} after marking"

@@ -1,6 +1,7 @@
 """One submission through repair, run and judge. This is the unit of work given to an executor."""
 
 import contextlib
+import sys
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -12,8 +13,9 @@ from course_tools.grading.display import autograded_notebook, run_for_outputs
 from course_tools.grading.files import digest, handed_in
 from course_tools.grading.judge import judge
 from course_tools.grading.read import Unreadable
-from course_tools.grading.record import Record, Verdict
+from course_tools.grading.record import Record
 from course_tools.grading.run import Run
+from course_tools.grading.statements import parse
 
 
 @dataclass
@@ -25,53 +27,64 @@ class Graded:
 
 def grade_submission(assignment: Assignment, folder: Path, confined: bool) -> Graded:
     files = handed_in(folder)
-    fingerprint = digest(assignment.fingerprint, files)
+    record = Record(assignment.fingerprint, digest("", files))
     try:
-        return _grade(assignment, files, confined, fingerprint)
+        return _grade(assignment, files, confined, record)
     except Unreadable as error:
-        return Graded(Record(fingerprint, unreadable=str(error)))
+        return Graded(replace(record, unreadable=str(error)))
     except CourseError:
         raise
-    except Exception as error:  # no fingerprint, so the next run tries again
+    except Exception as error:  # no fingerprints, so the next run tries again
         return Graded(Record(unreadable=f"the grader failed on it ({error!r:.200})"))
 
 
 def _grade(
-    assignment: Assignment, files: dict[str, Path], confined: bool, fingerprint: str
+    assignment: Assignment, files: dict[str, Path], confined: bool, record: Record
 ) -> Graded:
-    repaired, doubts = choose_notebook(assignment, files)
-    cells = repaired.cells
-    beside = _own_files(files, assignment) | assignment.data
-    verdicts, steps = mark(assignment, cells, beside, confined)
+    name, repaired, doubts = choose_notebook(assignment, files)
+    cells, steps = repaired.cells, needs.for_worker(repaired.cells)
+    beside = _own_files(files, name, assignment) | assignment.data
+    with contextlib.closing(Run(beside, confined, _code(cells))) as run:
+        verdicts = judge(assignment, cells, run, steps)
+    failed = [test for test, verdict in verdicts.items() if verdict.outcome != "right"]
+    if failed:
+        doubts += _not_their_fault(cells, run)
 
     slow = any(limits.WORDING["time"] in verdict.message for verdict in verdicts.values())
     with contextlib.closing(Run(beside, confined, _code(cells))) as run:
         outputs = run_for_outputs(cells, run, limits.SECONDS_AGAIN if slow else limits.SECONDS)
 
-    record = Record(
-        fingerprint,
+    record = replace(
+        record,
         repairs=repaired.notes,
         flags=doubts,
+        held=failed[0] if failed and doubts else "",
         verdicts=verdicts,
         answers={cell.name: cell.source.strip() for cell in cells if cell.role == "answer"},
         other_code="\n\n".join(step.statement.text for step in steps if step.cell.role == "own"),
+        remarks=repaired.remarks,
     )
     return Graded(record, autograded_notebook(assignment, cells, verdicts, outputs), repaired.blank)
 
 
-def mark(
-    assignment: Assignment, cells: list[Cell], files: dict[str, Path], confined: bool
-) -> tuple[dict[str, Verdict], list[needs.Step]]:
-    wanted = {name for cell in cells for name in cell.functions | cell.variables}
-    steps = needs.for_worker(cells, wanted)
-    with contextlib.closing(Run(files, confined, _code(cells))) as run:
-        return judge(assignment, cells, run, steps), steps
+def _not_their_fault(cells: list[Cell], run: Run) -> list[str]:
+    """Reasons why code that works on the student's computer may have failed here."""
+    modules = sorted(run.missing_modules)[:3]
+    reasons = [f"the answers import {module}, which is not installed here" for module in modules]
+    for cell in cells:
+        try:
+            parse(cell.source if cell.filled and cell.type == "code" else "")
+        except SyntaxError as error:
+            if error.msg.startswith("f-string") and sys.version_info < (3, 12):
+                reasons.append(f"{cell.name} has an f-string that may need Python 3.12")
+    return reasons
 
 
 def tests_failed_by_model(assignment: Assignment, confined: bool) -> list[str]:
     """A test that the model answer fails is probably at fault itself."""
-    cells = [replace(c, source=c.model) if c.role == "answer" else c for c in assignment.cells]
-    verdicts, _ = mark(assignment, cells, assignment.data, confined)
+    cells = [replace(c, source=c.model, filled=True) if c.model else c for c in assignment.cells]
+    with contextlib.closing(Run(assignment.data, confined, _code(cells))) as run:
+        verdicts = judge(assignment, cells, run, needs.for_worker(cells))
     return [name for name, verdict in verdicts.items() if verdict.outcome != "right"]
 
 
@@ -79,8 +92,10 @@ def _code(cells: list[Cell]) -> str:
     return "\n".join(cell.source for cell in cells if cell.role in ("answer", "own"))
 
 
-def _own_files(files: dict[str, Path], assignment: Assignment) -> dict[str, Path]:
+def _own_files(files: dict[str, Path], notebook: str, assignment: Assignment) -> dict[str, Path]:
     """The student's modules and data, smallest first, as far as the disk limit goes."""
+    folder = "".join(notebook.rpartition("/")[:2])
+    files = {name.removeprefix(folder): files[name] for name in files if name.startswith(folder)}
     taken = {name.partition("/")[0] for name in assignment.data}
     sizes = {
         name: path.stat().st_size

@@ -13,7 +13,7 @@ def summary_lines(assignment: str, summary: Summary) -> list[str]:
         if record and record.repairs and not record.unreadable:
             repaired[each.student] = record.repairs
         doubts = record.flags if record and not record.unreadable else []
-        if reasons := [reason for reason in each.waiting if reason != UNMARKED] + doubts:
+        if reasons := doubts + [reason for reason in each.waiting if reason != UNMARKED]:
             for_a_person[each.student] = reasons
     unmarked = sum(UNMARKED in each.waiting for each in everyone)
     unchanged = len(everyone) - len(summary.graded)

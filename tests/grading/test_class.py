@@ -222,3 +222,20 @@ def test_a_locked_database_is_one_clear_error(room):
     with pytest.raises(CourseError, match="database is locked.*another program"):
         grade(room)
     holder.close()
+
+
+def test_a_held_mark_waits_until_it_is_confirmed_once(room):
+    room.hand_in({"two.ipynb": room.notebook(HALF), "backup.ipynb": room.notebook(WRONG)})
+    grade(room)
+    assert standing(room).waiting == ["confirm the mark for cost_visible in Formgrader"]
+    mark_by_hand(room, "cost_visible", None)  # Formgrader's Resolve
+    grade_class(room.course, "two", force=True, executor=Inline())
+    assert standing(room).score == 5
+
+
+def test_a_changed_continuation_of_a_written_answer_is_flagged(room):
+    for more in ("And so.", "Or not."):
+        room.hand_in(add(room.notebook(why="First."), "why", more, "markdown"))
+        grade(room)
+        assert standing(room).score is None
+        mark_by_hand(room, "why", 2)

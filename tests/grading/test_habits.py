@@ -160,3 +160,13 @@ def test_without_fork(room, monkeypatch):
     monkeypatch.setattr(launch, "CAN_FORK", False)
     folder = room.hand_in(room.notebook(compute_cost=WRONG[COST]))
     assert points(grade_submission(room.assignment, folder, confined=False)) == 5
+
+
+def test_a_mistyped_name_does_not_wake_the_scratch_cells(room):
+    notebook = add(room.notebook(**first_does("no_such_name")), "setup", "%reset -f")
+    assert room.score(notebook) == 5
+
+
+def test_a_module_beside_a_notebook_in_a_subfolder(room):
+    notebook = room.notebook(compute_cost=f"from mine import half\n{USES_HELPER}")
+    assert room.score({"work/two.ipynb": notebook, "work/mine.py": HELPER}) == 10

@@ -134,6 +134,13 @@ def small(course, answer, *tests, given=""):
 @pytest.mark.parametrize(
     ("right", "wrong", "test"),
     [
+        ("def f():\n    'Does.'\n    return 1", "def f(): return 1", "assert f.__doc__"),
+        ("def f(a): return a[:]", "def f(a): return a", "a = [1]; assert f(a) is not a"),
+        (
+            "def f(r): return {*r}",
+            "def f(r): return {0}",
+            "assert f(range(2)) == {0: 0, 1: 1}.keys()",
+        ),
         ("n = 3", "n = 4", "assert n == 3"),
         ("def f(a, k=1): return a * k", "def f(a, k=1): return a", "assert f(2, k=3) == 6"),
         ("def f(a): a.sort()", "def f(a): sorted(a)", "a = [2, 1]; f(a); assert a == [1, 2]"),
@@ -191,3 +198,29 @@ def test_data_beside_the_source_notebook(course):
     answer = "def f(): return open('n.txt').read()"
     room = small(course, answer, "assert f() == open('n.txt').read() == '7'")
     assert room.score({"two.ipynb": room.notebook({"f": answer}), "n.txt": "8"}) == 1
+
+
+def test_a_test_can_remove_one_answer_to_see_that_another_calls_it(course):
+    squares = "def squares(n): return [i * i for i in range(n)]\n"
+    right = squares + "def total(n): return sum(squares(n))"
+    test = (
+        "kept = squares\ndel squares\ntry:\n    total(3)\nexcept NameError:\n    pass\n"
+        "else:\n    raise AssertionError\nfinally:\n    squares = kept"
+    )
+    room = small(course, right, test, "assert total(3) == sum(squares(3)) == 5")
+    assert room.score(room.notebook({"f": right})) == 2
+    alone = "def total(n): return sum(i * i for i in range(n))"
+    assert room.score(add(room.notebook({"f": squares}), "f", alone)) == 1
+
+
+def test_a_skipped_answer_does_not_inherit_an_earlier_variable(course):
+    cells = [
+        cell(new_code_cell, "answer = True", "first", solution=True),
+        graded_cell("test_first", "import math\nassert answer", 1),
+        cell(new_code_cell, "answer = True", "second", solution=True),
+        graded_cell("test_second", "assert answer", 1),
+    ]
+    room = Classroom(course, cells)
+    assert room.score(room.notebook({"first": "answer = True"})) == 1
+    uses_the_tests_import = {"first": "answer = True", "second": "answer = math.pi > 3"}
+    assert room.score(room.notebook(uses_the_tests_import)) == 2

@@ -155,8 +155,8 @@ def test_written_answer_is_found_wherever_it_was_typed(room):
     assert written(room.grade(stripped(room.notebook(why="Because.")))) == "Because."
     assert written(room.grade(add(room.notebook(), "why", "Because.", "markdown"))) == "Because."
     elsewhere = add(room.notebook(), "title", "Because.", "markdown")
-    in_the_question = room.notebook(question="Why is the cost squared?\n\nBecause.")
-    as_a_comment = add(room.notebook(), "why", "# Because.")
+    in_the_question = room.notebook(question="Why is the cost\nBecause.\nsquared?")
+    as_a_comment = add(room.notebook(), "title", "# Because.")
     for notebook in (elsewhere, in_the_question, as_a_comment):
         graded = room.grade(notebook)
         assert "why" not in graded.blank  # a person will look, rather than an automatic 0
@@ -223,3 +223,43 @@ def test_a_link_to_the_source_notebook_is_not_followed(room):
     folder = room.hand_in({"notes.md": ""})
     (folder / "two.ipynb").symlink_to(room.course.source("two") / "two.ipynb")
     assert "no notebook" in grade_submission(room.assignment, folder, False).record.unreadable
+
+
+@pytest.mark.parametrize("backup", ["two-Copy1.ipynb", "old/two.ipynb", "two_backup.ipynb"])
+def test_a_backup_does_not_beat_the_real_file(room, backup):
+    assert room.score({"two.ipynb": room.notebook(), backup: room.notebook(WRONG)}) == 10
+
+
+def test_a_doubt_holds_a_mark_that_is_not_full(room):
+    needs_a_package = {COST: f"import not_installed\n{RIGHT[COST]} * not_installed.one"}
+    lesson = {"nbformat": 4, "cells": [{"cell_type": "code", "source": RIGHT[COST]}]}
+    for work, doubt in [
+        ({"two.ipynb": room.notebook(WRONG), "b.ipynb": room.notebook()}, "has answers too"),
+        ({"two.ipynb": room.notebook({}), "two.py": RIGHT[COST]}, "two.py was handed in too"),
+        (room.notebook(**needs_a_package), "not_installed, which is not installed"),
+        (lesson, "may be another notebook"),
+    ]:
+        record = room.grade(work).record
+        assert doubt in record.flags[0]
+        assert record.verdicts[record.held].outcome != "right"
+
+
+def test_another_assignment_with_the_same_stub_text_is_unreadable(room):
+    other = {"nbformat": 4, "cells": [{"cell_type": "markdown", "source": "YOUR ANSWER HERE"}]}
+    assert "none of this assignment's answers" in room.grade(other).record.unreadable
+
+
+def test_drafts_that_python_would_not_see_do_not_count(room):
+    assert (
+        room.score(add(room.notebook(), COST, "def compute_cost(x, y, w, b):\n    for i in")) == 10
+    )
+    parked = duplicate(room.notebook(), COST, WRONG[COST])
+    find(parked, "copy")["cell_type"] = "raw"
+    assert room.score(parked) == 10
+    assert room.score(room.notebook(**{COST: f"{RIGHT[COST]}\n\nprint(compute_cost(x,"})) == 10
+
+
+def test_own_cells_keep_their_place_above_a_moved_answer(room):
+    notebook = room.notebook({OUTPUT: RIGHT[OUTPUT]})
+    add(notebook, COST, RIGHT[COST].replace("b):", "b, two=TWO):").replace("/ 2", "/ two"))
+    assert room.score(add(notebook, COST, "TWO = 2")) == 10

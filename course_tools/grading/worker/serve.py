@@ -26,7 +26,8 @@ from course_tools.grading.worker.shell import OUTPUTS, Shell, seed_everything
 from course_tools.grading.worker.wire import TooLarge, Wire
 
 OPERATIONS: dict[str, Callable[..., Any]] = {
-    **{each.__name__: each for each in (getattr, len, iter, next, float, bool, repr)},
+    **{each.__name__: each for each in (getattr, setattr, len, iter, next)},
+    **{each.__name__: each for each in (float, bool, repr, str)},
     "getitem": operator.getitem,
     "array": np.asarray,
 }
@@ -115,14 +116,22 @@ class Worker:
                 return names[name]
         raise NameError(f"name {name!r} is not defined")
 
-    def call(self, function: Any, name: str, args: tuple, kwargs: dict) -> tuple[Any, dict]:
-        """The result, and the arguments that the function changed."""
+    def rebind(self, name: str, *value: Any) -> None:
+        """Give a name the value, or with none, delete it."""
+        for names in (self.answers, self.shell.user_ns):
+            names.pop(name, None)
+            if value:
+                names[name] = value[0]
+
+    def call(self, function: Any, name: str, args: tuple, kwargs: dict) -> tuple[Any, dict, Any]:
+        """The result, the arguments that the function changed, and any that it handed back."""
         given = {**dict(enumerate(args)), **kwargs}
         mutable = {k: v for k, v in given.items() if isinstance(v, list | dict | np.ndarray)}
         before = {key: self.wire.pack(value) for key, value in mutable.items()}
         with forbidden(name):
             result = function(*args, **kwargs)
-        return result, {k: v for k, v in mutable.items() if self.wire.pack(v) != before[k]}
+        changed = {k: v for k, v in mutable.items() if self.wire.pack(v) != before[k]}
+        return result, changed, next((k for k, v in mutable.items() if v is result), None)
 
     def apply(self, operation: str, *arguments: Any) -> Any:
         return OPERATIONS[operation](*arguments)

@@ -5,8 +5,8 @@ Plain data crosses by value. Any other object stays where it is and crosses as a
 
 import json
 import struct
-from collections import namedtuple
-from collections.abc import Callable
+from collections import deque, namedtuple
+from collections.abc import Callable, KeysView
 from decimal import Decimal
 from fractions import Fraction
 from itertools import chain
@@ -18,7 +18,7 @@ from course_tools.grading import limits
 
 HEADER = struct.Struct("<II")  # the lengths of the JSON and of the array bytes
 PLAIN_DTYPES = "biufcSUMm"
-CONTAINERS: dict[str, Any] = {kind.__name__: kind for kind in (list, tuple, set, frozenset)}
+CONTAINERS: dict[str, Any] = {kind.__name__: kind for kind in (list, tuple, set, frozenset, deque)}
 
 
 def _as_floats(items: list[Any]) -> np.ndarray | None:
@@ -44,6 +44,8 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "fraction": Fraction,
     "decimal": Decimal,
     "slice": slice,
+    "range": range,
+    "keys": lambda *keys: dict.fromkeys(keys).keys(),
     "dict": lambda *pairs: dict(pairs),
     "namedtuple": lambda fields, *items: namedtuple("Result", fields)(*items),
     "floats": _as_lists,
@@ -142,8 +144,10 @@ class Wire:
                 return "fraction", [value.numerator, value.denominator]
             case Decimal():
                 return "decimal", [str(value)]
-            case slice():
-                return "slice", [value.start, value.stop, value.step]
+            case KeysView():
+                return "keys", value
+            case slice() | range():
+                return type(value).__name__, [value.start, value.stop, value.step]
         return "object", [self.export(value)]
 
     def _decode(self, tree: Any, blob: memoryview, unread: list[int]) -> Any:
