@@ -6,7 +6,8 @@ from nbgrader.api import Assignment, Gradebook
 from nbgrader.plugins import ExportPlugin
 
 from course_tools.course import Course
-from course_tools.grading.status import standings
+from course_tools.lms.formulas import as_text
+from course_tools.lms.standings import standings_by_student
 
 # nbgrader's own columns, then the reason for a blank score.
 COLUMNS = [
@@ -29,12 +30,14 @@ class GradebookExport(ExportPlugin):
         with open(destination, "w", encoding="utf-8", newline="") as file:
             writer = csv.DictWriter(file, COLUMNS)
             writer.writeheader()
-            writer.writerows({key: _as_text(value) for key, value in row.items()} for row in rows)
+            for row in rows:
+                texts = {key: as_text(each) for key, each in row.items() if isinstance(each, str)}
+                writer.writerow(row | texts)
         self.log.info("Exported grades to %s", destination)
 
 
 def _rows(course: Course, gradebook: Gradebook, assignment: Assignment) -> list[dict[str, object]]:
-    found = {standing.student: standing for standing in standings(course, assignment.name)}
+    found = standings_by_student(course, assignment.name)
     submissions = {submission.student_id: submission for submission in assignment.submissions}
     students = {student.id: student for student in gradebook.students}
     rows = []
@@ -57,9 +60,3 @@ def _rows(course: Course, gradebook: Gradebook, assignment: Assignment) -> list[
                 row |= {"late_submission_penalty": penalty, "score": standing.score}
         rows.append(row)
     return rows
-
-
-def _as_text(value: object) -> object:
-    """A spreadsheet would run a name that starts like a formula."""
-    is_formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{value}" if is_formula else value

@@ -29,7 +29,7 @@ def collect(assignment: str, download: Path, roster: Path | None) -> None:
 
     \b
     Example:
-      course collect ps1_model_and_cost submissions.zip --roster grades.csv
+      course collect ps1_model_and_cost submissions.zip --roster roster.csv
     """
     course = Course.find()
     assignment = course.assignment(assignment)

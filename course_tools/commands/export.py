@@ -29,7 +29,7 @@ def export(assignment: str, sheet: Path, output: Path, column: str | None) -> No
 
     \b
     Example:
-      course export ps1_model_and_cost --into grades.csv --output upload.csv
+      course export ps1_model_and_cost --into roster.csv --output marks.csv
     """
     course = Course.find()
     result = export_marks(course, course.assignment(assignment), sheet, output, column)

@@ -18,11 +18,12 @@ from course_tools.lms.collection import (
     read_collection,
     write_collection,
 )
-from course_tools.lms.lateness import ON_TIME, moodle_earliest_time, moodle_seconds_late
+from course_tools.lms.lateness import moodle_remarks, moodle_seconds_late
 from course_tools.lms.roster import Roster, read_roster
 from course_tools.lms.sorting import TIMESTAMP_FILE, Bundle, sort_download
 
 NEW, REPLACED, UNCHANGED, OLDER = "new", "replaced", "unchanged", "older"
+ON_TIME = datetime(1970, 1, 1)  # before any due date that may be set later
 
 
 @dataclass
@@ -50,8 +51,13 @@ def collect_download(
         shelf = Shelf(course, assignment, collection, Path(scratch))
         try:
             for student, bundle in found.bundles.items():
-                result.notes += [(student, note) for note in _check(bundle)]
-                hand_in = _describe(bundle, student, students, due)
+                notes, seconds_late, participant = _check(bundle), int(bundle.late), ""
+                if students and bundle.layout == "Moodle":
+                    row = next(each for each in students.students if each.id == student)
+                    seconds_late, participant = moodle_seconds_late(students, row), row.number
+                    notes += moodle_remarks(students, row, due)
+                result.notes += [(student, note) for note in notes]
+                hand_in = _describe(bundle, seconds_late, participant, due)
                 result.outcomes[student] = shelf.place(student, bundle, hand_in)
         finally:
             on_roster = {each.id: each.name for each in students.students} if students else {}
@@ -132,12 +138,9 @@ def _recency(hand_in: HandIn) -> tuple[int, str]:
     return hand_in.upload, hand_in.saved
 
 
-def _describe(bundle: Bundle, student: str, roster: Roster | None, due: datetime | None) -> HandIn:
-    seconds_late, time, participant = int(bundle.late), _own_time(bundle) or ON_TIME, ""
-    if roster and bundle.layout == "Moodle":
-        row = next(each for each in roster.students if each.id == student)
-        seconds_late = moodle_seconds_late(roster, row)
-        time, participant = moodle_earliest_time(roster, row), row.number
+def _describe(bundle: Bundle, seconds_late: int, participant: str, due: datetime | None) -> HandIn:
+    """The LMS's word on lateness becomes the timestamp that nbgrader compares with its due date."""
+    time = _own_time(bundle) or ON_TIME
     if seconds_late:
         now = datetime.now(UTC).replace(tzinfo=None, microsecond=0)
         time = due + timedelta(seconds=seconds_late) if due else now
@@ -171,7 +174,7 @@ def _enrol_and_find_due_date(
         for student in roster.students if roster else []:
             row = known.get(student.id) or GradebookStudent(id=student.id)
             last, _, first = student.name.partition(", ")
-            row.last_name, row.first_name = last, first or None
+            row.last_name, row.first_name = last, first  # Formgrader would show None as "None"
             row.email = student.email or row.email
             gradebook.db.add(row)
         gradebook.db.commit()

@@ -33,8 +33,11 @@ class Collection:
         return [student for student, hand_in in self.hand_ins.items() if hand_in.late]
 
     def label(self, student: str) -> str:
-        name = self.names.get(student, student)
-        return student if name == student else f"{name} ({student})"
+        return label(student, self.names.get(student, student))
+
+
+def label(student: str, name: str) -> str:
+    return student if name == student else f"{name} ({student})"
 
 
 def collected_folder(course: Course, assignment: str) -> Path:

@@ -1,23 +1,19 @@
 """Marks into the LMS's own sheet. A mark that is not final is never written."""
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
-
-from nbgrader.utils import parse_utc
 
 from course_lib.numerals import read_number
 from course_lib.tables import fold
 from course_tools.course import Course
 from course_tools.errors import CourseError
-from course_tools.grading.lateness import Penalties
-from course_tools.grading.status import Standing, standings, submission_rows
+from course_tools.grading.status import Standing, submission_rows
 from course_tools.lms.collection import Collection, read_collection
+from course_tools.lms.formulas import as_text
 from course_tools.lms.mark_column import MarkColumn, find_mark_column
 from course_tools.lms.roster import Roster, Student, points_possible_row, read_roster
-
-FORMULA = re.compile(r"=|[-+@].*[(|!]|[-+@]\S")
+from course_tools.lms.standings import standings_by_student
 
 
 @dataclass
@@ -36,10 +32,12 @@ def export_marks(
 ) -> Exported:
     if output.exists() and output.samefile(sheet):
         raise CourseError("--output would overwrite the LMS's own sheet. Give it another name.")
+    if output.suffix.lower() not in (".csv", ".tsv", ".txt"):
+        raise CourseError(f"The marks are a CSV file, which {output} is not. End --output in .csv.")
     roster = read_roster(sheet)
     with course.lock():
         collection = read_collection(course, assignment)
-        found = {standing.student: standing for standing in standings(course, assignment)}
+        found = standings_by_student(course, assignment)
         late = _late_remarks(course, assignment, found, collection)
     if not found:
         raise CourseError(f"Nobody has handed in {assignment}. Run `course collect` first.")
@@ -72,7 +70,7 @@ def export_marks(
             if standing.student in late:
                 result.notes.append((label, late[standing.student]))
         for index in _formula_cells(roster, student, target):
-            changes[student.row.number][index] = "'" + student.row[index]
+            changes[student.row.number][index] = as_text(student.row[index])
             title = roster.table.header[index]
             result.notes.append((label, f"{title!r} starts like a formula, so ' now precedes it"))
 
@@ -121,23 +119,13 @@ def _match_rows(
 def _late_remarks(
     course: Course, assignment: str, found: dict[str, Standing], collection: Collection
 ) -> dict[str, str]:
-    """What lateness cost each student. A penalty that rests on a guessed time is held back."""
+    """What lateness cost each student."""
     remarks = dict.fromkeys(collection.late, "late, with no penalty")
-    penalty_for = Penalties(course).plugin.late_submission_penalty
     with course.gradebook() as gradebook:
         for student, row in submission_rows(gradebook, assignment).items():
-            standing, hand_in = found.get(student), collection.hand_ins.get(student)
-            if standing is None or standing.score is None or row.total_seconds_late <= 0:
-                continue
-            if penalty := round(row.score - standing.score, 6):
-                remarks[student] = f"late, which cost {penalty:g} of the course's points"
-                least = round(penalty_for(student, row.score, 1) or 0, 6)
-                guess = hand_in.timestamp if hand_in and hand_in.timestamp_is_guess else None
-                if row.timestamp == parse_utc(guess) and penalty > least:
-                    standing.waiting.append(
-                        "the late penalty runs to the time of collection, as there was no due "
-                        "date then; run `course collect` and `course grade` again"
-                    )
+            score = found[student].score if student in found else None
+            if score is not None and row.total_seconds_late > 0 and row.score - score > 1e-6:
+                remarks[student] = f"late, which cost {row.score - score:g} of the course's points"
     return remarks
 
 
@@ -148,19 +136,18 @@ def _why_no_mark(standing: Standing | None, before: str) -> str:
 
 
 def _as_written(score: float, out_of: float, column: MarkColumn) -> str:
-    mark = round(score * column.maximum / out_of if column.maximum and out_of else score, 2)
+    scaled = score * column.maximum / out_of if column.maximum and out_of else score
+    mark = round(scaled + 1e-9, 2)  # a half goes up, as it would by hand
     if column.maximum and score <= out_of:
         mark = min(mark, column.maximum)  # Moodle skips a mark that rounding took over the top
     return f"{mark:.10g}".replace(".", column.decimal)
 
 
 def _formula_cells(roster: Roster, student: Student, target: MarkColumn) -> list[int]:
-    """The cells that a spreadsheet would run. An apostrophe in front keeps them as text."""
     return [
         index
         for index, cell in enumerate(student.row.cells)
         if index != target.index
-        and FORMULA.match(cell)
-        and not (read_number(cell, ".") or read_number(cell, ","))
+        and as_text(cell) != cell
         and fold(roster.table.header[index]) != "feedbackcomments"  # the marker's own, and uploaded
     ]

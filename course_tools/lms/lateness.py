@@ -1,7 +1,6 @@
-"""The LMS's word on lateness, as the timestamp that nbgrader compares with its due date.
+"""What Moodle's worksheet says about lateness.
 
-The LMS decides who is late, since it alone knows the extensions. Canvas gives no times, and Moodle
-gives them in an unnamed time zone, so each timestamp is the earliest that the LMS's word allows.
+The LMS decides who is late, since it alone knows the extensions and each group's own due date.
 """
 
 import contextlib
@@ -12,7 +11,6 @@ import dateutil.parser
 
 from course_tools.lms.roster import Roster, Student
 
-ON_TIME = datetime(1970, 1, 1)  # before any due date that may be set later
 FURTHEST_AHEAD_OF_UTC = timedelta(hours=14)
 SECONDS_IN = {"year": 365 * 86_400, "day": 86_400, "hour": 3_600, "min": 60, "sec": 1}
 YEAR = re.compile(r"\d{4}")
@@ -25,23 +23,27 @@ def moodle_seconds_late(roster: Roster, student: Student) -> int:
     """
     for part in _status(roster, student).split(" - "):
         says_late = re.search(r"(?i)\blate\b", part) or re.search(r"\d", part)
-        if says_late and not YEAR.search(part) and "early" not in part:
+        if says_late and not YEAR.search(part) and not re.search("early|overdue", part):
             amounts = re.findall(rf"(\d+) ({'|'.join(SECONDS_IN)})", part)
             in_english = "late" in part
             return max(1, sum(int(n) * SECONDS_IN[unit] for n, unit in amounts if in_english))
     return 0
 
 
-def moodle_earliest_time(roster: Roster, student: Student) -> datetime:
-    """The earliest that the hand-in can have been, in UTC. ON_TIME if there was an extension."""
+def moodle_remarks(roster: Roster, student: Student, due: datetime | None) -> list[str]:
+    """What costs the student nothing, but the instructor may want to know."""
+    status = _status(roster, student)
+    if status.startswith("Draft"):
+        return ["still a draft in Moodle, and collected all the same"]
     column = roster.table.find("Last modified (submission)")
     written = "" if column is None else student.row[column]
     # Only a month in words is safe from the muddle of 01/02/2026.
     in_full = YEAR.search(written) and re.search(r"[A-Za-z]{3}|^\d{4}-", written)
-    if in_full and not YEAR.search(_status(roster, student)):
-        with contextlib.suppress(ValueError, OverflowError):
-            return dateutil.parser.parse(written, ignoretz=True) - FURTHEST_AHEAD_OF_UTC
-    return ON_TIME
+    if due and in_full and not YEAR.search(status) and not moodle_seconds_late(roster, student):
+        with contextlib.suppress(ValueError, OverflowError):  # the time names no zone
+            if dateutil.parser.parse(written, ignoretz=True) - FURTHEST_AHEAD_OF_UTC > due:
+                return [f"handed in after your due date ({written}), but not late by Moodle's"]
+    return []
 
 
 def _status(roster: Roster, student: Student) -> str:

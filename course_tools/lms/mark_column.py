@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from course_lib.numerals import decimal_marks, read_number
 from course_lib.tables import Table, fold
 from course_tools.errors import CourseError
-from course_tools.lms.roster import Roster, name_key, points_possible_row
+from course_tools.lms.roster import WHO_COLUMNS, Roster, name_key, points_possible_row
 
 CANVAS_TITLE = re.compile(r"(.*)[(（]\d+[)）]")
 
@@ -23,6 +23,8 @@ def find_mark_column(roster: Roster, assignment: str, title: str | None) -> Mark
     table = roster.table
     if title:
         index = _titled(table, title)
+        if fold(title) in map(fold, WHO_COLUMNS):
+            raise CourseError(f"{title!r} says who a student is. Give --column the one for marks.")
     elif roster.lms == "Moodle":
         index = _moodle_column(table)
     elif roster.lms == "Canvas":

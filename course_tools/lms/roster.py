@@ -15,7 +15,7 @@ from course_tools.errors import CourseError
 ID_COLUMNS = ["id", "student id", "username", "login", "SIS Login ID", "SIS User ID", "ID number"]
 EMAIL_COLUMNS = ["email", "email address", "e-mail"]
 NAME_COLUMNS = ["Student", "Full name", "name"]
-KNOWN_COLUMNS = [*ID_COLUMNS, *EMAIL_COLUMNS, *NAME_COLUMNS, "Section", "Identifier", "Grade"]
+WHO_COLUMNS = [*ID_COLUMNS, *EMAIL_COLUMNS, *NAME_COLUMNS, "Section", "Identifier"]
 EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 PARTICIPANT = re.compile(r"\D+(\d+)")  # "Participant 501", in the site's language
 
@@ -65,7 +65,7 @@ class Roster:
 
 def read_roster(path: Path) -> Roster:
     try:
-        table = read_table(path, expected=KNOWN_COLUMNS)
+        table = read_table(path, expected=[*WHO_COLUMNS, "Grade"])
         require_aligned(table, columns=[])
         if table.find("Student") is not None and table.find("ID") is not None:
             roster = Roster("Canvas", table, list(_canvas_students(table)))

@@ -77,6 +77,8 @@ def sort_download(
             owner = find_owner(file.parts[wrappers:], roster)
             if owner.layout == "folders" and set(file.parts[1:-1]) & set(others):
                 raise Unplaced("it is in another assignment's folder")
+            if owner.student in [assignment, *others]:
+                raise Unplaced("its folder is named after an assignment, not a student")
         except Unplaced as reason:
             result.unplaced[file.name] = str(reason)
             continue
@@ -94,6 +96,8 @@ def sort_download(
             bundle.add(file, owner)
 
     _refuse_if_empty(download, result)
+    if roster is None:
+        _refuse_class_in_one_folder(download, result)
     _refuse_other_assignment(download, result, assignment, others)
     return result
 
@@ -118,6 +122,15 @@ def _refuse_if_empty(download: Path, result: Sorted) -> None:
     reason = Counter(result.unplaced.values()).most_common(1)[0][0]
     name = next(name for name, why in result.unplaced.items() if why == reason)
     raise CourseError(f"No file in {download.name} could be placed. Take {name!r}: {reason}.")
+
+
+def _refuse_class_in_one_folder(download: Path, result: Sorted) -> None:
+    (folder, bundle), *rest = result.bundles.items()
+    if not rest and sum(name.endswith(".ipynb") for name in bundle.files) > 1:
+        raise CourseError(
+            f"All the notebooks in {download.name} are in one folder, {folder!r}, and would count "
+            "as one student's. Add --roster, or give each student a folder."
+        )
 
 
 def _refuse_other_assignment(

@@ -62,6 +62,8 @@ def exercises_of(notebook: Versions) -> list[Exercise]:
             text = ""
         if is_grade(cell) or is_task(cell):
             label = "Visible tests" if cell.source == master.source else "Hidden tests"
+            if earlier := sum(part.label.startswith(label) for part in exercises[-1].parts):
+                label += f", part {earlier + 1}"
             points = float(cell.metadata.nbgrader.points)
             exercises[-1].parts.append(Part(name, label, points, by_hand))
     return exercises

@@ -58,6 +58,8 @@ def _maths(tex: str, display: str) -> str:
 
 class Renderer(IPythonRenderer):
     def inline_math(self, body: str) -> str:
+        if re.fullmatch(r"(?s)\d.*[\s(~–-]", body):  # the text between two sums of money
+            return html.escape(f"${body}$")
         return _maths(body, "inline")
 
     def block_math(self, body: str) -> str:

@@ -101,7 +101,7 @@ def common_mistakes(graded: list[Result], exercises: list[Exercise]) -> list[Mis
             for name, verdict in {each.mistake: each for each in verdicts if each}.items():
                 if name:
                     new = Mistake(name, exercise, verdict.section, verdict.message)
-                    found.setdefault((exercise.name, name), new).students.append(result.name)
+                    found.setdefault((exercise.name, name), new).students.append(result.label)
     return sorted(found.values(), key=lambda mistake: -len(mistake.students))
 
 

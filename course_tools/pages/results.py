@@ -15,7 +15,9 @@ from nbgrader.api import (
 from course_tools.course import Course
 from course_tools.errors import CourseError
 from course_tools.grading.record import Verdict
-from course_tools.grading.status import Standing, marks_by_student, standings
+from course_tools.grading.status import Standing, marks_by_student
+from course_tools.lms.collection import label, read_collection
+from course_tools.lms.standings import standings_by_student
 
 
 @dataclass
@@ -24,6 +26,11 @@ class Result:
     name: str
     marks: dict[str, float]  # by grade_id; only those given so far
     comments: dict[str, str]
+
+    @property
+    def label(self) -> str:
+        """The name with the id, which tells namesakes apart."""
+        return label(self.standing.student, self.name)
 
     @property
     def unreadable(self) -> str:
@@ -44,7 +51,7 @@ class Result:
 
 
 def class_results(course: Course, assignment: str) -> tuple[dict[str, Result], list[str]]:
-    """The results by student id, and the names of enrolled students who handed nothing in."""
+    """The results by student id, and who handed nothing in."""
     with course.gradebook() as gradebook:
         names = {
             each.id: " ".join(filter(None, [each.first_name, each.last_name])) or each.id
@@ -53,14 +60,16 @@ def class_results(course: Course, assignment: str) -> tuple[dict[str, Result], l
         rows = marks_by_student(gradebook, assignment)
         comments = _comments_by_student(gradebook, assignment)
     results = {}
-    for standing in standings(course, assignment):
-        student = standing.student
+    for student, standing in standings_by_student(course, assignment).items():
         given = [row for row in rows[student] if (row.auto_score, row.manual_score) != (None, None)]
         marks = {row.name: row.score for row in given}
         results[student] = Result(standing, names.pop(student, student), marks, comments[student])
     if not any(result.marks or result.unreadable for result in results.values()):
         raise CourseError(f"Nothing has been graded yet. Run `course grade {assignment}` first.")
-    return results, sorted(names.values())
+    # The gradebook also keeps those who have left, so this assignment's roster comes first.
+    collection = read_collection(course, assignment)
+    absent = collection.missing if collection.names else names
+    return results, sorted(label(student, names.get(student, student)) for student in absent)
 
 
 def _comments_by_student(gradebook: Gradebook, assignment: str) -> dict[str, dict[str, str]]:

@@ -6,7 +6,6 @@ from zipfile import ZipFile, ZipInfo
 import pytest
 from click.testing import CliRunner
 from lms_files import CANVAS, MOODLE_HEADER, TUESDAY, moodle_row, write_sheet, zipped
-from running import run
 
 from course_tools.cli import main
 from course_tools.course import Course
@@ -149,9 +148,21 @@ def test_plain_folders_on_disk_without_a_roster(course, tmp_path):
         (tmp_path / "in" / "class" / student).mkdir(parents=True)
         (tmp_path / "in" / "class" / student / "x.ipynb").write_text(student)
     (tmp_path / "in/class/s01/timestamp.txt").write_text("2026-10-05 10:00:00 UTC")
-    run(course, "course", "collect", PS1, tmp_path / "in")
+    assert CliRunner().invoke(main, ["collect", PS1, str(tmp_path / "in")]).exit_code == 0
     assert work(course) == {"s01": {"x.ipynb": "s01"}, "s02": {"x.ipynb": "s02"}}
     assert handed_in_at(course, "s01") == datetime(2026, 10, 5, 10)
+
+
+@pytest.mark.parametrize(
+    ("names", "message"),
+    [
+        (["submissions/a_4401_1_x.ipynb", "submissions/b_4402_2_x.ipynb"], "Add --roster"),
+        ([f"{PS1}/{PS1}.ipynb"], "named after an assignment"),  # the handout, by mistake
+    ],
+)
+def test_without_a_roster_a_wrapping_folder_is_not_taken_for_a_student(course, names, message):
+    assert message in collect(course, dict.fromkeys(names, ""), roster=None, status=1)
+    assert work(course) == {}
 
 
 def test_a_students_own_zip_is_unpacked_and_a_bad_one_harms_nobody(course):
@@ -190,22 +201,25 @@ def test_only_canvas_late_work_is_after_the_due_date(course, due_date_first):
 
 
 @pytest.mark.parametrize(
-    ("status", "when", "hours_late"),
+    ("status", "when", "hours_late", "remark"),
     [
-        ("Submitted for grading - 2 days 3 hours late - Graded", "-", 51),
-        ("Zur Bewertung abgegeben - 2 Tage zu spät", "-", 1 / 3600),
-        ("Submitted for grading", "Monday, 5 October 2026, 8:00 AM", 0),  # in Tokyo, say
-        ("Submitted for grading", "Wednesday, 7 October 2026, 1:59 PM", 48),
-        ("Submitted - Extension granted until: 9 October 2026", "7 October 2026, 1:59 PM", 0),
+        ("Submitted for grading - 2 days 3 hours late - Graded", "-", 51, ""),
+        ("Zur Bewertung abgegeben - 2 Tage zu spät", "-", 1 / 3600, ""),
+        ("Submitted for grading", "Monday, 5 October 2026, 8:00 AM", 0, ""),  # in Tokyo, say
+        # A student or a group can have a due date of their own, which the status does not mention.
+        ("Submitted for grading", "Wednesday, 7 October 2026, 1:59 PM", 0, "not late by Moodle's"),
+        ("Submitted - Extension granted until: 9 October 2026", "7 October 2026, 1:59 PM", 0, ""),
+        ("Draft (not submitted) - Assignment is overdue by: 3 days", "-", 0, "still a draft"),
     ],
 )
-def test_moodle_lateness(course, status, when, hours_late):
+def test_moodle_lateness(course, status, when, hours_late, remark):
     set_due_date(course)
     roster = [MOODLE_HEADER, moodle_row(501, 1, status=status, when=when)]
-    collect(course, {"S_501_assignsubmission_file/x.ipynb": ""}, roster)
+    output = collect(course, {"S_501_assignsubmission_file/x.ipynb": ""}, roster)
     late_by = max(timedelta(0), handed_in_at(course, "s01@example.org") - DUE)
     assert late_by == timedelta(hours=hours_late)
     assert bool(read_collection(course, PS1).late) == bool(hours_late)
+    assert remark in output and ("Worth a look" in output) == bool(remark)
 
 
 def test_collecting_again_keeps_a_repair_by_hand_and_students_not_in_the_download(course):

@@ -9,11 +9,14 @@ import pytest
 import small_assignment as small
 from click.testing import CliRunner
 from lms_files import CANVAS, MOODLE_HEADER, moodle_row, read_sheet, write_sheet, zipped
-from running import run
 
 from course_tools.cli import main
 from course_tools.course import Course
+from course_tools.gradebook_export import GradebookExport
+from course_tools.grading.batch import grade_class
 from course_tools.lms.collecting import collect_download
+from course_tools.pages.feedback import Feedback
+from course_tools.pages.report import write_report
 
 MARKS = 6  # the column in CANVAS
 WORKSHEET = [MOODLE_HEADER, moodle_row(501, 11), moodle_row(502, 12)]
@@ -41,7 +44,7 @@ def graded(module_course):
         (course.root / f"{name}.zip").write_bytes(zipped(files))
         sheet = write_sheet(course.root / f"{name}.csv", roster)
         collect_download(course, "small", course.root / f"{name}.zip", sheet)
-    run(course, "course", "grade", "small", check=False)
+    grade_class(course, "small")
     with course.gradebook() as gradebook:
         for student, mark in [("4401", 3), ("4402", 1.5), ("s11@example.org", 1)]:
             grade = gradebook.find_grade("why", "small", "small", student)
@@ -140,6 +143,18 @@ def test_the_wrong_sheet_is_refused(course):
     other_class = [CANVAS[0], ["Simulated", "77", "", "", "", "", "", ""]]
     assert "Nobody in in.csv" in export(course, other_class, status=1)[1]
     assert "overwrite" in export(course, CANVAS, "--output", "in.csv", status=1)[1]
+    assert "in .csv" in export(course, CANVAS, "--output", "gradebook.db", status=1)[1]
+    assert "who a student is" in export(course, CANVAS, "--column", "id", status=1)[1]
+
+
+def test_a_half_is_rounded_up(course):
+    assert marks(export(course, edited(CANVAS, (1, MARKS, "1.5")))[0])[1] == "0.63"
+
+
+def test_the_report_misses_only_those_on_the_roster_that_was_collected(course):
+    report = write_report(course, "small").read_text(encoding="utf-8")
+    assert "Simulated Student 05 (4405)" in report
+    assert "Student 12" not in report  # on an earlier roster, and so still in the gradebook
 
 
 def test_work_from_the_exchange_is_matched_by_login(course):
@@ -162,6 +177,13 @@ def test_a_penalty_by_the_day_never_counts_to_the_time_of_collection(course):
     penalise(course, "percent_per_day = 10")
     rows, output = export(course, CANVAS)
     assert marks(rows)[:2] == ["6", ""] and "`course collect`" in output
+    course = Course.find()  # with the new rule
+    assert "not final" in Feedback(course, "small").page("4402")
+    with course.gradebook() as gradebook:
+        GradebookExport(config=course.config, student=["4402"], assignment=["small"]).export(
+            gradebook
+        )
+    assert dict(zip(*read_sheet(course.root / "grades.csv"), strict=True))["score"] == ""
     collect_download(course, "small", course.root / "canvas.zip", course.root / "canvas.csv")
-    run(course, "course", "grade", "small", check=False)
+    grade_class(course, "small")
     assert marks(export(course, CANVAS)[0])[:2] == ["6", "2.25"]

@@ -1,4 +1,4 @@
-"""Runs the commands in the two guides, as they are written there."""
+"""Runs the commands in the guides, as they are written there."""
 
 import csv
 import os
@@ -58,6 +58,13 @@ def test_errors_are_one_line_with_the_next_step(command, course, tmp_path, monke
     assert re.fullmatch("Error: .*Change into your copy.*\n", outside.output)
     monkeypatch.chdir(course.root)
     assert re.fullmatch(f"Error: .*{PS1}.*\n", CliRunner().invoke(main, [command, "ps9"]).output)
+
+
+def test_the_lms_page_uses_only_commands_that_are_run_here():
+    text = (CHECKOUT / "docs/lms.md").read_text(encoding="utf-8")
+    shown = [shlex.split(line) for line in re.findall("^(?:course|nbgrader) .*", text, re.M)]
+    tested = commands("With Canvas or Moodle") + commands("Due dates and late penalties")
+    assert shown and [command for command in shown if command not in tested] == []
 
 
 def test_the_students_command(tmp_path):

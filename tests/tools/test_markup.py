@@ -82,3 +82,10 @@ def test_pasted_pictures_show_and_a_missing_one_costs_no_text():
 def test_very_long_text_is_kept_whole():
     text = "[*" * LONGEST
     assert parsed(markdown(text)).get_text() == parsed(code(text)).get_text() == text
+
+
+@pytest.mark.parametrize("text", ["a miss of $59,000, not $1736", "$50-$60 or <b>$5</b> ($6)"])
+def test_sums_of_money_are_not_maths(text):
+    page = BeautifulSoup(markdown(f"{text}, as $2J$ says"), "html.parser")
+    assert page.get_text().startswith(text)
+    assert [each.get_text() for each in page.select("math")] == ["2J"]

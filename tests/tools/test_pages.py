@@ -15,8 +15,10 @@ from course_tools.course import Course
 from course_tools.demo.students import SLIPS, Simulation
 from course_tools.gradebook_export import GradebookExport
 from course_tools.grading.batch import grade_class
+from course_tools.pages.exercises import exercises_of
 from course_tools.pages.feedback import Feedback
 from course_tools.pages.report import histogram, write_report
+from course_tools.release.versions import versions
 
 PS1 = "ps1_model_and_cost"
 
@@ -99,7 +101,7 @@ def test_the_report_counts_the_class(graded):
     unreadable, unmarked = text_of(report, "#waiting tr:has(td)").split(" | ")
     assert "unreadable" in unreadable and unreadable.endswith("damaged")
     assert "not marked" in unmarked and unmarked.endswith("unmarked")
-    assert text_of(report, "#waiting").endswith("Nothing handed in Simulated =Absent, A")
+    assert text_of(report, "#waiting").endswith("Nothing handed in Simulated =Absent, A (absent)")
 
 
 def test_a_score_on_a_boundary_goes_into_the_upper_bar():
@@ -147,6 +149,13 @@ def test_named_mistakes_reach_the_student_and_are_counted_once_each(graded):
     assert text_of(report, "#mistakes td.number") == "2 | 1"
     assert text_of(report, "#mistakes summary").startswith("divides by m, not 2m | ")
     assert "The cost formula. It lies behind wrong answers from 2 of 3" in text_of(report)
+
+
+def test_an_exercises_tests_have_different_labels(graded):
+    exercises = exercises_of(*versions(graded, "ps2_gradient_descent"))
+    labels = [[part.label for part in exercise.parts] for exercise in exercises]
+    assert max(map(len, labels)) > 2
+    assert all(len(set(each)) == len(each) for each in labels)
 
 
 def test_every_simulated_slip_changes_a_model_answer(graded):
