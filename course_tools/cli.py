@@ -5,6 +5,7 @@ import sys
 from typing import Any
 
 import click
+from traitlets import TraitError
 
 from course_tools.errors import CourseError
 
@@ -31,7 +32,10 @@ class Commands(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly on this one
         except OSError as error:
-            raise CourseError(f"{error}. Put that right and run the command again.") from error
+            cause = f"{error.filename}: {error.strerror}" if error.filename else error
+            raise CourseError(f"{cause}. Put that right and run the command again.") from error
+        except TraitError as error:
+            raise CourseError(f"{error} Correct that in nbgrader_config.py.") from error
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -53,7 +53,14 @@ class Course:
         here = (start or Path.cwd()).resolve()
         for folder in [here, *here.parents]:
             if (folder / CONFIG_FILE).is_file() and (folder / "source").is_dir():
-                return cls(PyFileConfigLoader(CONFIG_FILE, path=str(folder)).load_config())
+                try:
+                    config = PyFileConfigLoader(CONFIG_FILE, path=str(folder)).load_config()
+                except Exception as error:
+                    raise CourseError(
+                        f"{folder / CONFIG_FILE} does not run: {type(error).__name__}: {error}. "
+                        "Correct it and run the command again."
+                    ) from error
+                return cls(config)
         raise CourseError(
             f"{here} is not in a course folder (one with {CONFIG_FILE} and source/). "
             "Change into your copy of the course and run the command again."

@@ -6,6 +6,7 @@ from course_tools.course import Course
 from course_tools.errors import CourseError
 from course_tools.grading.batch import grade_class
 from course_tools.grading.table import summary_lines
+from course_tools.lms.collection import read_collection
 
 
 @click.command()
@@ -36,4 +37,5 @@ def grade(assignment: str, students: tuple[str, ...], force: bool, unconfined: b
         )
     chosen = list(students) or None
     summary = grade_class(course, assignment, unconfined, students=chosen, force=force)
-    click.echo("\n".join(summary_lines(assignment, summary)))
+    label = read_collection(course, assignment).label
+    click.echo("\n".join(summary_lines(assignment, summary, label)))

@@ -4,7 +4,7 @@ import re
 
 from course_tools.grading.assignment import Cell
 from course_tools.grading.recognise import Places, squeezed
-from course_tools.grading.statements import statements
+from course_tools.grading.statements import is_valid, statements
 
 EMPTY_BODY = re.compile(
     r'''def \w+\(.*:(\n    """(?s:.*?)""")?(\n    (pass|\.\.\.|raise NotImplementedError.*))*'''
@@ -70,9 +70,11 @@ def _copies(
         i for i, cell in enumerate(theirs) if name in cell.source and is_filled(cell, master[slot])
     ]
     code = [i for i in filled if theirs[i].type == "code"]
+    defining = [i for i in filled if _defines(theirs[i], {name}, "def")]
     found = (
-        [i for i in code if _defines(theirs[i], {name}, "def")]
-        or [i for i in labelled if _defines(theirs[i], {name}, "def")]
+        [i for i in defining if i in code and is_valid(theirs[i].source)]
+        or [i for i in defining if i in labelled]
+        or [i for i in defining if i in code]
         or [
             i for i in code if i in labelled or not labelled if _defines(theirs[i], {name}, "other")
         ]

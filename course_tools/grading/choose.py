@@ -41,7 +41,8 @@ def choose_notebook(
         # A browser saves a second download as "x (1).ipynb". Any other name may be a backup.
         download = re.fullmatch(rf"{re.escape(assignment.notebook)}(?: ?\((\d+)\))?\.ipynb", name)
         number = int(download[1] or 0) if download else -1
-        return readable[name].filled, readable[name].genuine, number, name
+        filled, genuine = readable[name].filled, readable[name].genuine
+        return genuine and filled > 0, filled, genuine, number, name
 
     name = max(readable, key=rank, default="")
     if not name or (damaged and not readable[name].filled):
@@ -54,7 +55,7 @@ def choose_notebook(
 
     doubts = [f"{other} has answers too; {name} was graded" for other in rivals]
     doubts += [f"{problem}; {name} was graded" for problem in damaged]
-    if not chosen.genuine and 2 * chosen.filled < sum(c.role == "answer" for c in chosen.cells):
+    if not chosen.genuine and any(cell.functions and not cell.filled for cell in chosen.cells):
         doubts.append(f"{name} may be another notebook than this assignment's")
     beside_it = [n for n in files if n not in readable and n not in assignment.data]
     if beside_it and not chosen.filled:

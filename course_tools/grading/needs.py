@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass, replace
 
 from course_tools.grading.assignment import Cell
-from course_tools.grading.statements import Statement, statements
+from course_tools.grading.statements import Statement, is_valid, statements
 
 PREDEFINED = frozenset(vars(builtins)) | {"get_ipython", "display", "exit", "quit"}
 # Statements whose effect does not show in the names that they bind.
@@ -16,7 +16,7 @@ UNSEEN_EFFECT = re.compile(
     r"import \*|from __future__|sys\.path|\bseed\(|_magic\('(writefile|file|run|pylab)'"
 )
 UNSEEN_BINDING = re.compile(r"\b(exec|globals)\(|_magic\('time'")
-ALIAS = re.compile(r"\w+ = (lambda.*|[A-Za-z_]\w*\.[\w.]+)")  # sum = np.sum
+ALIAS = re.compile(r"\w+ = (lambda.*|(np|numpy|math)\.\w+)")  # sum = np.sum
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,19 +59,27 @@ def for_worker(cells: list[Cell]) -> list[Step]:
     def provides(step: Step) -> frozenset[str]:
         """`np.allclose = ...`, `sum = 0` or a spare copy of an answer provides nothing."""
         statement = step.statement
-        if step.cell.role != "own" or statement.kind == "import":
+        if step.cell.role == "given" or statement.kind == "import":
             return statement.binds
         if statement.text.startswith("del "):
             return frozenset()
         is_function = statement.kind == "def" or ALIAS.fullmatch(statement.text)
-        return statement.binds - (answers if is_function else fixed)
+        its_own = step.cell.functions | step.cell.variables
+        return statement.binds - ((answers if is_function else fixed) - its_own)
 
-    provided = {step: provides(step) for step in steps}
+    # Jupyter runs none of a cell with a syntax error, so such a cell only fills gaps.
+    invalid = {
+        i
+        for i, c in enumerate(cells)
+        if c.role == "own" and c.type == "code" and not is_valid(c.source)
+    }
+    broken = [step for step in steps if step.position in invalid]
+    provided = {step: provides(step) for step in steps if step.position not in invalid}
     bound = PREDEFINED.union(*provided.values())
     # An answer may use a name, such as `math`, that only a visible test cell defines.
     visible = [replace(cell, source=cell.released) for cell in cells]
-    tests = steps_of(visible, ("test",))
-    provided |= {step: names for step in tests if (names := step.statement.binds - bound)}
+    spare = broken + steps_of(visible, ("test",))
+    provided |= {step: names for step in spare if (names := step.statement.binds - bound)}
     provided = dict(sorted(provided.items(), key=lambda item: item[0].position))
     wanted = answers.union(*(cell.variables for cell in cells))
     return _helpers_first(_closure(provided, wanted, unchanging=answers), provided, cells)

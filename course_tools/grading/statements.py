@@ -50,6 +50,13 @@ def statements(source: str) -> tuple[Statement, ...]:
     return ()
 
 
+def is_valid(source: str) -> bool:
+    with suppress(SyntaxError):
+        parse(source)
+        return True
+    return False
+
+
 def _without_magics(source: str) -> str:
     from IPython.core.inputtransformer2 import TransformerManager  # slow to import
 

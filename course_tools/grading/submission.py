@@ -72,6 +72,8 @@ def _not_their_fault(cells: list[Cell], run: Run) -> list[str]:
     modules = sorted(run.missing_modules)[:3]
     reasons = [f"the answers import {module}, which is not installed here" for module in modules]
     for cell in cells:
+        if "\n<<<<<<< " in f"\n{cell.source}":
+            reasons.append("a cell holds an unresolved merge conflict")
         try:
             parse(cell.source if cell.filled and cell.type == "code" else "")
         except SyntaxError as error:

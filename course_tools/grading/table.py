@@ -1,20 +1,25 @@
 """The table that ends a grading run."""
 
+from collections.abc import Callable
+
 from course_tools.grading.batch import Summary
 from course_tools.grading.status import UNMARKED
 
 
-def summary_lines(assignment: str, summary: Summary) -> list[str]:
+def summary_lines(
+    assignment: str, summary: Summary, label: Callable[[str], str] = str
+) -> list[str]:
+    """`label` turns a student's id into what the table calls them."""
     everyone = summary.standings
     scores = [each.automatic for each in everyone if each.automatic is not None]
     repaired, for_a_person = {}, {}
     for each in everyone:
         record = each.record
         if record and record.repairs and not record.unreadable:
-            repaired[each.student] = record.repairs
+            repaired[label(each.student)] = record.repairs
         doubts = record.flags if record and not record.unreadable else []
         if reasons := doubts + [reason for reason in each.waiting if reason != UNMARKED]:
-            for_a_person[each.student] = reasons
+            for_a_person[label(each.student)] = reasons
     unmarked = sum(UNMARKED in each.waiting for each in everyone)
     unchanged = len(everyone) - len(summary.graded)
     mean = f"  mean {sum(scores) / len(scores):.1f} automatic points" if scores else ""

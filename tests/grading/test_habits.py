@@ -34,6 +34,8 @@ def first_does(code):
         "!pip install numpy\n%matplotlib widget\n%load_ext nothing",
         "%%bash\necho hello",
         "%reset -f",
+        "len = x.size",
+        "def compute_cost(x, y, w, b):\n    return 0\nprint(compute_cost(x",
         "np = None; del compute_cost",
         "np.mean = lambda values: 0",
         "from course_lib import compute_cost, compute_model_output",
@@ -170,3 +172,9 @@ def test_a_mistyped_name_does_not_wake_the_scratch_cells(room):
 def test_a_module_beside_a_notebook_in_a_subfolder(room):
     notebook = room.notebook(compute_cost=f"from mine import half\n{USES_HELPER}")
     assert room.score({"work/two.ipynb": notebook, "work/mine.py": HELPER}) == 10
+
+
+def test_scratch_inside_one_answer_does_not_break_another(room):
+    uses_sum = "def compute_cost(x, y, w, b):\n    return sum((w * x + b - y) ** 2) / (2 * len(x))"
+    notebook = room.notebook({OUTPUT: f"{RIGHT[OUTPUT]}\nsum = 0", COST: uses_sum})
+    assert room.score(add(notebook, COST, "len = x.size")) == 10

@@ -237,6 +237,7 @@ def test_a_doubt_holds_a_mark_that_is_not_full(room):
         ({"two.ipynb": room.notebook(WRONG), "b.ipynb": room.notebook()}, "has answers too"),
         ({"two.ipynb": room.notebook({}), "two.py": RIGHT[COST]}, "two.py was handed in too"),
         (room.notebook(**needs_a_package), "not_installed, which is not installed"),
+        (room.notebook(compute_cost="<<<<<<< local\n=======\n>>>>>>> remote"), "merge conflict"),
         (lesson, "may be another notebook"),
     ]:
         record = room.grade(work).record

@@ -1,4 +1,4 @@
-"""Answers to the exercises of lessons 1 to 5 as a learner might write them, and what is said."""
+"""Answers to the exercises of the lessons as a learner might write them, and what is said."""
 
 import numpy as np
 import pytest
@@ -80,6 +80,92 @@ WRONG = {
                 start -= alpha * slope(start)
             return start""",
     },
+    "product_entry": {
+        "loop over the rows": "return sum(A[i][k] * B[k][j] for k in range(A.shape[0]))",
+        "counted from 1": "return (A @ B)[i - 1, j - 1]",
+        "never summed": "return A[i] * B[:, j]",
+        "whole product": "return np.dot(A, B)",
+        "row and column swapped": "return (A @ B)[j, i]",
+        "row with row": "return A[i] @ B[j]",
+        "one pair of entries": "return A[i][j] * B[i][j]",
+        "return inside the loop": "for k in range(len(B)): return A[i, k] * B[k, j]",
+    },
+    "matrix_cost": {
+        "inner sizes disagree": "r = weights @ X - y; return r @ r / (2 * len(y))",
+        "shapes do not match": "r = X * weights - y; return np.mean(r**2) / 2",
+        "over m, not 2m": "return np.mean((X @ weights - y) ** 2)",
+        "brackets missing": "r = X @ weights - y; return r @ r / 2 * len(y)",
+        "columns counted as examples": "r = X @ weights - y; return r @ r / (2 * len(weights))",
+        "never summed": "r = X @ weights - y; return r * r / (2 * len(y))",
+    },
+    "matrix_step": {
+        "adds the gradient": "return weights - alpha * X.T @ (y - X @ weights) / len(y)",
+        "summed for mean": "return weights - alpha * X.T @ (X @ weights - y)",
+        "gradient returned": "return X.T @ (X @ weights - y) / len(y)",
+        "inner sizes disagree": "return weights - alpha * X @ (X @ weights - y) / len(y)",
+    },
+    "largest_safe_rate": {
+        "eigenvalues of X": "return 2 / np.linalg.eigvalsh(X)[-1]",
+        "every eigenvalue": "return 2 / np.linalg.eigvalsh(X.T @ X / len(X))",
+        "gentlest direction": "return 2 / min(np.linalg.eigvalsh(X.T @ X / len(X)))",
+        "second eigenvalue": "return 2 / np.linalg.eigvalsh(X.T @ X / len(X))[1]",
+        "summed for mean": "return 2 / max(np.linalg.eigvalsh(X.T @ X))",
+    },
+    "z_scores": {
+        "variance for standard deviation": "return (x_new - x_train.mean()) / np.var(x_train)",
+        "new rows used for the scale": "return (x_new - x_new.mean()) / x_new.std()",
+        "brackets missing": "return x_new - np.mean(x_train) / np.std(x_train)",
+    },
+    "scaled_line": {
+        "weight divided": "return w / std, w * mean + b",
+        "converted the wrong way": "w = w / std; return w, b - w * mean",
+        "new weight used in the bias": "w = w * std; return w, b + w * mean",
+        "pair swapped": "return w * mean + b, std * w",
+    },
+    "median_miss": {
+        "signs kept": "return np.abs(np.median(y - predictions))",
+        "mean for median": "return abs(y - predictions).mean()",
+    },
+    "share_within": {
+        "fraction taken for dollars": "return np.mean(abs(y - predictions) <= fraction)",
+        "not averaged": "return abs(y - predictions) <= y * fraction",
+        "signs kept": "return np.mean(predictions <= y * (1 + fraction))",
+        "count for share": "return sum(abs(predictions - y) <= fraction * y)",
+        "limit left out": "return np.mean(abs(predictions - y) / y < fraction)",
+    },
+    "price_new_house": {
+        "new input not scaled": "return w_z * square_metres * 10.764 + b_z",
+        "square metres taken for square feet": (
+            "return b_z + w_z * (square_metres - np.mean(x_train)) / np.std(x_train)"
+        ),
+    },
+    "explain_gap": {
+        "added up": "return w @ house - w @ other",
+        "sign reversed": "return (other - house) * w",
+    },
+    "correlation": {
+        "products returned": "z = lambda v: (v - v.mean()) / v.std(); return z(first) * z(second)",
+        "not divided": "return np.mean((first - first.mean()) * (second - second.mean()))",
+        "means not subtracted": "return np.mean(first / first.std() * second / second.std())",
+    },
+    "best_degree": {
+        "chosen by training error": "return degrees[np.argmin(training_errors)]",
+        "position for degree": "return np.argmin(validation_errors) + 1",
+    },
+    "count_updates": {
+        "short batch left out": "return m // batch_size * epochs",
+        "one batch too many": "return (int(m / batch_size) + 1) * epochs",
+        "not rounded in each epoch": "return np.ceil(m * epochs / batch_size)",
+    },
+    "batch_gradient": {
+        "divided by m": "return X[rows].T @ (X[rows] @ weights - y[rows]) / len(X)",
+        "all rows used": "return X.T @ (X @ weights - y) / len(y)",
+    },
+    "final_velocity": {
+        "adds the gradient": "v = 0\nfor g in gradients: v = beta * v + alpha * g\nreturn v",
+        "push faded too": "v = 0\nfor g in gradients: v = beta * (v - alpha * g)\nreturn v",
+        "beta left out": "v = 0\nfor g in gradients: v -= alpha * g\nreturn v",
+    },
 }
 
 RIGHT = [
@@ -90,12 +176,25 @@ RIGHT = [
     ("price_in_dollars", "return w * square_feet + 1000 * b"),
     ("typical_miss", "return (cost * 2) ** 0.5"),
     ("one_house_gradient", "return compute_gradient([size], [price], w, b)"),
+    ("product_entry", "return sum(a * b for a, b in zip(A[i], B.T[j]))"),
+    ("matrix_step", "return list(weights - alpha * (X @ weights - y) @ X / X.shape[0])"),
+    ("largest_safe_rate", "return 2 * len(X) / np.linalg.norm(X, 2) ** 2"),
+    ("scaled_line", "return np.array([std * w, mean * w + b])"),
+    ("share_within", "return sum(abs(predictions - y) / y <= fraction) / len(y)"),
+    (
+        "price_new_house",
+        "return w_z * (square_metres / 0.3048**2 - x_train.mean()) / x_train.std() + b_z",
+    ),
+    ("best_degree", "return min(zip(validation_errors, degrees))[1]"),
+    ("count_updates", "return np.ceil(m / batch_size) * epochs"),
+    ("batch_gradient", "return np.mean([X[i] * (X[i] @ weights - y[i]) for i in rows], axis=0)"),
 ]
 
 
 def answer(name, body):
     namespace = {"np": np, "compute_gradient": compute_gradient}
-    exec(f"def {name}({', '.join(all_exercises()[name].parameters)}): {body}", namespace)
+    header = f"def {name}({', '.join(all_exercises()[name].parameters)}):"
+    exec("\n    ".join([header, *body.splitlines()]), namespace)
     return namespace[name]
 
 

@@ -154,6 +154,7 @@ def serve(shell: Shell, reader: IO[bytes], writer: IO[bytes], scratch: str) -> N
     os.environ.update(HOME=scratch, TMPDIR=scratch, NBGRADER_EXECUTION="autograde")
     tempfile.tempdir = scratch
     sys.path.append(scratch)  # last, so that a student's numpy.py shadows nothing
+    sys.setrecursionlimit(25_000)  # a loop written as recursion can finish a long run
     seed_everything()
     worker = Worker(shell, reader, writer)
     worker.wire.send("result", None, [])

@@ -1,0 +1,47 @@
+"""The corpus of answers through the real grader: the pipe changes no verdict and no diagnosis."""
+
+from itertools import zip_longest
+
+import pytest
+from assignments.corpus import ANSWERS
+from assignments.marking import NOTEBOOKS, tasks
+from two_exercises import Classroom
+
+
+def notebook_with(room, answers):
+    notebook = room.notebook({})
+    for cell in notebook["cells"]:
+        cell["source"] = answers.get(cell["metadata"]["nbgrader"]["grade_id"], cell["source"])
+    return notebook
+
+
+@pytest.mark.parametrize("assignment", [path.stem for path in NOTEBOOKS])
+def test_right_answers_earn_everything_and_mistakes_are_named(module_course, assignment):
+    room = Classroom(module_course, name=assignment)
+    names = [name for name, task in tasks().items() if task.assignment == assignment]
+    columns = [[answer for answer in ANSWERS if answer.exercise == name] for name in names]
+    for row in zip_longest(*columns):  # one answer to each exercise in a notebook
+        answers = [answer for answer in row if answer]
+        notebook = notebook_with(room, {answer.exercise: answer.source for answer in answers})
+        verdicts = room.grade(notebook).record.verdicts.values()
+        for answer in answers:
+            failed = [v for v in verdicts if v.exercise == answer.exercise and not v.points]
+            assert bool(failed) != answer.right, answer.source
+            if answer.mistake:
+                assert answer.mistake in {v.mistake or v.outcome for v in failed}, answer.source
+
+
+def test_a_descent_written_as_recursion_finishes_the_long_run(module_course):
+    answer = """
+def gradient_descent(x, y, w, b, alpha, steps, cost, gradient, so_far=None):
+    costs, points = so_far or ([], [])
+    if steps == 0:
+        return w, b, costs, points
+    dj_dw, dj_db = gradient(x, y, w, b)
+    w, b = w - alpha * dj_dw, b - alpha * dj_db
+    costs.append(cost(x, y, w, b))
+    points.append([w, b])
+    return gradient_descent(x, y, w, b, alpha, steps - 1, cost, gradient, (costs, points))
+"""
+    room = Classroom(module_course, name="ps2_gradient_descent")
+    assert room.score(notebook_with(room, {"gradient_descent": answer})) == 7
