@@ -4,6 +4,7 @@ import click
 from tqdm import tqdm
 
 from course_tools.course import Course
+from course_tools.lms.returning import zip_for_moodle
 from course_tools.pages.feedback import Feedback
 
 
@@ -24,10 +25,16 @@ def feedback(assignment: str) -> None:
     with course.lock():
         pages = Feedback(course, assignment)
         ready = {key: each for key, each in pages.results.items() if each.marks or each.unreadable}
+        final = {}
         for student in tqdm(ready, desc="Writing feedback", unit="page", leave=False, disable=None):
-            pages.write(student)
+            path = pages.write(student)
+            if not ready[student].standing.waiting:
+                final[student] = path
+        archive = zip_for_moodle(course, assignment, final)
     click.echo(f"Wrote feedback for {len(ready)} students to {course.feedback('*', assignment)}")
-    if unfinished := sum(bool(result.standing.waiting) for result in ready.values()):
+    if archive:
+        click.echo(f"The final ones, to upload to Moodle as feedback files: {archive}")
+    if unfinished := len(ready) - len(final):
         click.echo(f"Not final yet: {unfinished}. `course report {assignment}` says who and why.")
     if ungraded := sorted(pages.results.keys() - ready.keys()):
         click.echo(f"No page until `course grade {assignment}` has run: {', '.join(ungraded)}")

@@ -5,6 +5,7 @@ never from the autograded notebook, which holds hidden tests and marking notes.
 """
 
 import shutil
+from pathlib import Path
 from typing import Any
 
 from nbconvert.exporters import Exporter
@@ -42,14 +43,16 @@ class Feedback:
             other_code=result.standing.record.other_code if result.standing.record else "",
         )
 
-    def write(self, student: str) -> None:
+    def write(self, student: str) -> Path:
         folder = self.course.feedback(student, self.assignment)
         folder.mkdir(parents=True, exist_ok=True)
-        (folder / f"{self.name}.html").write_text(self.page(student), encoding="utf-8")
+        path = folder / f"{self.name}.html"
+        path.write_text(self.page(student), encoding="utf-8")
         for name in BOOKKEEPING:  # `nbgrader release_feedback` needs these
             receipt = self.course.autograded(student, self.assignment) / name
             if receipt.is_file():
                 shutil.copyfile(receipt, folder / name)
+        return path
 
 
 class FeedbackExporter(Exporter):

@@ -3,6 +3,7 @@
 import copy
 import shutil
 from datetime import datetime
+from zipfile import ZipFile
 
 import nbformat
 import pytest
@@ -155,6 +156,19 @@ def test_the_report_misses_only_those_on_the_roster_that_was_collected(course):
     report = write_report(course, "small").read_text(encoding="utf-8")
     assert "Simulated Student 05 (4405)" in report
     assert "Student 12" not in report  # on an earlier roster, and so still in the gradebook
+
+
+def test_moodle_gets_each_final_page_under_its_students_number(course):
+    def uploaded():
+        assert "small_for_moodle.zip" in CliRunner().invoke(main, ["feedback", "small"]).output
+        with ZipFile(course.root / "feedback/small_for_moodle.zip") as archive:
+            return {name: archive.read(name) for name in archive.namelist()}
+
+    ((name, page),) = uploaded().items()
+    assert name.split("_", 4)[1:] == ["501", "assignsubmission", "file", "/small.html"]
+    assert b"Simulated Student 11" in page
+    (course.submitted("s11@example.org", "small") / "small.ipynb").write_text(answer("0"))
+    assert uploaded() == {}
 
 
 def test_work_from_the_exchange_is_matched_by_login(course):
