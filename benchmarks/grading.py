@@ -75,7 +75,8 @@ def main() -> None:
         if options.stock:
             stock = make_class(Path(scratch, "stock"), options.stock)
             (stock / "nbgrader_config.py").unlink()
-            measure(stock, "nbgrader", "generate_assignment", ASSIGNMENT)
+            notes_anywhere = "--ClearMarkScheme.enforce_metadata=False"  # untimed set-up
+            measure(stock, "nbgrader", "generate_assignment", ASSIGNMENT, notes_anywhere)
             timing = measure(stock, "nbgrader", "autograde", ASSIGNMENT)
             ratio = report("nbgrader autograde", options.stock, *timing) / each
             agreed = len(scores(stock).items() & scores(ours).items())

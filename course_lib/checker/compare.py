@@ -15,9 +15,10 @@ def is_shallow(value: Any, depth: int = 4) -> bool:
     level = [value]
     for _ in range(depth):
         items = list(chain.from_iterable(level))
-        if not any(issubclass(kind, list | tuple) for kind in set(map(type, items))):
+        kinds = {kind for kind in set(map(type, items)) if issubclass(kind, list | tuple)}
+        if not kinds:
             return True
-        level = [*{id(item): item for item in items if isinstance(item, (list, tuple))}.values()]
+        level = [*{id(item): item for item in items if type(item) in kinds}.values()]
     return False
 
 
@@ -50,6 +51,12 @@ def agrees(actual: Any, expected: Any, tolerance: float, scale: float = 0.0) -> 
         return True
     if expected is None:
         return actual is None
+    if isinstance(expected, float) and type(actual) in (
+        float,
+        np.float64,
+    ):  # the commonest, quickly
+        size = max(abs(float(expected)), scale) or 1.0
+        return abs(float(actual) - float(expected)) <= tolerance * size < np.inf
     if isinstance(expected, str):
         return isinstance(actual, str) and str.__eq__(expected, actual)
     if isinstance(expected, bool | np.bool_):
