@@ -18,7 +18,7 @@ from course_tools.grading.lateness import Penalties, read_timestamp
 from course_tools.grading.master import load_assignment
 from course_tools.grading.pool import cores, judges
 from course_tools.grading.record import read_record
-from course_tools.grading.save import Saver
+from course_tools.grading.save import Saver, copy_bookkeeping
 from course_tools.grading.status import Standing, each_standing, marks_by_student, submission_rows
 from course_tools.grading.submission import Graded, grade_submission, tests_failed_by_model
 from course_tools.release import register
@@ -53,34 +53,47 @@ def grade_class(
             f"Nothing has been handed in for {assignment}. "
             "Collect it first, with `course collect` or `nbgrader collect`."
         )
-    summary = Summary()
-    with course.lock(), contextlib.ExitStack() as stack:
-        executor = executor or stack.enter_context(judges(min(cores(), len(chosen)), confined))
-        master = load_assignment(course, assignment)
-        register(course, assignment)
-        gradebook = stack.enter_context(course.gradebook())
-        saver = Saver(course, gradebook, master)
+    with course.lock():
+        pool = judges(min(cores(), len(chosen)), confined)
+        with contextlib.nullcontext(executor) if executor else pool as executor:
+            master = load_assignment(course, assignment)
+            register(course, assignment)
+            summary = _grade_changed(executor, course, master, chosen, force, confined)
+        with course.gradebook() as gradebook:
+            for student in chosen:
+                copy_bookkeeping(course, student, assignment)
+            _update_lateness(course, gradebook, assignment)
+            for standing in each_standing(course, gradebook, master):
+                if record := standing.record:
+                    record.verdicts, record.answers = {}, {}  # large, and not for the summary
+                if standing.student in chosen:
+                    summary.standings.append(standing)
+    return summary
+
+
+def _grade_changed(
+    executor: Executor,
+    course: Course,
+    master: Assignment,
+    chosen: set[str],
+    force: bool,
+    confined: bool,
+) -> Summary:
+    with course.gradebook() as gradebook:
         before = each_standing(course, gradebook, master)
-        summary.graded = [s.student for s in before if s.student in chosen and (force or s.stale)]
+        students = [s.student for s in before if s.student in chosen and (force or s.stale)]
+        if not students:
+            return Summary()
+        saver = Saver(course, gradebook, master)
         try:
-            if summary.graded:
-                self_check = executor.submit(tests_failed_by_model, master, confined)
-                for student, graded in _grade(executor, course, master, summary.graded, confined):
-                    saver.save(student, graded)
-                summary.suspect_tests = self_check.result()
+            self_check = executor.submit(tests_failed_by_model, master, confined)
+            for student, graded in _grade(executor, course, master, students, confined):
+                saver.save(student, graded)
+            return Summary(students, suspect_tests=self_check.result())
         except BrokenExecutor as error:
             raise CourseError(
                 "A grading process was killed. Run the command again; finished work is kept."
             ) from error
-        for student in chosen:
-            saver.copy_bookkeeping(student)
-        _update_lateness(course, gradebook, assignment)
-        for standing in each_standing(course, gradebook, master):
-            if standing.student in chosen:
-                if record := standing.record:
-                    record.verdicts, record.answers = {}, {}  # large, and not for the summary
-                summary.standings.append(standing)
-    return summary
 
 
 def _require_confinement(course: Course) -> None:

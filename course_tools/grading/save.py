@@ -31,6 +31,15 @@ def write_whole(path: Path, text: str) -> None:
     os.replace(partial, path)
 
 
+def copy_bookkeeping(course: Course, student: str, assignment: str) -> None:
+    """nbgrader's feedback commands look for these files in autograded/."""
+    for name in BOOKKEEPING:
+        path = course.submitted(student, assignment) / name
+        copy = course.autograded(student, assignment) / name
+        if path.is_file() and not path.is_symlink() and copy.parent.is_dir():
+            shutil.copyfile(path, copy)
+
+
 class Saver:
     def __init__(self, course: Course, gradebook: Gradebook, assignment: Assignment) -> None:
         self.course, self.assignment, self.db = course, assignment, gradebook.db()
@@ -62,14 +71,6 @@ class Saver:
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(path, folder / name)
         write_whole(folder / RECORD_FILE, record.to_json())
-
-    def copy_bookkeeping(self, student: str) -> None:
-        """nbgrader's feedback commands look for these files in autograded/."""
-        for name in BOOKKEEPING:
-            path = self.course.submitted(student, self.assignment.name) / name
-            copy = self.course.autograded(student, self.assignment.name) / name
-            if path.is_file() and not path.is_symlink() and copy.parent.is_dir():
-                shutil.copyfile(path, copy)
 
     def _find(self, student: str) -> SubmittedNotebook | None:
         return (
