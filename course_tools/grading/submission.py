@@ -1,6 +1,7 @@
 """One submission through repair, run and judge. This is the unit of work given to an executor."""
 
 import contextlib
+import gc
 import sys
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -36,6 +37,8 @@ def grade_submission(assignment: Assignment, folder: Path, confined: bool) -> Gr
         raise
     except Exception as error:  # no fingerprints, so the next run tries again
         return Graded(Record(unreadable=f"the grader failed on it ({error!r:.200})"))
+    finally:
+        gc.collect(1)  # judges seldom collect (pool.py), so leftovers would pile up
 
 
 def _grade(
