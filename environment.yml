@@ -8,7 +8,7 @@ dependencies:
   - python>=3.11,<3.15
   - ipywidgets>=8.1,<9
   - jupyterlab>=4.4,<5
-  - matplotlib-base>=3.10,<4
+  - matplotlib-base>=3.10.7,<4
   - notebook>=7.4,<8  # nbgrader needs it; pip's would replace conda's JupyterLab
   - numpy>=2.2,<3
   - pip

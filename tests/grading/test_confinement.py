@@ -105,7 +105,9 @@ def test_no_signals(room):
     with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as bystander:
         for code in [
             f"os.kill({bystander.pid}, 9)",
-            f"os.pidfd_open({bystander.pid})",
+            # pidfd_open by its number, since conda's Python is built without os.pidfd_open
+            "import ctypes; libc = ctypes.CDLL(None, use_errno=True)\n"
+            f"if libc.syscall(434, {bystander.pid}, 0) < 0: raise OSError(ctypes.get_errno(), '')",
             f"import fcntl; fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, {bystander.pid})",
             f"import resource; resource.prlimit({bystander.pid}, resource.RLIMIT_CPU, (0, 0))",
         ]:
