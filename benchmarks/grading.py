@@ -4,6 +4,7 @@ Both grade simulated students' different submissions of ps2_gradient_descent int
 
     python benchmarks/grading.py                # 200 submissions; stock nbgrader grades 20 of them
     python benchmarks/grading.py --scale 2000   # also time and peak memory for a class that large
+    python benchmarks/grading.py --plots        # each student also draws a plot of their own
 """
 
 import argparse
@@ -15,6 +16,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import nbformat
 import psutil
 from nbgrader.api import Gradebook
 
@@ -23,12 +25,18 @@ from course_tools.demo.students import hand_in
 
 CHECKOUT = Path(__file__).parents[1]
 ASSIGNMENT = "ps2_gradient_descent"
+PLOT = "import matplotlib.pyplot as plt\nplt.plot(0.9 ** np.arange(100))\nplt.show()"
 
 
-def make_class(folder: Path, size: int) -> Path:
+def make_class(folder: Path, size: int, plots: bool) -> Path:
     shutil.copytree(CHECKOUT / "source", folder / "source")
     shutil.copy(CHECKOUT / "nbgrader_config.py", folder)
     hand_in(Course.find(folder), ASSIGNMENT, size)
+    if plots:
+        for path in folder.glob("submitted/*/*/*.ipynb"):
+            notebook = nbformat.read(path, as_version=4)
+            notebook.cells.append(nbformat.v4.new_code_cell(PLOT))
+            nbformat.write(notebook, path)
     return folder
 
 
@@ -65,15 +73,16 @@ def main() -> None:
     parser.add_argument("--size", type=int, default=200)
     parser.add_argument("--stock", type=int, default=20)
     parser.add_argument("--scale", type=int, default=0)
+    parser.add_argument("--plots", action="store_true")
     options = parser.parse_args()
     for package in ("course_lib", "course_tools"):
         compileall.compile_dir(CHECKOUT / package, quiet=1)
 
     with tempfile.TemporaryDirectory() as scratch:
-        ours = make_class(Path(scratch, "ours"), options.size)
+        ours = make_class(Path(scratch, "ours"), options.size, options.plots)
         each = report("course grade", options.size, *measure(ours, "course", "grade", ASSIGNMENT))
         if options.stock:
-            stock = make_class(Path(scratch, "stock"), options.stock)
+            stock = make_class(Path(scratch, "stock"), options.stock, options.plots)
             (stock / "nbgrader_config.py").unlink()
             notes_anywhere = "--ClearMarkScheme.enforce_metadata=False"  # untimed set-up
             measure(stock, "nbgrader", "generate_assignment", ASSIGNMENT, notes_anywhere)
@@ -82,7 +91,7 @@ def main() -> None:
             agreed = len(scores(stock).items() & scores(ours).items())
             print(f"{ratio:.1f} times as fast; {agreed} of {options.stock} totals agree")
         if options.scale:
-            large = make_class(Path(scratch, "large"), options.scale)
+            large = make_class(Path(scratch, "large"), options.scale, options.plots)
             report("course grade", options.scale, *measure(large, "course", "grade", ASSIGNMENT))
 
 
