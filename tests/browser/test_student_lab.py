@@ -42,7 +42,7 @@ def test_from_the_welcome_page_to_a_validated_assignment(page, start_lab, course
 
     page.goto(lab.url(f"lab/tree/assignments/{PS1}/{PS1}.ipynb"))
     expect(page.locator(".jp-mod-current", has_text=PS1)).to_be_visible()
-    page.locator(".jp-NotebookPanel:visible").locator(".jp-Toolbar").get_by_text("Validate").click()
+    page.get_by_role("button", name="Validate").press("Enter")
     verdict = page.locator(".jp-Dialog")
     expect(verdict).to_contain_text("twice the right value")
     expect(verdict).not_to_contain_text("weighted_cost")
