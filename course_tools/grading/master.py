@@ -2,18 +2,18 @@
 
 import dataclasses
 import json
-from pathlib import Path
 
 import nbformat
 from nbgrader import utils
 
-import course_lib
 from course_tools.course import Course
 from course_tools.errors import CourseError
 from course_tools.grading.assignment import Assignment, Cell
 from course_tools.grading.files import digest, files_in
 from course_tools.grading.statements import parse, statements
 from course_tools.release.versions import versions
+
+RULES = 1  # Raise this when a change to the grader or the checker could change a mark.
 
 
 def load_assignment(course: Course, name: str) -> Assignment:
@@ -45,7 +45,7 @@ def load_assignment(course: Course, name: str) -> Assignment:
         key: path for key, path in files_in(folder, links=True).items() if path.suffix != ".ipynb"
     }
     graded_on = [(c.role, c.name, c.source, c.metadata, sorted(c.functions)) for c in cells]
-    fingerprint = digest(json.dumps(graded_on, sort_keys=True), data, *_graders_code())
+    fingerprint = digest(json.dumps([RULES, graded_on], sort_keys=True), data)
     metadata = _plain(version.marker.metadata)
     return Assignment(name, version.name, folder, cells, metadata, data, fingerprint)
 
@@ -91,10 +91,3 @@ def _with_answer_names(cells: list[Cell]) -> list[Cell]:
         )
         for cell in cells
     ]
-
-
-def _graders_code() -> list[dict[str, Path]]:
-    """A change to the checker, its exercises or the grader can change marks too."""
-    library, grader = Path(course_lib.__file__).parent, Path(__file__).parent
-    folders = [library, library / "checker", library / "exercises", grader, grader / "worker"]
-    return [{path.name: path for path in folder.glob("*.py")} for folder in folders]

@@ -5,7 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from course_tools.errors import CourseError
+
 RECORD_FILE = "grading.json"
+FORMAT = 2
 
 
 @dataclass
@@ -24,7 +27,7 @@ class Verdict:
 class Record:
     """Kept as grading.json in the submission's autograded/ folder."""
 
-    tests: str = ""  # a fingerprint of the assignment and of the code that grades it
+    tests: str = ""  # a fingerprint of the assignment and of the rules of marking
     work: str = ""  # a fingerprint of the files that were handed in
     unreadable: str = ""  # why the latest hand-in could not be graded; earlier marks stay
     repairs: list[str] = field(default_factory=list)
@@ -35,7 +38,7 @@ class Record:
     other_code: str = ""  # the student's own statements that the answers depend on
     remarks: dict[str, str] = field(default_factory=dict)  # their other text near a written answer
     superseded: list[dict[str, Any]] = field(default_factory=list)  # marks for earlier answers
-    format: int = 1
+    format: int = FORMAT
 
     def to_json(self) -> str:
         return json.dumps(self, default=vars)
@@ -47,5 +50,7 @@ def read_record(autograded: Path) -> Record | None:
         fields = json.loads((autograded / RECORD_FILE).read_bytes())
     except FileNotFoundError:
         return None
+    if fields["format"] > FORMAT:
+        raise CourseError(f"{autograded} was graded by a newer version of the course. Upgrade.")
     fields["verdicts"] = {name: Verdict(**each) for name, each in fields["verdicts"].items()}
     return Record(**fields)

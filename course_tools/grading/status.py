@@ -1,5 +1,6 @@
 """Where each submission stands: its score, or what it is waiting for."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -91,9 +92,13 @@ def _is_current(
 ) -> bool:
     """Whether the work, the tests, the gradebook and autograded/ all agree with the record."""
     files = handed_in(course.submitted(student, assignment.name))
-    if (record.tests, record.work) != (assignment.fingerprint, digest("", files)):
-        return False
     notebook = course.autograded(student, assignment.name) / f"{assignment.notebook}.ipynb"
+    same_tests = record.tests == assignment.fingerprint or bool(record.unreadable)
+    if record.format == 1 and notebook.is_file():  # its fingerprint covered our code too
+        marked_on = {"".join(cell["source"]) for cell in json.loads(notebook.read_bytes())["cells"]}
+        same_tests = all(c.source in marked_on for c in assignment.cells if c.role != "answer")
+    if not same_tests or record.work != digest("", files):
+        return False
     entered = {mark.name: mark.auto_score for mark in marks}
     agree = all(entered.get(name) == verdict.points for name, verdict in record.verdicts.items())
     return bool(record.unreadable) or (bool(marks) and agree and notebook.is_file())
