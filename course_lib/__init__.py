@@ -3,7 +3,7 @@
 Pictures are in course_lib.plots and course_lib.explorers, and `check` is in course_lib.checker.
 """
 
-from course_lib.datasets import (
+from course_lib.data.datasets import (
     KING_COUNTY_FEATURES,
     anscombe,
     king_county,
@@ -11,6 +11,7 @@ from course_lib.datasets import (
     six_houses,
     two_houses,
 )
+from course_lib.data.own_data import load_csv
 from course_lib.descent import DivergenceError, gradient_descent
 from course_lib.evaluation import r_squared, rmse, train_test_split
 from course_lib.exact import least_squares
@@ -18,7 +19,6 @@ from course_lib.fitting import Fit, fit
 from course_lib.gradient import compute_gradient, numerical_gradient
 from course_lib.matrix import design_matrix, matrix_gradient
 from course_lib.model import compute_cost, compute_model_output
-from course_lib.own_data import load_csv
 from course_lib.scaling import Scaler
 from course_lib.steps import minibatch_step, minibatches, momentum_step
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from course_lib.numerals import read_number
-from course_lib.tables import fold
+from course_lib.data.numerals import read_number
+from course_lib.data.tables import fold
 from course_tools.course import Course
 from course_tools.errors import CourseError
 from course_tools.grading.status import Standing, submission_rows

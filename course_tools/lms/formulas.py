@@ -2,7 +2,7 @@
 
 import re
 
-from course_lib.numerals import read_number
+from course_lib.data.numerals import read_number
 
 FORMULA = re.compile(r"\s*(=|[-+@]\s*\S)")  # a lone dash is Moodle's "never"
 

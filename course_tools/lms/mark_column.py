@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from course_lib.numerals import decimal_marks, read_number
-from course_lib.tables import Table, fold
+from course_lib.data.numerals import decimal_marks, read_number
+from course_lib.data.tables import Table, fold
 from course_tools.errors import CourseError
 from course_tools.lms.roster import WHO_COLUMNS, Roster, name_key, points_possible_row
 

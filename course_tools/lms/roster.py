@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from course_lib.tables import Row, Table, fold, read_table, require_aligned
+from course_lib.data.tables import Row, Table, fold, read_table, require_aligned
 from course_tools.errors import CourseError
 
 ID_COLUMNS = ["id", "student id", "username", "login", "SIS Login ID", "SIS User ID", "ID number"]

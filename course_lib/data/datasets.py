@@ -7,7 +7,7 @@ import numpy as np
 
 from course_lib.inputs import Array
 
-KING_COUNTY_FILE = Path(__file__).parent / "data" / "king_county_houses.csv"
+KING_COUNTY_FILE = Path(__file__).parent / "king_county_houses.csv"
 KING_COUNTY_FEATURES = ["sqft_living", "bedrooms", "bathrooms", "grade", "yr_built"]
 
 
@@ -47,7 +47,7 @@ def anscombe() -> list[tuple[Array, Array]]:
 
 
 def king_county(features: str | Sequence[str] = "sqft_living") -> tuple[Array, Array]:
-    """21,613 house sales near Seattle, with prices in dollars. data/README.md has the credit.
+    """21,613 house sales near Seattle, with prices in dollars. README.md has the credit.
 
     One name from KING_COUNTY_FEATURES gives x of shape (m,); a list of n names gives (m, n).
     """

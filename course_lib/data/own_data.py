@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
+from course_lib.data.numerals import decimal_marks, read_number
+from course_lib.data.tables import Row, Table, fold, read_table, require_aligned
 from course_lib.inputs import Array
-from course_lib.numerals import decimal_marks, read_number
-from course_lib.tables import Row, Table, fold, read_table, require_aligned
 
 SUMMARY_LABELS = {"total", "totals", "grandtotal", "subtotal", "sum", "average", "mean"}
 SUMMARY_LABELS |= {"summe", "gesamt", "totaal", "totale"}

@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from course_lib import KING_COUNTY_FEATURES, king_county, load_csv, tables
-from course_lib.datasets import KING_COUNTY_FILE
+from course_lib import KING_COUNTY_FEATURES, king_county, load_csv
+from course_lib.data import tables
+from course_lib.data.datasets import KING_COUNTY_FILE
 
 CLEAN = ([1180, 2570.5], [221900, -1538000.25])
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=60)

@@ -1,0 +1,1 @@
+"""The course's data sets, and reading a table of your own."""
