@@ -34,7 +34,7 @@ from course_lib import (
     train_test_split,
 )
 from course_lib.explorers.explorer import Explorer
-from course_lib.plots.still import DPI
+from course_lib.plots.drawing.output import DPI
 
 
 def flats_product() -> tuple[Any, ...]:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_lib.bowl import ROUNDING, Bowl
 from course_lib.inputs import Array, Slope, as_examples
 from course_lib.model import compute_model_output
+from course_lib.standardised_cost import ROUNDING, StandardisedCost
 
 MAX_STEPS = 1_000_000
 
@@ -46,29 +46,29 @@ def fit(x: ArrayLike, y: ArrayLike) -> Fit:
     (200.0, 100.0, 1)
     """
     # 1. Standardise, so that the units do not matter, and measure how the cost bends.
-    bowl = Bowl(*as_examples(x, y))
+    cost = StandardisedCost(*as_examples(x, y))
 
     # 2. Pick a safe step, and more momentum the narrower the valley is.
-    alpha = 1 / bowl.steepest  # half the rate at which plain descent diverges
-    beta = (1 - np.sqrt(bowl.gentlest / bowl.steepest)) ** 2
+    alpha = 1 / cost.steepest  # half the rate at which plain descent diverges
+    beta = (1 - np.sqrt(cost.gentlest / cost.steepest)) ** 2
 
     # 3. Pick a stopping point. The distance left is at most the gradient over the gentlest bend.
-    tolerance = ROUNDING if bowl.has_flat_floor else 1e-14 * bowl.gentlest
+    tolerance = ROUNDING if cost.has_flat_floor else 1e-14 * cost.gentlest
 
     # 4. Descend. Get near, then measure the gradient afresh to shed rounding error, and finish.
-    weights = velocity = np.zeros(len(bowl.curvature))
+    weights = velocity = np.zeros(len(cost.curvature))
     steps = 0
     for goal in (1e6 * tolerance, tolerance):
-        gradient = bowl.gradient(weights)
+        gradient = cost.gradient(weights)
         while np.linalg.norm(gradient) > goal and steps < MAX_STEPS:
             velocity = beta * velocity - alpha * gradient
             weights = weights + velocity
-            gradient = gradient + bowl.curvature @ velocity  # how that step changed the gradient
+            gradient = gradient + cost.curvature @ velocity  # how that step changed the gradient
             steps += 1
 
     # 5. Convert back to the original units, and say how it ended.
-    w, b = bowl.unscale(weights)
+    w, b = cost.unscale(weights)
     if steps == MAX_STEPS:
         warnings.warn(f"fit did not converge: {GAVE_UP}", RuntimeWarning, stacklevel=2)
         return Fit(w, b, steps, False, GAVE_UP)
-    return Fit(w, b, steps, True, ARRIVED_AT_ONE_OF_MANY if bowl.has_flat_floor else ARRIVED)
+    return Fit(w, b, steps, True, ARRIVED_AT_ONE_OF_MANY if cost.has_flat_floor else ARRIVED)

@@ -10,7 +10,7 @@ from matplotlib.axis import Axis
 from traitlets import CFloat
 
 from course_lib.explorers.explorer import Explorer
-from course_lib.plots.ranges import round_step, round_to
+from course_lib.plots.drawing.ranges import round_step, round_to
 
 LOOK: Mapping[str, Any] = {"layout": {"width": "340px"}, "style": {"description_width": "70px"}}
 

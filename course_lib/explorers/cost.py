@@ -5,11 +5,11 @@ from numpy.typing import ArrayLike
 from course_lib.explorers.controls import pick_by_click, slider_along
 from course_lib.explorers.explorer import Explorer
 from course_lib.plots.cost import cost_against_w, plot_contours, plot_surface
+from course_lib.plots.drawing.landscape import Landscape
+from course_lib.plots.drawing.marks import point
+from course_lib.plots.drawing.style import INK, new_figure, panels
 from course_lib.plots.labels import PLAIN, Labels, number
-from course_lib.plots.landscape import Landscape
-from course_lib.plots.marks import point
 from course_lib.plots.scatter import model_panel
-from course_lib.plots.style import INK, new_figure, panels
 
 
 def explore_cost_curve(

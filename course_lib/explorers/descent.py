@@ -9,12 +9,12 @@ from numpy.typing import ArrayLike
 from course_lib.explorers.controls import LOOK, pick_by_click, player, slider_along
 from course_lib.explorers.explorer import Explorer
 from course_lib.plots.cost import plot_contours
+from course_lib.plots.drawing.landscape import Landscape
+from course_lib.plots.drawing.marks import point, start_mark, trail
+from course_lib.plots.drawing.ranges import round_step
+from course_lib.plots.drawing.style import BLUE, GREY, panels
 from course_lib.plots.labels import PLAIN, Labels, number
-from course_lib.plots.landscape import Landscape
-from course_lib.plots.marks import point, start_mark, trail
-from course_lib.plots.ranges import round_step
 from course_lib.plots.scatter import model_panel
-from course_lib.plots.style import BLUE, GREY, panels
 
 MOST_STEPS = 10_000  # every frame runs the whole descent again
 

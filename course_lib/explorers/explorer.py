@@ -16,7 +16,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from traitlets import Unicode
 
-from course_lib.plots.still import bundle, page_width, pixels, take_over
+from course_lib.plots.drawing.output import bundle, page_width, pixels, take_over
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 

@@ -11,11 +11,11 @@ from course_lib.explorers.controls import LOOK
 from course_lib.explorers.explorer import Explorer
 from course_lib.inputs import Array
 from course_lib.plots.charts import plot_curves
-from course_lib.plots.inputs import examples
+from course_lib.plots.drawing.arguments import examples
+from course_lib.plots.drawing.landscape import Landscape
+from course_lib.plots.drawing.ranges import covering
+from course_lib.plots.drawing.style import BLUE, GREY, INK, ORANGE, legend, panels
 from course_lib.plots.labels import PLAIN, Labels, number, with_unit
-from course_lib.plots.landscape import Landscape
-from course_lib.plots.ranges import covering
-from course_lib.plots.style import BLUE, GREY, INK, ORANGE, legend, panels
 from course_lib.scaling import Scaler
 
 DRAWS = 20

@@ -4,9 +4,9 @@ from numpy.typing import ArrayLike
 
 from course_lib.explorers.controls import slider
 from course_lib.explorers.explorer import Explorer
-from course_lib.plots.inputs import examples
+from course_lib.plots.drawing.arguments import examples
+from course_lib.plots.drawing.landscape import Landscape
 from course_lib.plots.labels import PLAIN, Labels, number
-from course_lib.plots.landscape import Landscape
 from course_lib.plots.scatter import model_panel
 
 

@@ -9,12 +9,13 @@ from numpy.typing import ArrayLike
 from course_lib.explorers.controls import LOOK, player
 from course_lib.explorers.explorer import Explorer
 from course_lib.inputs import Array
-from course_lib.plots.inputs import examples, pairs
+from course_lib.plots.drawing.arguments import examples, pairs
+from course_lib.plots.drawing.landscape import Landscape
+from course_lib.plots.drawing.marks import start_mark
+from course_lib.plots.drawing.paths import descent_path
+from course_lib.plots.drawing.style import legend, panels
 from course_lib.plots.labels import PLAIN, Labels, number
-from course_lib.plots.landscape import FAR, Landscape
-from course_lib.plots.marks import start_mark
 from course_lib.plots.race import lanes, race_track
-from course_lib.plots.style import legend, panels
 from course_lib.steps import minibatches
 
 STEPS = 100
@@ -45,7 +46,8 @@ def explore_race(
 
     @cache
     def run(alpha: float, beta: float, size: int | None) -> Array:
-        return descend(batches[size] if size else [land] * STEPS, w, b, alpha, beta)
+        lands = batches[size] if size else [land] * STEPS
+        return descent_path([batch.gradient for batch in lands], w, b, alpha, beta)
 
     figure, (left, right) = panels(2, size=(9.6, 4.0))
     race_track(land, [run(first_rate, beta, None) for beta in (0, BETA)], labels, left)
@@ -105,16 +107,3 @@ def rows_read(m: int, size: int, steps: int) -> int:
     """How many rows `steps` batches hold, given that the last batch of an epoch may be short."""
     epochs, more = divmod(steps, -(-m // size))
     return epochs * m + more * size
-
-
-def descend(lands: list[Landscape], w: float, b: float, alpha: float, beta: float) -> Array:
-    """The start, then one step with momentum on each landscape. Stops before overflow."""
-    path, w_step, b_step = [(w, b)], 0.0, 0.0
-    for land in lands:
-        dj_dw, dj_db = land.gradient(w, b)
-        w_step, b_step = beta * w_step - alpha * dj_dw, beta * b_step - alpha * dj_db
-        w, b = w + w_step, b + b_step
-        if abs(w) + abs(b) > FAR:
-            break
-        path.append((w, b))
-    return np.array(path, dtype=float)

@@ -6,12 +6,12 @@ from numpy.typing import ArrayLike
 
 from course_lib.explorers.controls import LOOK
 from course_lib.explorers.explorer import Explorer
-from course_lib.plots.inputs import examples
+from course_lib.plots.drawing.arguments import examples
+from course_lib.plots.drawing.marks import point, start_mark, trail
+from course_lib.plots.drawing.ranges import covering
+from course_lib.plots.drawing.style import GREY, INK, panels
 from course_lib.plots.labels import PLAIN, Labels, number
-from course_lib.plots.marks import point, start_mark, trail
-from course_lib.plots.ranges import covering
 from course_lib.plots.scatter import plot_data
-from course_lib.plots.style import GREY, INK, panels
 from course_lib.scaling import Scaler
 
 STEPS = 20

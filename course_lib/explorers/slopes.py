@@ -7,10 +7,10 @@ from numpy.typing import ArrayLike
 from course_lib.explorers.controls import LOOK, pick_by_click, slider_along
 from course_lib.explorers.explorer import Explorer
 from course_lib.plots.cost import cost_against_w, plot_contours
+from course_lib.plots.drawing.landscape import Landscape
+from course_lib.plots.drawing.marks import Tangent, point
+from course_lib.plots.drawing.style import BLUE, GREY, INK, ORANGE, legend, panels
 from course_lib.plots.labels import PLAIN, Labels, number
-from course_lib.plots.landscape import Landscape
-from course_lib.plots.marks import Tangent, point
-from course_lib.plots.style import BLUE, GREY, INK, ORANGE, legend, panels
 
 
 def explore_tangent(

@@ -9,14 +9,14 @@ from course_lib.plots.descent import (
     plot_path,
     plot_path_with_zoom,
 )
+from course_lib.plots.drawing.output import show
+from course_lib.plots.drawing.style import panels
 from course_lib.plots.labels import FLATS, HOUSES, KING_COUNTY, Labels
 from course_lib.plots.product import plot_product
 from course_lib.plots.race import plot_race
 from course_lib.plots.residuals import plot_residuals
 from course_lib.plots.scatter import plot_anscombe, plot_data, plot_model
 from course_lib.plots.slopes import plot_gradient_field, plot_secant, plot_slices, plot_tangents
-from course_lib.plots.still import show
-from course_lib.plots.style import panels
 from course_lib.plots.valley import plot_valley_and_bowl
 
 __all__ = [

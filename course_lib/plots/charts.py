@@ -8,10 +8,10 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from course_lib.inputs import as_array
+from course_lib.plots.drawing.marks import FEW
+from course_lib.plots.drawing.ranges import covering
+from course_lib.plots.drawing.style import BLUE, INK, ORANGE, SERIES, axes, legend
 from course_lib.plots.labels import number
-from course_lib.plots.marks import FEW
-from course_lib.plots.ranges import covering
-from course_lib.plots.style import BLUE, INK, ORANGE, SERIES, axes, legend
 
 
 def plot_curves(

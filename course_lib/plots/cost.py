@@ -10,12 +10,21 @@ from matplotlib.ticker import MaxNLocator
 from mpl_toolkits.mplot3d import Axes3D
 from numpy.typing import ArrayLike
 
-from course_lib.plots.inputs import pairs
+from course_lib.plots.drawing.arguments import pairs
+from course_lib.plots.drawing.landscape import Landscape
+from course_lib.plots.drawing.marks import curve_note, note, point
+from course_lib.plots.drawing.ranges import Range, covering, round_step, round_to
+from course_lib.plots.drawing.style import (
+    BLUE,
+    GREY,
+    HEIGHTS,
+    INK,
+    PALE,
+    WholeTicks,
+    axes,
+    new_figure,
+)
 from course_lib.plots.labels import PLAIN, Labels, number
-from course_lib.plots.landscape import Landscape
-from course_lib.plots.marks import curve_note, note, point
-from course_lib.plots.ranges import Range, covering, round_step, round_to
-from course_lib.plots.style import BLUE, GREY, HEIGHTS, INK, PALE, WholeTicks, axes, new_figure
 
 RINGS = (
     np.array([0.03, 0.06, 0.115, 0.2, 0.33, 0.5, 0.72]) ** 2

@@ -10,12 +10,12 @@ from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 
 from course_lib.plots.cost import contour_map
-from course_lib.plots.inputs import pairs
+from course_lib.plots.drawing.arguments import pairs
+from course_lib.plots.drawing.landscape import Landscape
+from course_lib.plots.drawing.marks import FEW, arrow, note, point, start_mark, trail
+from course_lib.plots.drawing.ranges import covering
+from course_lib.plots.drawing.style import INK, SERIES, axes, legend, panels
 from course_lib.plots.labels import PLAIN, Labels, number
-from course_lib.plots.landscape import Landscape
-from course_lib.plots.marks import FEW, arrow, note, point, start_mark, trail
-from course_lib.plots.ranges import covering
-from course_lib.plots.style import INK, SERIES, axes, legend, panels
 
 Start = tuple[float, float] | None
 

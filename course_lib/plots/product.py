@@ -7,8 +7,8 @@ from matplotlib.patches import Rectangle
 from numpy.typing import ArrayLike
 
 from course_lib.inputs import Array, as_rows
+from course_lib.plots.drawing.style import BLUE, GREY, INK, ORANGE, new_figure
 from course_lib.plots.labels import number
-from course_lib.plots.style import BLUE, GREY, INK, ORANGE, new_figure
 
 MOST_SHOWN = 8  # rows or columns; dots stand for the rest
 WIDE, GAP = 1.8, 1.7  # of a cell, and between two matrices, in cell heights

@@ -10,12 +10,12 @@ from numpy.typing import ArrayLike
 
 from course_lib.inputs import Array
 from course_lib.plots.cost import contour_map
-from course_lib.plots.inputs import pairs
+from course_lib.plots.drawing.arguments import pairs
+from course_lib.plots.drawing.landscape import Landscape
+from course_lib.plots.drawing.marks import start_mark
+from course_lib.plots.drawing.ranges import covering
+from course_lib.plots.drawing.style import SERIES, legend
 from course_lib.plots.labels import PLAIN, Labels
-from course_lib.plots.landscape import Landscape
-from course_lib.plots.marks import start_mark
-from course_lib.plots.ranges import covering
-from course_lib.plots.style import SERIES, legend
 
 
 def plot_race(

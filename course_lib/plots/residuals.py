@@ -4,11 +4,11 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from course_lib.model import compute_model_output
-from course_lib.plots.inputs import examples
+from course_lib.plots.drawing.arguments import examples
+from course_lib.plots.drawing.ranges import covering
+from course_lib.plots.drawing.style import ORANGE
 from course_lib.plots.labels import PLAIN, Labels, with_unit
-from course_lib.plots.ranges import covering
 from course_lib.plots.scatter import plot_data
-from course_lib.plots.style import ORANGE
 
 
 def plot_residuals(

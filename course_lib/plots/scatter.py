@@ -7,12 +7,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from course_lib.plots.inputs import examples, pairs
+from course_lib.plots.drawing.arguments import examples, pairs
+from course_lib.plots.drawing.landscape import Landscape
+from course_lib.plots.drawing.marks import FEW, ModelLine, note
+from course_lib.plots.drawing.ranges import covering
+from course_lib.plots.drawing.style import BLUE, GREEN, ORANGE, axes, legend, panels
 from course_lib.plots.labels import PLAIN, Labels, number
-from course_lib.plots.landscape import Landscape
-from course_lib.plots.marks import FEW, ModelLine, note
-from course_lib.plots.ranges import covering
-from course_lib.plots.style import BLUE, GREEN, ORANGE, axes, legend, panels
 
 
 def plot_data(

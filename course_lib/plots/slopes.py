@@ -9,12 +9,12 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from course_lib.plots.cost import cost_against_w, cost_slice, plot_contours
-from course_lib.plots.inputs import pairs
+from course_lib.plots.drawing.arguments import pairs
+from course_lib.plots.drawing.landscape import Landscape
+from course_lib.plots.drawing.marks import Tangent, curve_note, note, point
+from course_lib.plots.drawing.ranges import covering
+from course_lib.plots.drawing.style import ORANGE, SERIES, legend, panels
 from course_lib.plots.labels import PLAIN, Labels, number
-from course_lib.plots.landscape import Landscape
-from course_lib.plots.marks import Tangent, curve_note, note, point
-from course_lib.plots.ranges import covering
-from course_lib.plots.style import ORANGE, SERIES, legend, panels
 
 
 def plot_secant(

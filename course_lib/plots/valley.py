@@ -6,11 +6,11 @@ from numpy.typing import ArrayLike
 
 from course_lib.inputs import as_count
 from course_lib.plots.cost import plot_contours
-from course_lib.plots.inputs import examples
+from course_lib.plots.drawing.arguments import examples
+from course_lib.plots.drawing.landscape import Landscape
+from course_lib.plots.drawing.marks import note, point, start_mark, trail
+from course_lib.plots.drawing.style import panels
 from course_lib.plots.labels import number
-from course_lib.plots.landscape import Landscape
-from course_lib.plots.marks import note, point, start_mark, trail
-from course_lib.plots.style import panels
 from course_lib.scaling import Scaler
 
 

@@ -18,7 +18,7 @@ ROUNDING = 1e-13  # beside numbers near 1, anything smaller may be rounding erro
 BLOCK_MULTIPLICATIONS = 200_000
 
 
-class Bowl:
+class StandardisedCost:
     """The cost of the examples (x, y), both standardised, as a function of the weights."""
 
     def __init__(self, x: Array, y: Array) -> None:
@@ -40,7 +40,7 @@ class Bowl:
         scaled = covariance / np.outer(self.exact.std, self.exact.std)
         self.curvature, self.pull = scaled[:-1, :-1], scaled[:-1, -1]
 
-        # The eigenvalues say how sharply the bowl bends along each of its axes.
+        # The eigenvalues say how sharply the cost bends along each of its axes.
         bends = np.linalg.eigvalsh(self.curvature)
         self.steepest = max(bends.max(), 1.0)
         curved = bends[bends > ROUNDING * self.steepest]

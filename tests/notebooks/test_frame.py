@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from lessons.reading import FOLD, LESSONS, NOTEBOOKS, WELCOME, name_of
+from notebooks.reading import FOLD, LESSONS, NOTEBOOKS, WELCOME, name_of
 from running import CHECKOUT
 
 each_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=name_of)

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from lessons.reading import NOTEBOOKS
+from notebooks.reading import NOTEBOOKS
 from running import CHECKOUT
 
 import course_lib

@@ -4,7 +4,7 @@ import re
 
 import nbformat
 import pytest
-from lessons.reading import LESSONS, NOTEBOOKS, name_of
+from notebooks.reading import LESSONS, NOTEBOOKS, name_of
 
 each_notebook = pytest.mark.parametrize("notebook", NOTEBOOKS, ids=name_of)
 

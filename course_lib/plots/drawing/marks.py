@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
-from course_lib.plots.inputs import examples
-from course_lib.plots.style import BACKING, INK, ORANGE
+from course_lib.plots.drawing.arguments import examples
+from course_lib.plots.drawing.style import BACKING, INK, ORANGE
 
 NOTE: dict[str, Any] = {
     "textcoords": "offset points",

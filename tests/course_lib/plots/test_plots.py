@@ -227,7 +227,7 @@ def test_bad_input_is_named_and_leaves_no_blank_figure(draw, cause):
 
 def test_show_displays_one_picture_whose_alt_text_stays_text(monkeypatch):
     shown = []
-    monkeypatch.setattr("course_lib.plots.still.display", shown.append)
+    monkeypatch.setattr("course_lib.plots.drawing.output.display", shown.append)
     labels = p.Labels("Size", "Price", r"$\bad", "$")  # not maths, though it has dollar signs
     p.show(p.plot_contours(*TWO, labels=labels), alt='A "bowl" <b>')
     (still,) = shown

@@ -1,7 +1,7 @@
 """Lessons 1 to 5 print the known figures. nbval proves that the stored outputs are current."""
 
 import pytest
-from lessons.reading import NOTEBOOKS
+from notebooks.reading import NOTEBOOKS
 
 DESCENT_TABLE = """
     0  7.93e+04  -6.500e+02  -4.000e+02  6.500e+00  4.00000e+00

@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from course_lib import compute_cost, compute_gradient, gradient_descent, six_houses, two_houses
+from course_lib.plots.drawing.landscape import Landscape
+from course_lib.plots.drawing.ranges import covering, round_step, round_to
 from course_lib.plots.labels import number
-from course_lib.plots.landscape import Landscape
-from course_lib.plots.ranges import covering, round_step, round_to
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=60)
 tenths = st.integers(-500, 500).map(lambda k: k / 10)

@@ -1,7 +1,7 @@
 """The exercises in the notebooks agree with the checker's catalogue."""
 
 import pytest
-from lessons.reading import LESSONS, NOTEBOOKS, WELCOME, name_of
+from notebooks.reading import LESSONS, NOTEBOOKS, WELCOME, name_of
 
 from course_lib.checker import CheckFailed, require
 from course_lib.checker.catalogue import all_exercises

@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from course_lib.plots.inputs import FAR, examples, pairs
-from course_lib.plots.ranges import Range, covering
+from course_lib.plots.drawing.arguments import examples, pairs
+from course_lib.plots.drawing.paths import descent_path
+from course_lib.plots.drawing.ranges import Range, covering
 
 
 @dataclass(frozen=True)
@@ -69,14 +70,7 @@ class Landscape:
 
     def descend(self, w: float, b: float, alpha: float, steps: int) -> NDArray[np.float64]:
         """The start and each step of gradient descent as rows of (w, b). Stops before overflow."""
-        path = [(w, b)]
-        for _ in range(steps):
-            dj_dw, dj_db = self.gradient(w, b)
-            w, b = w - alpha * dj_dw, b - alpha * dj_db
-            if abs(w) + abs(b) > FAR:
-                break
-            path.append((w, b))
-        return np.array(path, dtype=float)
+        return descent_path([self.gradient] * steps, w, b, alpha)
 
     def window(self, include: ArrayLike = ()) -> tuple[Range, Range]:
         """Ranges of w and b that show the whole bowl, and the (w, b) pairs in `include`."""

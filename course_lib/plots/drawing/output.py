@@ -17,7 +17,7 @@ PAGE_DPI = 96
 
 
 @dataclass
-class Still:
+class DescribedPicture:
     """A picture in a notebook, and its alt text anywhere else."""
 
     picture: Image.Image
@@ -38,7 +38,7 @@ def show(drawing: Axes | Figure, alt: str) -> None:
         figure.set_layout_engine("tight")  # or the labels may fall off the edge
     canvas = take_over(figure)
     canvas.draw()
-    display(Still(pixels(canvas), alt))
+    display(DescribedPicture(pixels(canvas), alt))
 
 
 def take_over(figure: Figure) -> FigureCanvasAgg:

@@ -1,0 +1,1 @@
+"""The toolkit beneath the figures: their look, marks, ranges, numbers and output."""
