@@ -4,6 +4,7 @@ Run: python benchmarks/check.py
 """
 
 import io
+import os
 import statistics
 import timeit
 from collections.abc import Iterator
@@ -25,6 +26,7 @@ SOURCE = Path(__file__).parents[1] / "source"
 
 def model_answers() -> Iterator[tuple[str, Function]]:
     for path in sorted(SOURCE.glob("*/*.ipynb")):
+        os.chdir(path.parent)
         namespace: dict[str, Any] = {}
         for cell in nbformat.read(path, as_version=4).cells:
             about = cell.metadata.nbgrader
@@ -52,15 +54,17 @@ def milliseconds(work: Function, *args: Any) -> float:
 
 def main() -> None:
     matplotlib.use("Agg")
-    answers = dict(model_answers())
+    answers = {}
     print(f"{'ms, median of 9':24}{'right':>8}{'wrong':>8}")
     times = []
-    for name, answer in answers.items():
+    for name, answer in model_answers():
+        answers[name] = answer
         times.append([milliseconds(check, name, f) for f in (answer, partial(spoilt, answer))])
         print(f"{name:24}{times[-1][0]:8.1f}{times[-1][1]:8.1f}")
     right, wrong = np.median(times, axis=0)
     print(f"{'median exercise':24}{right:8.1f}{wrong:8.1f}")
 
+    os.chdir(SOURCE / "ps1_model_and_cost")
     ours, peer = (
         milliseconds(work, "compute_cost", answers["compute_cost"])
         for work in (check, plain_assert)

@@ -13,7 +13,8 @@ import numpy as np
 
 from course_lib.checker.compare import is_shallow
 from course_lib.checker.exercise import Exercise, Function, Mistake
-from course_lib.checker.trial import Trial, run
+from course_lib.checker.running import run
+from course_lib.checker.trial import Trial
 
 
 def diagnose(exercise: Exercise, function: Function, trials: Sequence[Trial]) -> Mistake | None:

@@ -1,33 +1,13 @@
 """What an exercise is made of: cases, hints and known mistakes."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from course_lib.checker.trial import Trial
-
-Function = Callable[..., Any]
-
-TOLERANCE = 1e-9
-
-
-@dataclass(frozen=True)
-class Case:
-    """One call of the student's function, and what it should return.
-
-    A number may be out by `tolerance` times its own size (in an array, the largest entry's), or
-    times `scale` if that is larger. Give a `scale` where big terms cancel to nearly nothing.
-    `...` in `expected` stands for a value that is not judged.
-    `about` says what kind of input this is; of a hidden case, it is all that a student is told.
-    """
-
-    args: tuple[Any, ...]
-    expected: Any
-    about: str = ""
-    tolerance: float = TOLERANCE
-    scale: float = 0.0
+from course_lib.checker.case import TOLERANCE, Case, Function
+from course_lib.checker.trial import Trial
 
 
 @dataclass(frozen=True)
@@ -39,16 +19,21 @@ class Mistake:
     foretold, `shows(trial)` says instead whether a trial is consistent with the mistake.
     """
 
-    name: str
+    name: str  # a few words, shown as a heading
     message: str
     gives: Function | Sequence[Function] = ()
-    shows: "Callable[[Trial], bool] | None" = None
+    shows: Callable[[Trial], bool] | None = None
     section: str = ""  # when it is not the exercise's own
+    # What reports count it under. Give one to keep it the same when `name` is reworded.
+    id: str = field(default="", kw_only=True)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "id", self.id or re.sub(r"\s+", "-", self.name.lower()))
 
 
 @dataclass(frozen=True)
 class Exercise:
-    name: str  # of the function that the student writes; unique in the course
+    name: str  # of the function that the student writes; unique in its assignment or the lessons
     section: str  # "Lesson 3: The cost formula"
     parameters: tuple[str, ...]
     cases: Sequence[Case]  # the first one that fails is shown, so small ones go first

@@ -4,6 +4,10 @@ import linecache
 import sysconfig
 import traceback
 from pathlib import Path
+from types import FrameType
+from typing import NamedTuple
+
+from course_lib.checker.reference import FILE_ENDING
 
 _PACKAGES = Path(__file__).parents[2]
 _NOT_THE_STUDENTS = (
@@ -13,17 +17,32 @@ _NOT_THE_STUDENTS = (
 )
 
 
-def student_line(error: BaseException) -> str:
-    """Such as "line 3 of compute_cost: total = total / 0"; empty if no line is the student's."""
-    if known := getattr(error, "student_line", ""):  # the error came from another process
-        return str(known)
-    found, name, first = "", "the cell", 1
+class StudentLine(NamedTuple):
+    function: str  # empty at the top level of a cell
+    number: int  # the function's `def` line, or the cell's first, is 1
+    text: str
+
+    def __str__(self) -> str:
+        return f"line {self.number} of {self.function or 'the cell'}: {self.text}"
+
+
+def is_students(frame: FrameType) -> bool:
+    file = frame.f_code.co_filename
+    is_exercises_file = file.endswith(FILE_ENDING) and "EXERCISES" in frame.f_globals
+    return not (is_exercises_file or file.startswith(_NOT_THE_STUDENTS))
+
+
+def student_line(error: BaseException) -> StudentLine | None:
+    """The last of the student's own lines that the error passed through."""
+    if known := getattr(error, "student_line", None):  # the error came from another process
+        return known
+    found, name, first = None, "", 1
     for frame, number in traceback.walk_tb(error.__traceback__):
         code = frame.f_code
-        if code.co_filename.startswith(_NOT_THE_STUDENTS):
+        if not is_students(frame):
             continue
         if not code.co_name.startswith("<"):  # a comprehension counts as the function around it
             name, first = code.co_name, code.co_firstlineno
         if text := linecache.getline(code.co_filename, number).strip():
-            found = f"line {number - first + 1} of {name}: {text}"
+            found = StudentLine(name, number - first + 1, text)
     return found

@@ -1,14 +1,18 @@
 """The three calls that notebooks make: check, require and hint."""
 
 import difflib
+import threading
 from collections.abc import Iterable
 
-from course_lib.checker.catalogue import all_exercises
+from course_lib.checker.catalogue import UnknownExercise, all_exercises, missing_file
 from course_lib.checker.diagnosis import diagnose, diagnose_hidden
 from course_lib.checker.exercise import Case, Exercise, Function, Mistake
 from course_lib.checker.reference import UsedReference
-from course_lib.checker.trial import Trial, no_warnings, run
+from course_lib.checker.running import no_warnings, run
+from course_lib.checker.trial import Trial
 from course_lib.checker.wording import hidden_example, public_example
+
+_one_at_a_time = threading.RLock()  # a check redirects the whole process's output
 
 HINT_STEPS = ("the idea", "the formula", "the shape of the code")
 
@@ -16,19 +20,23 @@ HINT_STEPS = ("the idea", "the formula", "the shape of the code")
 class CheckFailed(AssertionError):
     """An answer is not right. Its text is fit to show to the student, even from a hidden test."""
 
-    def __init__(self, message: str, outcome: str = "wrong", mistake: str = "", section: str = ""):
+    def __init__(
+        self,
+        message: str,
+        outcome: str = "wrong",
+        mistake: str = "",
+        section: str = "",
+        mistake_id: str = "",
+    ):
         super().__init__(message)
         self.outcome = outcome  # "not started" or "wrong"
-        self.mistake = mistake  # empty unless certain
+        self.mistake = mistake  # a few words to show; empty unless certain
+        self.mistake_id = mistake_id  # what to count it under
         self.section = section
 
     def _render_traceback_(self) -> list[str]:
         """IPython shows this in place of the checker's frames."""
         return str(self).splitlines()
-
-
-class UnknownExercise(LookupError):
-    """A notebook asked for an exercise that is not in course_lib/exercises/."""
 
 
 def check(name: str, function: Function) -> None:
@@ -55,14 +63,16 @@ def require(
     parts: list[slice | None] = [exercise.parts[part]] if part else [*exercise.parts.values()]
     parts = parts or [None]
     try:
-        with no_warnings():
+        with _one_at_a_time, no_warnings():
             if hidden is None:
                 failure = _public_failure(exercise, function, parts, label)
             else:
                 failure = _hidden_failure(exercise, function, list(hidden), parts, label)
     except UsedReference as error:
         message = f"Wrong: {label}.\n{error}"
-        failure = CheckFailed(message, "wrong", "calls the library's version", exercise.section)
+        failure = CheckFailed(
+            message, "wrong", "calls the library's version", exercise.section, "used-reference"
+        )
     if failure:
         raise failure
     print(f"Right: {label} passes every {'example' if hidden is None else 'hidden test'}.")
@@ -89,6 +99,12 @@ def _find(name: str) -> Exercise:
     if not isinstance(name, str):
         raise UnknownExercise('Give the name of the exercise first, in quotes: "compute_cost".')
     if name not in exercises:
+        if file := missing_file(name):
+            raise UnknownExercise(
+                f'The file {file} is missing, so "{name}" cannot be checked. It belongs in the '
+                "same folder as this notebook.\nCopy it from the assignment's handout, or run "
+                "`course lab` again, which puts back missing files."
+            )
         close = difflib.get_close_matches(name, exercises, n=1)
         guess = f' Did you mean "{close[0]}"?' if close else ""
         raise UnknownExercise(f'There is no exercise called "{name}".{guess}')
@@ -147,4 +163,5 @@ def _wrong(exercise: Exercise, label: str, mistake: Mistake | None, example: str
     section = (mistake and mistake.section) or exercise.section
     lines = [f"Wrong: {label}.", *([mistake.message] if mistake else []), "", example, ""]
     lines.append(f'See "{section}", or run hint("{exercise.name}", 1).')
-    return CheckFailed("\n".join(lines), "wrong", mistake.name if mistake else "", section)
+    name, key = (mistake.name, mistake.id) if mistake else ("", "")
+    return CheckFailed("\n".join(lines), "wrong", name, section, key)

@@ -84,4 +84,4 @@ def hidden_example(trial: Trial) -> str:
 
 def _place(error: BaseException) -> str:
     line = student_line(error)
-    return f"    at {line[:MOST_CHARACTERS]}" if line else ""
+    return f"    at {str(line)[:MOST_CHARACTERS]}" if line else ""

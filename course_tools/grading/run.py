@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from course_lib.checker.catalogue import all_exercises, off_limits
 from course_tools.grading import limits
 from course_tools.grading.launch import WorkerProcess, cannot_start, launch
 from course_tools.grading.limits import LimitReached
@@ -84,8 +85,9 @@ class Run:
                         self.load(request, limits.SECONDS)
 
     def call(self, function: StandIn, args: tuple, kwargs: dict[str, Any]) -> Any:
+        paths = off_limits(function.__name__, all_exercises().get(function.__name__))
         try:
-            reply = self.ask("call", function, function.__name__, args, kwargs)
+            reply = self.ask("call", function, paths, args, kwargs)
         finally:
             sys.stdout.write("".join(text for kind, text in self.outputs if kind == "stdout"))
         with self._distrusting():

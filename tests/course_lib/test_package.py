@@ -13,7 +13,7 @@ MAY_IMPORT = {
     "maths": set(),
     "plots": set(),
     "explorers": {"plots"},
-    "checker": {"exercises"},
+    "checker": set(),
     "exercises": {"checker"},
 }
 

@@ -3,8 +3,8 @@
 from itertools import zip_longest
 
 import pytest
-from assignments.corpus import ANSWERS
-from assignments.marking import NOTEBOOKS, tasks
+from source.corpus import ANSWERS
+from source.marking import NOTEBOOKS, tasks
 from two_exercises import Classroom
 
 

@@ -18,8 +18,7 @@ from typing import IO, Any
 
 import numpy as np
 
-from course_lib.checker.catalogue import all_exercises
-from course_lib.checker.reference import UsedReference, forbidden
+from course_lib.checker.reference import UsedReference, call_without
 from course_lib.checker.tracing import student_line
 from course_tools.grading.worker import syscalls
 from course_tools.grading.worker.shell import OUTPUTS, Shell, seed_everything
@@ -54,7 +53,7 @@ def describe(error: BaseException) -> tuple[str, str, str]:
         name, message = "limit", "threads"
     elif isinstance(error, OSError) and error.errno in LIMIT_BY_ERRNO:
         name, message = "limit", LIMIT_BY_ERRNO[error.errno]
-    return name, message, student_line(error)
+    return name, message, str(student_line(error) or "")
 
 
 class Worker:
@@ -123,13 +122,14 @@ class Worker:
             if value:
                 names[name] = value[0]
 
-    def call(self, function: Any, name: str, args: tuple, kwargs: dict) -> tuple[Any, dict, Any]:
+    def call(
+        self, function: Any, off_limits: tuple, args: tuple, kwargs: dict
+    ) -> tuple[Any, dict, Any]:
         """The result, the arguments that the function changed, and any that it handed back."""
         given = {**dict(enumerate(args)), **kwargs}
         mutable = {k: v for k, v in given.items() if isinstance(v, list | dict | np.ndarray)}
         before = {key: self.wire.pack(value) for key, value in mutable.items()}
-        with forbidden(name):
-            result = function(*args, **kwargs)
+        result = call_without(off_limits, function, args, kwargs, every_thread=True)
         changed = {k: v for k, v in mutable.items() if self.wire.pack(v) != before[k]}
         return result, changed, next((k for k, v in mutable.items() if v is result), None)
 
@@ -142,8 +142,8 @@ def rehearse(shell: Shell) -> None:
     seed_everything()
     pipe = io.BytesIO()
     worker = Worker(shell, pipe, pipe)
-    for name in all_exercises():
-        worker.wire.send(worker.call(np.mean, name, (np.ones(2), None), {}))
+    for path in ("compute_cost", "Scaler.fit", "plots.plot_model"):
+        worker.wire.send(worker.call(np.mean, (path,), (np.ones(2), None), {}))
         pipe.seek(0)
         worker.wire.receive()
         pipe.seek(0)

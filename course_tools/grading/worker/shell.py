@@ -94,7 +94,9 @@ class Shell(InteractiveShell):
 
     def showtraceback(self, *args: Any, **kwargs: Any) -> None:
         if error := sys.exception():
-            OUTPUTS.add_text("error", f"{type(error).__name__}: {error}\n{student_line(error)}")
+            OUTPUTS.add_text(
+                "error", f"{type(error).__name__}: {error}\n{student_line(error) or ''}"
+            )
 
     showsyntaxerror = showindentationerror = showtraceback
 

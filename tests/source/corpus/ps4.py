@@ -1,4 +1,4 @@
-from assignments.corpus.answer import Answers
+from source.corpus.answer import Answers
 
 split = Answers(
     "split_rows(x, y, test_fraction, seed)",

@@ -1,6 +1,6 @@
 import pytest
-from assignments.corpus import RIGHT, WRONG
-from assignments.marking import mark, namespace_with, tasks
+from source.corpus import RIGHT, WRONG
+from source.marking import mark, namespace_with, tasks
 
 from course_lib.checker import check
 
@@ -36,7 +36,8 @@ def test_misplaced_history_loses_only_the_historys_points(answer):
     assert all("only the history's points" in str(failure) for failure in failed.values())
 
 
-def test_check_puts_the_mistake_in_a_learners_words(capsys):
+def test_check_puts_the_mistake_in_a_learners_words(capsys, monkeypatch):
+    monkeypatch.chdir(tasks()["compute_cost"].folder)
     answer = next(answer for answer in WRONG if answer.mistake == "divides by m, not 2m")
     check("compute_cost", namespace_with("compute_cost", answer.source)["compute_cost"])
     assert capsys.readouterr().out == (

@@ -2,7 +2,7 @@
 
 import io
 import linecache
-from contextlib import redirect_stdout
+from contextlib import chdir, redirect_stdout
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -12,6 +12,7 @@ import matplotlib
 import nbformat
 
 from course_lib.checker import CheckFailed
+from course_lib.checker.catalogue import exercises_in
 
 SOURCE = Path(__file__).parents[2] / "source"
 NOTEBOOKS = sorted(SOURCE.glob("*/*.ipynb"))
@@ -27,6 +28,10 @@ class Task:
     setup: CodeType
     model_answer: str
     tests: dict[str, tuple[float, CodeType]] = field(default_factory=dict)  # points and code
+
+    @property
+    def folder(self):
+        return SOURCE / self.assignment
 
     @property
     def hidden_tests(self):
@@ -71,7 +76,8 @@ def failures(name, namespace, tests=None):
     task = tasks()[name]
     for test in tests or task.tests:
         try:
-            with redirect_stdout(io.StringIO()):
+            with chdir(task.folder), redirect_stdout(io.StringIO()):
+                exercises_in(".")  # so that a cell can import from the file, as in a kernel
                 exec(task.tests[test][1], namespace)
         except CheckFailed as failure:
             yield test, failure

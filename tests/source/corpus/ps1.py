@@ -1,4 +1,4 @@
-from assignments.corpus.answer import Answers
+from source.corpus.answer import Answers
 
 model = Answers(
     "compute_model_output(x, w, b)",

@@ -1,6 +1,6 @@
 import pytest
-from assignments.marking import tasks
-from assignments.mutation import loses_hidden_points, mutants, survivors
+from source.marking import tasks
+from source.mutation import loses_hidden_points, mutants, survivors
 
 SAME_LENGTH = "The two arrays have the same length."
 SQUARED = "The difference is squared, so its sign is lost."

@@ -5,10 +5,10 @@ from pathlib import Path
 import nbformat
 import numpy as np
 import pytest
-from assignments.marking import NOTEBOOKS, failures, mark, namespace_with, tasks
+from source.marking import NOTEBOOKS, SOURCE, failures, mark, namespace_with, tasks
 
 import course_lib
-from course_lib.checker.catalogue import all_exercises
+from course_lib.checker.catalogue import exercises_in
 
 BEYOND_THE_LIBRARY = [
     *("plot_houses", "weighted_cost", "best_on_grid"),
@@ -85,7 +85,10 @@ def test_an_error_that_quotes_a_hidden_input_is_not_passed_on(name):
 def test_answer_cell_holds_one_function_as_the_exercise_describes_it(name):
     (function,) = ast.parse(tasks()[name].model_answer).body
     assert function.name == name
-    assert tuple(arg.arg for arg in function.args.args) == all_exercises()[name].parameters
+    assert (
+        tuple(arg.arg for arg in function.args.args)
+        == exercises_in(tasks()[name].folder)[name].parameters
+    )
     assert 0 < len(tasks()[name].hidden_tests) < len(tasks()[name].tests)
 
 
@@ -93,7 +96,10 @@ def test_answer_cell_holds_one_function_as_the_exercise_describes_it(name):
 def test_notebook_is_laid_out_for_nbgrader(path):
     notebook = nbformat.read(path, as_version=4)
     nbformat.validate(notebook)
-    assert [file for file in path.parent.iterdir() if file.is_file()] == [path]
+    assert {file.name for file in path.parent.iterdir() if file.is_file()} == {
+        path.name,
+        f"{path.stem[:3]}_exercises.py",
+    }
     for cell in notebook.cells:
         about = cell.metadata.nbgrader
         assert about.solution != about.locked
@@ -120,9 +126,8 @@ def test_points_are_as_the_text_says_and_enough_lie_beyond_the_library(path):
 
 
 def test_course_lib_holds_no_hidden_seed_and_no_working_line_of_an_answer_beyond_it():
-    shipped = "".join(
-        file.read_text(encoding="utf-8") for file in Path(course_lib.__file__).parent.rglob("*.py")
-    )
+    files = [*Path(course_lib.__file__).parent.rglob("*.py"), *SOURCE.glob("*/*.py")]
+    shipped = "".join(file.read_text(encoding="utf-8") for file in files)
     notebooks = "".join(path.read_text(encoding="utf-8") for path in NOTEBOOKS)
     seeds = re.findall(r"default_rng\((\d{5})\)", notebooks)
     assert len(seeds) >= len(tasks()) - 1

@@ -4,11 +4,15 @@ import warnings
 import numpy as np
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
+from running import CHECKOUT
 
-import course_lib
 from course_lib.checker import Case, CheckFailed, check, hint, require
-from course_lib.checker.reference import UsedReference, forbidden
-from course_lib.checker.tracing import student_line
+from course_lib.checker.tracing import StudentLine, student_line
+
+
+@pytest.fixture(autouse=True)
+def in_the_first_assignment(monkeypatch):
+    monkeypatch.chdir(CHECKOUT / "source" / "ps1_model_and_cost")
 
 
 def right_cost(x, y, w, b):
@@ -62,8 +66,8 @@ def test_an_error_inside_a_library_shows_the_line_that_called_it():
 
 def test_a_line_from_another_process_is_taken_as_given():
     error = ValueError()
-    error.student_line = "line 2 of f: pass"
-    assert student_line(error) == "line 2 of f: pass"
+    error.student_line = StudentLine("f", 2, "pass")
+    assert str(student_line(error)) == "line 2 of f: pass"
 
 
 def test_a_notebook_shows_the_message_and_the_cells_own_line_without_frames(capsys):
@@ -133,18 +137,3 @@ def test_hints_come_one_step_at_a_time(capsys):
         assert shown.startswith(f"Hint {step} of 3, {title}:") and shown.count("Hint") == 1
     hint("compute_cost", 4)
     assert "numbered 1, 2 and 3" in capsys.readouterr().out
-
-
-def test_the_reference_is_caught_under_an_alias_and_works_again_afterwards():
-    alias = course_lib.compute_cost
-    with pytest.raises(UsedReference, match="compute_cost"), forbidden("compute_cost"):
-        try:
-            alias([1], [2], 3, 4)
-        except BaseException:
-            print("swallowed")
-    assert alias([1], [2], 3, 4) == 12.5
-
-
-def test_other_library_functions_stay_allowed():
-    with forbidden("compute_gradient"), forbidden("no_such_exercise"):
-        assert course_lib.compute_cost([1], [2], 3, 4) == 12.5

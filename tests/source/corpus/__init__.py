@@ -3,7 +3,7 @@
 They are model-written, not collected from a class. Each `source` can be pasted into an answer cell.
 """
 
-from assignments.corpus import ps1, ps2, ps3, ps4
+from source.corpus import ps1, ps2, ps3, ps4
 
 ANSWERS = [answer for module in (ps1, ps2, ps3, ps4) for group in module.ALL for answer in group]
 RIGHT = [answer for answer in ANSWERS if answer.right]

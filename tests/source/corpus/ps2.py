@@ -1,4 +1,4 @@
-from assignments.corpus.answer import Answers
+from source.corpus.answer import Answers
 
 gradient = Answers(
     "compute_gradient(x, y, w, b)",

@@ -1,4 +1,4 @@
-from assignments.corpus.answer import Answers
+from source.corpus.answer import Answers
 
 design = Answers("design_matrix(x)", "return np.c_[x, np.ones(len(x))]")
 design.right("hstack", "x = x.reshape(len(x), -1)\nreturn np.hstack((x, np.ones((len(x), 1))))")

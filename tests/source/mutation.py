@@ -9,7 +9,7 @@ from collections import Counter
 from copy import deepcopy
 from itertools import count
 
-from assignments.marking import failures, namespace_with, tasks
+from source.marking import failures, namespace_with, tasks
 
 ARITHMETIC = [ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Pow]
 COMPARISONS = [ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq]

@@ -12,11 +12,21 @@ import numpy as np
 import pytest
 
 from course_lib.checker import CheckFailed, require
-from course_lib.checker.catalogue import all_exercises
+from course_lib.checker.catalogue import exercises_in, lesson_exercises
 
-LESSONS = Path(__file__).parents[2] / "notebooks"
+CHECKOUT = Path(__file__).parents[3]
+LESSONS = CHECKOUT / "notebooks"
+PLACES = [(LESSONS, exercise) for exercise in lesson_exercises().values()] + [
+    (folder, exercise)
+    for folder in sorted(CHECKOUT.glob("source/*/"))
+    for exercise in exercises_in(folder).values()
+]
 
-each_exercise = pytest.mark.parametrize("exercise", all_exercises().values(), ids=all_exercises())
+
+@pytest.fixture(params=PLACES, ids=lambda place: f"{place[0].name}-{place[1].name}")
+def exercise(request, monkeypatch):
+    monkeypatch.chdir(request.param[0])
+    return request.param[1]
 
 
 @cache
@@ -31,16 +41,13 @@ def sections():
     return found
 
 
-@each_exercise
 def test_it_has_three_hints_and_points_to_real_sections(exercise):
     assert len(set(filter(None, exercise.hints))) == 3
     assert {exercise.section, *(m.section for m in exercise.mistakes if m.section)} <= sections()
 
 
-@pytest.mark.parametrize("name", [name for name, e in all_exercises().items() if not e.probe])
-def test_its_cases_tell_each_mistake_from_the_right_answer_and_from_the_others(name):
-    exercise = all_exercises()[name]
-    for mistake in exercise.mistakes:
+def test_its_cases_tell_each_mistake_from_the_right_answer_and_from_the_others(exercise):
+    for mistake in () if exercise.probe else exercise.mistakes:
         for form in [mistake.gives] if callable(mistake.gives) else mistake.gives[:1]:
             with pytest.raises(CheckFailed) as caught:
                 require(exercise.name, acting_out(form, exercise))
@@ -72,7 +79,6 @@ def odd_results():
     return [ANY, np.nan, "text", loop, ragged, (ANY,) * 4, (np.full(2, np.nan), 1.0, True), {1: 2}]
 
 
-@each_exercise
 def test_an_odd_result_is_wrong_and_does_not_upset_the_checker(exercise):
     for result in odd_results():
         with pytest.raises(CheckFailed) as caught:

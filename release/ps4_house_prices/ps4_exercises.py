@@ -23,7 +23,6 @@ from course_lib.checker import Case, Exercise, Mistake, solved
 from course_lib.checker.compare import agrees, as_items, as_numbers
 from course_lib.checker.exercise import Function
 from course_lib.checker.trial import Trial
-from course_lib.exercises.ps3_matrix_form import FACTOR_MISTAKES, SAMPLE_STD, TABLES, VARIANCE
 from course_lib.inputs import Array
 
 SPLIT_FIRST = "Lesson 8: Split first"
@@ -161,6 +160,11 @@ SPLIT = Exercise(
     ),
 )
 
+TABLES = [
+    np.array([[1.0, 2.0], [2.0, 5.0], [4.0, 3.0]]),
+    np.array([[3, 10, 1], [1, 40, 0], [2, 20, 0], [5, 70, 1]]),
+    np.array([[0.7], [-0.21], [1.9], [0.333], [1.1]]),
+]
 NEW_ROWS = [
     np.array([[3.0, 4.0], [6.0, 1.0]]),
     np.array([[4, 30, 1], [9, 55, 0], [1, 5, 1]]),
@@ -171,6 +175,15 @@ NEW_ROWS = [
 def both_by(scaler: Scaler, x_train: Array, x_test: Array) -> tuple[Array, Array]:
     return scaler.transform(x_train), scaler.transform(x_test)
 
+
+VARIANCE = (
+    "variance instead of standard deviation",
+    "You use the variance. The standard deviation is its square root.",
+)
+SAMPLE_STD = (
+    "standard deviation over m - 1",
+    "Your standard deviation divides by m - 1. This course divides by m, as `np.std` does.",
+)
 
 SCALE_SETS = Exercise(
     name="scale_sets",
@@ -249,6 +262,38 @@ def wrong_only_in_b(trial: Trial) -> bool:
         (gradient[-1] - due[-1]) / weights[-1], penalty, 1e-6
     )
 
+
+FACTOR_MISTAKES = [
+    Mistake(
+        "summed instead of mean",
+        "Your gradient is m times too large: it is the summed gradient. Divide by m for the mean.",
+        lambda right, X, *args: right * len(X),
+        section="Lesson 6: Summed or mean gradient",
+    ),
+    Mistake(
+        "sign reversed",
+        "Every entry has the wrong sign. The residuals are the predictions minus the prices.",
+        lambda right, *args: -right,
+    ),
+    Mistake(
+        "half the value",
+        "Your gradient is exactly half the right value. The 2 from the square cancels the 2 in the "
+        "cost's denominator.",
+        lambda right, *args: right / 2,
+    ),
+    Mistake(
+        "twice the value",
+        "Your gradient is exactly twice the right value. The 2 from the square cancels the 2 in "
+        "the cost's denominator.",
+        lambda right, *args: right * 2,
+    ),
+    Mistake(
+        "integer weights truncated",
+        "When `weights` holds whole numbers, your result loses its fractions. An array made by "
+        "`np.zeros_like(weights)` or `weights.copy()` can hold only what `weights` holds.",
+        lambda right, X, y, weights, *rest: right.astype(weights.dtype),
+    ),
+]
 
 PENALISED = Exercise(
     name="penalised_gradient",

@@ -4,6 +4,7 @@ Students can read this file. For work that the library does not contain, the exp
 plain numbers, and the mistakes are told from those numbers: no answer is written here.
 """
 
+from collections.abc import Sequence
 from functools import reduce
 from typing import Any
 
@@ -14,15 +15,6 @@ from course_lib.checker import Case, Exercise, Mistake, solved
 from course_lib.checker.compare import agrees, as_items
 from course_lib.checker.exercise import TOLERANCE, Function
 from course_lib.checker.trial import Trial
-from course_lib.exercises.ps1_model_and_cost import (
-    LINES,
-    ONE_SHORT,
-    RETURN_IN_LOOP,
-    SKIPS_FIRST,
-    TRUSTED_LINES,
-    recorded,
-    weighting_mistakes,
-)
 from course_lib.inputs import Array
 
 DERIVING = "Lesson 4: Deriving the gradient"
@@ -30,6 +22,31 @@ GRADIENT_CODE = "Lesson 4: The gradient in code"
 BY_HAND = "Lesson 5: One step by hand"
 AT_ONCE = "Lesson 5: Updating both at once"
 LOOP = "Lesson 5: The loop"
+
+# No line fits these perfectly and no two residuals are equal, since either would hide mistakes.
+# The notebook's own six houses come twice, to show up an answer that works only for them.
+LINES: list[tuple[Any, ...]] = [
+    (np.array([1.0, 2.0, 4.0]), np.array([300.0, 450.0, 700.0]), 100.0, 50.0),
+    (*six_houses(), 160.0, 70.0),
+    (*six_houses(), 209.36293, 2.42278),
+    (np.array([3, 1, 2, 5]), np.array([7, -2, 4, 1]), 0.37, -1.25),
+    (np.array([0.7, -0.2]), np.array([0.123, 0.9]), -1.7, 0.31),
+    (np.arange(8.0) / 7, np.array([3.0, 1, 4, 1, 5, 9, 2, 6]) / 1000, 0.0123, -0.00071),
+]
+
+RETURN_IN_LOOP = (
+    "return inside the loop",
+    "Only the first house counts. Is `return` indented inside the loop? It ends the function on "
+    "the loop's first turn.",
+)
+ONE_SHORT = (
+    "loop stops one short",
+    "The last house is left out. `range(m)` already stops at m - 1, so it needs no `- 1`.",
+)
+SKIPS_FIRST = (
+    "loop skips the first example",
+    "The first house is left out. The formula counts from 1, but Python counts from 0.",
+)
 
 
 def spoiling(wrong_pair: Function, which: str = "w b wb") -> list[Function]:
@@ -424,6 +441,60 @@ DESCENT = Exercise(
         "two updates, two appends, in that order. After the loop: return four things.",
     ),
 )
+
+TRUST = [
+    np.array([1.0, 3.0, 0.5]),
+    np.array([1.0, 1.0, 0.2, 1.0, 2.0, 4.0]),
+    np.array([0.5, 0.0, 3.0, 1.0, 1.0, 0.25]),
+    np.array([2, 1, 5, 3]),
+    np.array([0.3, 0.1]),
+    np.arange(1.0, 9.0),
+]
+TRUSTED_LINES = [(*line, trust) for line, trust in zip(LINES, TRUST, strict=True)]
+
+
+def recorded(results: Sequence[Any]) -> Function:
+    """A mistake given as its result on each of LINES, which all have a different w."""
+    by_slope = {line[2]: result for line, result in zip(LINES, results, strict=True)}
+    return lambda right, x, y, w, *rest: by_slope[w]
+
+
+def weighting_mistakes(
+    function: Function, section: str, first: Function, last: Function
+) -> list[Mistake]:
+    """Mistakes in the weighted version of a library function: the cost or the gradient.
+
+    `first` and `last` give the first and the last house's share of the right result.
+    """
+    return [
+        Mistake(
+            "trust ignored",
+            "Your result is the ordinary one: `trust` makes no difference to it.",
+            lambda right, x, y, w, b, c: function(x, y, w, b),
+        ),
+        Mistake(
+            "divides by m, not the total trust",
+            "You divide by the number of houses. Here the total of `trust` takes the place of m.",
+            lambda right, x, y, w, b, c: np.multiply(right, c.mean()),
+        ),
+        Mistake(
+            "not averaged",
+            "Your sum is never divided by the total of `trust`.",
+            lambda right, x, y, w, b, c: np.multiply(right, c.sum()),
+        ),
+        Mistake(*RETURN_IN_LOOP, first, section=section),
+        Mistake(
+            *ONE_SHORT, lambda right, *args: np.subtract(right, last(right, *args)), section=section
+        ),
+        Mistake(
+            "last example only",
+            "Only the last house counts. Does the loop replace the total (`=`) instead of adding "
+            "to it (`+=`), or is the adding line outside the loop?",
+            last,
+            section=section,
+        ),
+    ]
+
 
 WEIGHTED_GRADIENTS = [
     (-411.111111111, -194.444444444),

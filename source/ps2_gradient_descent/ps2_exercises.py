@@ -1,0 +1,693 @@
+"""Exercises of ps2_gradient_descent.
+
+Students can read this file. For work that the library does not contain, the expected values are
+plain numbers, and the mistakes are told from those numbers: no answer is written here.
+"""
+
+from collections.abc import Sequence
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from course_lib import compute_cost, compute_gradient, gradient_descent, six_houses
+from course_lib.checker import Case, Exercise, Mistake, solved
+from course_lib.checker.compare import agrees, as_items
+from course_lib.checker.exercise import TOLERANCE, Function
+from course_lib.checker.trial import Trial
+from course_lib.inputs import Array
+
+DERIVING = "Lesson 4: Deriving the gradient"
+GRADIENT_CODE = "Lesson 4: The gradient in code"
+BY_HAND = "Lesson 5: One step by hand"
+AT_ONCE = "Lesson 5: Updating both at once"
+LOOP = "Lesson 5: The loop"
+
+# No line fits these perfectly and no two residuals are equal, since either would hide mistakes.
+# The notebook's own six houses come twice, to show up an answer that works only for them.
+LINES: list[tuple[Any, ...]] = [
+    (np.array([1.0, 2.0, 4.0]), np.array([300.0, 450.0, 700.0]), 100.0, 50.0),
+    (*six_houses(), 160.0, 70.0),
+    (*six_houses(), 209.36293, 2.42278),
+    (np.array([3, 1, 2, 5]), np.array([7, -2, 4, 1]), 0.37, -1.25),
+    (np.array([0.7, -0.2]), np.array([0.123, 0.9]), -1.7, 0.31),
+    (np.arange(8.0) / 7, np.array([3.0, 1, 4, 1, 5, 9, 2, 6]) / 1000, 0.0123, -0.00071),
+]
+
+RETURN_IN_LOOP = (
+    "return inside the loop",
+    "Only the first house counts. Is `return` indented inside the loop? It ends the function on "
+    "the loop's first turn.",
+)
+ONE_SHORT = (
+    "loop stops one short",
+    "The last house is left out. `range(m)` already stops at m - 1, so it needs no `- 1`.",
+)
+SKIPS_FIRST = (
+    "loop skips the first example",
+    "The first house is left out. The formula counts from 1, but Python counts from 0.",
+)
+
+
+def spoiling(wrong_pair: Function, which: str = "w b wb") -> list[Function]:
+    """Forms of a mistake that spoils dj_dw alone ("w"), dj_db alone ("b") or both ("wb")."""
+
+    def form(spoilt: str) -> Function:
+        def gives(right: Any, *args: Any) -> tuple[float, float]:
+            wrong = wrong_pair(np.array(right), *args)
+            return (wrong if "w" in spoilt else right)[0], (wrong if "b" in spoilt else right)[1]
+
+        return gives
+
+    return [form(spoilt) for spoilt in which.split()]
+
+
+def terms(x: Array, y: Array, w: float, b: float, power: int = 1) -> Array:
+    """One row for each house: what it adds to dj_dw and to dj_db, once divided by m."""
+    r = (w * x + b - y) ** power
+    return np.column_stack([r * x, r]) / len(x)
+
+
+# These show in any gradient, weighted or not.
+PAIR_MISTAKES = [
+    Mistake(
+        "pair swapped",
+        "Both numbers are right, but in the wrong order. dj_dw comes first, then dj_db.",
+        lambda right, *args: right[::-1],
+        section=GRADIENT_CODE,
+    ),
+    Mistake(
+        "sign reversed",
+        "The sign is reversed. The residual is the prediction minus the price, and the gradient "
+        "points uphill; it is the descent step that turns it round.",
+        spoiling(lambda right, *args: -right),
+    ),
+    Mistake(
+        "x left out of dj_dw",
+        "Your dj_dw is the same as dj_db. In dj_dw each residual is multiplied by its own x.",
+        lambda right, *args: (right[1], right[1]),
+    ),
+    Mistake(
+        "x put into dj_db",
+        "Your dj_db is the same as dj_dw. Only dj_dw multiplies the residuals by x.",
+        lambda right, *args: (right[0], right[0]),
+    ),
+    Mistake(
+        "half the value",
+        "A derivative is exactly half the right value. The 2 from the square cancels the 2 in "
+        "the cost's denominator, so the gradient has no 2 in it.",
+        spoiling(lambda right, *args: right / 2),
+    ),
+    Mistake(
+        "twice the value",
+        "A derivative is exactly twice the right value. The 2 from the square cancels the 2 in "
+        "the cost's denominator, so the gradient has no 2 in it.",
+        spoiling(lambda right, *args: right * 2),
+    ),
+]
+
+GRADIENT = Exercise(
+    name="compute_gradient",
+    section=DERIVING,
+    parameters=("x", "y", "w", "b"),
+    # The third of LINES is the best fit, where the gradient is all rounding error.
+    cases=solved(compute_gradient, [*LINES[:2], (*six_houses(), 231.7, 12.3), *LINES[3:]]),
+    mistakes=[
+        *PAIR_MISTAKES,
+        Mistake(
+            "not averaged",
+            "A derivative is m times too large. Both sums have to be divided by m.",
+            spoiling(lambda right, x, *args: right * len(x)),
+        ),
+        Mistake(
+            "averaged twice",
+            "A derivative is m times too small: it is divided by m twice. `np.mean` has already "
+            "divided once.",
+            spoiling(lambda right, x, *args: right / len(x)),
+        ),
+        Mistake(
+            "w in the place of x",
+            "In dj_dw you multiply the residuals by w. Each is multiplied by its own house's x.",
+            lambda right, x, y, w, b: (w * right[1], right[1]),
+        ),
+        Mistake(
+            "product of the means",
+            "You multiply the mean residual by the mean x. Multiply each residual by its own x "
+            "first, and then take the mean.",
+            lambda right, x, *args: (right[1] * x.mean(), right[1]),
+        ),
+        Mistake(
+            "residual squared",
+            "You square the residuals. The cost does, but taking its slope removes the square.",
+            [
+                *spoiling(lambda right, x, y, w, b: terms(x, y, w, b, 2).sum(axis=0)),
+                lambda right, x, y, w, b: terms(x, y, w, b, 2).sum(axis=0) / 2,
+            ],
+        ),
+        Mistake(
+            "last example only",
+            "Only the last house counts. Does the loop replace the totals (`=`) instead of adding "
+            "to them (`+=`), or are the adding lines outside the loop?",
+            lambda right, *args: terms(*args)[-1],
+            section=GRADIENT_CODE,
+        ),
+        Mistake(
+            "one sum outside the loop",
+            "One derivative is right, but only the last house counts in the other. Its line must "
+            "be indented inside the loop, and must add (`+=`).",
+            spoiling(lambda right, *args: terms(*args)[-1], "w b"),
+            section=GRADIENT_CODE,
+        ),
+        Mistake(
+            "divided inside the loop",
+            "A running total is divided by m on every turn of the loop. Divide once, after it.",
+            spoiling(lambda right, x, *args: reduce(lambda a, t: a / len(x) + t, terms(x, *args))),
+            section=GRADIENT_CODE,
+        ),
+        Mistake(
+            "never summed",
+            "You return numbers for each house. Each derivative is one number: add them up.",
+            spoiling(lambda right, *args: terms(*args).T),
+            section=GRADIENT_CODE,
+        ),
+        Mistake(
+            *RETURN_IN_LOOP,
+            [
+                lambda right, *args: terms(*args)[0],
+                lambda right, x, *args: terms(x, *args)[0] * len(x),
+            ],
+            section=GRADIENT_CODE,
+        ),
+        Mistake(*ONE_SHORT, lambda right, *args: right - terms(*args)[-1], section=GRADIENT_CODE),
+        Mistake(*SKIPS_FIRST, lambda right, *args: right - terms(*args)[0], section=GRADIENT_CODE),
+    ],
+    hints=(
+        "Each house pulls on the line in proportion to its residual, and a larger house has more\n"
+        "leverage on the slope. The gradient is the average pull.",
+        "With r_i = w * x_i + b - y_i: dj_dw is the mean of r_i * x_i; dj_db is the mean of r_i.",
+        "Start two totals at 0, and add to both on each turn of one loop. After the loop, divide\n"
+        "each by m, and return the one for w first.",
+    ),
+)
+
+
+def bowl_cost(x: Array, y: Array, w: float, b: float) -> float:
+    """Another cost altogether, to see that the functions passed in are the ones used."""
+    return (w - 3) ** 2 + (b + 1) ** 2
+
+
+def bowl_gradient(x: Array, y: Array, w: float, b: float) -> tuple[float, float]:
+    return 2 * (w - 3), 2 * (b + 1)
+
+
+def following(direction: Function) -> Function:
+    """A descent that steps against direction(gradient, w, b, alpha, start), not the gradient."""
+
+    def gives(right: Any, *args: Any) -> Any:
+        x, y, w_in, b_in, alpha, num_iters, cost, gradient = args
+
+        def misread(x: Array, y: Array, w: float, b: float) -> Any:
+            return direction(lambda *p: np.array(gradient(x, y, *p)), w, b, alpha, (w_in, b_in))
+
+        return gradient_descent(x, y, w_in, b_in, alpha, num_iters, cost, misread)
+
+    return gives
+
+
+def given(**changes: Function) -> Function:
+    """A right descent, run as though some of its arguments had been different."""
+
+    def gives(right: Any, *args: Any) -> Any:
+        named = dict(zip(DESCENT.parameters, args, strict=True))
+        return gradient_descent(**named | {key: new(named[key]) for key, new in changes.items()})
+
+    return gives
+
+
+def starting_early(rows: slice, which: str) -> Function:
+    """Histories ("J", "p" or both) that begin at the starting point, cut down to `rows`."""
+
+    def gives(right: Any, x: Array, y: Array, w_in: float, b_in: float, *rest: Any) -> Any:
+        w, b, J, p = right
+        early_J, early_p = [rest[2](x, y, w_in, b_in), *J][rows], [[w_in, b_in], *p][rows]
+        return w, b, early_J if "J" in which else J, early_p if "p" in which else p
+
+    return gives
+
+
+def steps(trial: Trial) -> int:
+    return int(trial.args[5])
+
+
+def histories(trial: Trial) -> list[Any] | None:
+    """What was returned after w and b, provided that those two are right."""
+    items = as_items(trial.result)
+    return items[2:] if items and agrees(items[:2], trial.case.expected[:2], TOLERANCE) else None
+
+
+def has_gaps(trial: Trial) -> bool:
+    """Whether the histories hold only right entries, but not all of them."""
+    lists = [as_items(history) for history in histories(trial) or []]
+    if len(lists) != 2 or lists[0] is None or lists[1] is None:
+        return False
+    J, p = lists[0], lists[1]
+    entries_are_right = all(
+        any(agrees(entry, due, TOLERANCE) for due in whole)
+        for kept, whole in zip((J, p), trial.case.expected[2:], strict=True)
+        for entry in kept
+    )
+    # Printing ten times in a run happens to record every step of a short one.
+    return entries_are_right and (steps(trial) <= 10 or min(len(J), len(p)) < steps(trial) - 1)
+
+
+USUAL = (compute_cost, compute_gradient)
+
+DESCENT = Exercise(
+    name="gradient_descent",
+    section=LOOP,
+    parameters=(
+        *("x", "y", "w_in", "b_in", "alpha", "num_iters"),
+        *("cost_function", "gradient_function"),
+    ),
+    parts={"w and b": slice(2), "history": slice(2, None)},
+    cases=solved(
+        gradient_descent,
+        [
+            (*LINES[0], 0.1, 1, *USUAL),
+            (*LINES[3], 0.03, 3, *USUAL),
+            (*LINES[0][:2], 1.0, 2.5, 0.15, 2, bowl_cost, bowl_gradient),
+            (*LINES[1], 0.01, 20, *USUAL),
+            (*LINES[0], 0.1, 0, *USUAL),
+        ],
+    ),
+    mistakes=[
+        Mistake(
+            "adds the gradient",
+            "Your steps go uphill. The gradient points uphill, so descent subtracts it.",
+            [
+                following(lambda g, w, b, *rest: -g(w, b)),
+                following(lambda g, w, b, *rest: g(w, b) * [-1, 1]),
+                following(lambda g, w, b, *rest: g(w, b) * [1, -1]),
+            ],
+            section=BY_HAND,
+        ),
+        Mistake(
+            "gradient recomputed between the updates",
+            "One parameter moves, and then the gradient is taken again for the other. Both updates "
+            "must come from one call of gradient_function.",
+            [
+                following(lambda g, w, b, a, start: (g(w, b)[0], g(w - a * g(w, b)[0], b)[1])),
+                following(lambda g, w, b, a, start: (g(w, b - a * g(w, b)[1])[0], g(w, b)[1])),
+            ],
+            section=AT_ONCE,
+        ),
+        Mistake(
+            "gradient always taken at the start",
+            "Every step uses the gradient at the starting point. Take it afresh inside the loop, "
+            "at the current w and b rather than at w_in and b_in.",
+            following(lambda g, w, b, alpha, start: g(*start)),
+        ),
+        Mistake(
+            "every step leaves from the start",
+            "Every step sets out from w_in and b_in again. Go on from the current w and b.",
+            following(lambda g, w, b, a, start: g(w, b) + np.subtract((w, b), start) / a),
+        ),
+        Mistake(
+            "b updated with w's derivative",
+            "b moves by dj_dw. Each parameter has its own derivative: b's is dj_db.",
+            following(lambda g, w, b, *rest: g(w, b)[[0, 0]]),
+            section=BY_HAND,
+        ),
+        Mistake(
+            "w updated with b's derivative",
+            "w moves by dj_db. Each parameter has its own derivative: w's is dj_dw.",
+            following(lambda g, w, b, *rest: g(w, b)[[1, 1]]),
+            section=BY_HAND,
+        ),
+        Mistake(
+            "pair unpacked swapped",
+            "w moves by b's derivative, and b by w's. gradient_function returns dj_dw first.",
+            following(lambda g, w, b, *rest: g(w, b)[::-1]),
+        ),
+        Mistake(
+            "learning rate left out",
+            "Your steps are the whole gradient. Multiply it by alpha.",
+            given(alpha=lambda alpha: 1.0),
+            section=BY_HAND,
+        ),
+        Mistake(
+            "starting values ignored",
+            "Your run starts from 0, whatever it is given. Start from w_in and b_in.",
+            [
+                given(w_in=lambda w: 0.0, b_in=lambda b: 0.0),
+                given(w_in=lambda w: 0.0),
+                given(b_in=lambda b: 0.0),
+            ],
+        ),
+        Mistake(
+            "passed-in functions ignored",
+            "You call compute_cost or compute_gradient by name. Call the parameters cost_function "
+            "and gradient_function, so that the same loop can descend any cost.",
+            [
+                given(gradient_function=lambda f: compute_gradient),
+                given(cost_function=lambda f: compute_cost),
+                given(cost_function=lambda f: USUAL[0], gradient_function=lambda f: USUAL[1]),
+            ],
+        ),
+        Mistake(
+            "descends on the notebook's own data",
+            "Your steps follow the notebook's six houses. Pass on the parameters x and y, not "
+            "x_train and y_train.",
+            [
+                given(gradient_function=lambda f: lambda x, y, w, b: f(*six_houses(), w, b)),
+                given(x=lambda x: six_houses()[0], y=lambda y: six_houses()[1]),
+            ],
+        ),
+        Mistake(
+            "one step short",
+            "You take one step too few. `range(num_iters)` has exactly num_iters turns.",
+            given(num_iters=lambda n: max(n - 1, 0)),
+        ),
+        Mistake(
+            "one step too many",
+            "You take one step too many. `range(num_iters)` has exactly num_iters turns.",
+            given(num_iters=lambda n: n + 1),
+        ),
+        Mistake(
+            "return inside the loop",
+            "You only ever take one step. Is `return` indented inside the loop?",
+            lambda right, *args: given(num_iters=lambda n: 1)(right, *args) if args[5] else None,
+        ),
+        Mistake(
+            "history holds the starting point",
+            "Your history has an extra first entry, for the starting point. Entry 0 is the state "
+            "after the first update. This costs only the history's points.",
+            [starting_early(slice(None), which) for which in ("J", "p", "Jp")],
+        ),
+        Mistake(
+            "history shifted by one",
+            "Your history is one step behind. Record the cost and the pair after the update, not "
+            "before it. This costs only the history's points.",
+            [starting_early(slice(-1), which) for which in ("J", "p", "Jp")],
+        ),
+        Mistake(
+            "one list in every history entry",
+            "Every entry of p_history shows the final w and b. You append the same list each time "
+            "and then change it. Append a new `[w, b]` on every step.",
+            lambda right, *args: (*right[:3], [right[:2]] * len(right[3])),
+        ),
+        Mistake(
+            "history kept only on some steps",
+            "Your history has fewer entries than there were steps. Are the `append` lines inside "
+            "the `if` that prints progress, or outside the loop?",
+            shows=has_gaps,
+        ),
+        Mistake(
+            "progress print divides by zero",
+            "Your loop divides by zero on short runs. With fewer than 10 steps `num_iters // 10` "
+            "is 0, and `i % 0` is an error. You need not print progress at all.",
+            shows=lambda trial: (
+                isinstance(trial.error, ZeroDivisionError)
+                if 0 < steps(trial) < 10
+                else trial.error is None or isinstance(trial.error, ZeroDivisionError)
+            ),
+        ),
+        Mistake(
+            "fails when there are no steps",
+            "Your function goes wrong when num_iters is 0. The loop does not run then, so "
+            "return w_in, b_in and two empty histories.",
+            shows=lambda trial: (
+                trial.right if steps(trial) else trial.error is not None or not histories(trial)
+            ),
+        ),
+        Mistake(
+            "does not return four values",
+            "Your w and b are right, but four values are due: w, b, J_history and p_history.",
+            lambda right, *args: (right[:2], *right[2:]),
+            shows=lambda trial: (rest := histories(trial)) is not None and len(rest) != 2,
+        ),
+        Mistake(
+            "histories swapped",
+            "The two histories have changed places. J_history comes before p_history.",
+            lambda right, *args: (*right[:2], right[3], right[2]),
+        ),
+    ],
+    hints=(
+        "Repeat one step num_iters times: find the slope where you stand, move a little way\n"
+        "against it, and write down where you landed.",
+        "From one call of gradient_function: the new w is w - alpha * dj_dw, and the new b is\n"
+        "b - alpha * dj_db.",
+        "Before the loop: set w and b, and make two empty lists. In the loop: one gradient call,\n"
+        "two updates, two appends, in that order. After the loop: return four things.",
+    ),
+)
+
+TRUST = [
+    np.array([1.0, 3.0, 0.5]),
+    np.array([1.0, 1.0, 0.2, 1.0, 2.0, 4.0]),
+    np.array([0.5, 0.0, 3.0, 1.0, 1.0, 0.25]),
+    np.array([2, 1, 5, 3]),
+    np.array([0.3, 0.1]),
+    np.arange(1.0, 9.0),
+]
+TRUSTED_LINES = [(*line, trust) for line, trust in zip(LINES, TRUST, strict=True)]
+
+
+def recorded(results: Sequence[Any]) -> Function:
+    """A mistake given as its result on each of LINES, which all have a different w."""
+    by_slope = {line[2]: result for line, result in zip(LINES, results, strict=True)}
+    return lambda right, x, y, w, *rest: by_slope[w]
+
+
+def weighting_mistakes(
+    function: Function, section: str, first: Function, last: Function
+) -> list[Mistake]:
+    """Mistakes in the weighted version of a library function: the cost or the gradient.
+
+    `first` and `last` give the first and the last house's share of the right result.
+    """
+    return [
+        Mistake(
+            "trust ignored",
+            "Your result is the ordinary one: `trust` makes no difference to it.",
+            lambda right, x, y, w, b, c: function(x, y, w, b),
+        ),
+        Mistake(
+            "divides by m, not the total trust",
+            "You divide by the number of houses. Here the total of `trust` takes the place of m.",
+            lambda right, x, y, w, b, c: np.multiply(right, c.mean()),
+        ),
+        Mistake(
+            "not averaged",
+            "Your sum is never divided by the total of `trust`.",
+            lambda right, x, y, w, b, c: np.multiply(right, c.sum()),
+        ),
+        Mistake(*RETURN_IN_LOOP, first, section=section),
+        Mistake(
+            *ONE_SHORT, lambda right, *args: np.subtract(right, last(right, *args)), section=section
+        ),
+        Mistake(
+            "last example only",
+            "Only the last house counts. Does the loop replace the total (`=`) instead of adding "
+            "to it (`+=`), or is the adding line outside the loop?",
+            last,
+            section=section,
+        ),
+    ]
+
+
+WEIGHTED_GRADIENTS = [
+    (-411.111111111, -194.444444444),
+    (-245.543478261, -76.9565217391),
+    (-30.8170448174, -19.778001913),
+    (-8.43818181818, -3.35545454545),
+    (-0.514075, -0.81475),
+    (0.00268380952381, 0.00299),
+]
+# What the first and the last house contribute to each of those.
+FIRST = [
+    (-33.3333333333, -33.3333333333),
+    (-2.17391304348, -2.17391304348),
+    (-3.32298173913, -3.32298173913),
+    (-3.89454545455, -1.29818181818),
+    (-0.526575, -0.75225),
+    (-0.0, -0.000103055555556),
+]
+LAST = [
+    (-111.111111111, -27.7777777778),
+    (-205.913043478, -64.347826087),
+    (-8.01611742609, -2.50503669565),
+    (-0.545454545455, -0.109090909091),
+    (0.0125, -0.0625),
+    (0.00124222222222, 0.00124222222222),
+]
+
+WEIGHTED_GRADIENT = Exercise(
+    name="weighted_gradient",
+    section=DERIVING,
+    parameters=("x", "y", "w", "b", "trust"),
+    cases=[Case(*case) for case in zip(TRUSTED_LINES, WEIGHTED_GRADIENTS, strict=True)],
+    mistakes=[
+        *PAIR_MISTAKES,
+        *weighting_mistakes(compute_gradient, GRADIENT_CODE, recorded(FIRST), recorded(LAST)),
+    ],
+    hints=(
+        "Trust does not change when w or b does. A fixed number that multiplies a term multiplies\n"
+        "that term's slope too.",
+        "The slope of r_i^2 is 2 * r_i * x_i along w, and 2 * r_i along b. Put those in the place\n"
+        "of r_i^2 in the weighted cost, and see what cancels.",
+        "Begin as in compute_gradient. Each term of both sums gains one more factor, and both are\n"
+        "divided by something other than m.",
+    ),
+)
+
+FADING_RUNS = [(*LINES[0], 0.1, 0.5, 1), (*LINES[0], 0.1, 0.5, 2), (*LINES[3], 0.03, 0.8, 5)]
+
+
+def ends_at(*ends: tuple[float, float]) -> Function:
+    """Where a faulty loop ends, on each of FADING_RUNS."""
+    by_steps = {run[-1]: end for run, end in zip(FADING_RUNS, ends, strict=True)}
+    return lambda right, *args: by_steps[args[-1]]
+
+
+FADING_ENDS = [
+    (151.666666667, 70.0),
+    (157.083333333, 72.9722222222),
+    (0.887778791967, -1.05316940704),
+]
+
+FADING = Exercise(
+    name="fading_descent",
+    section=LOOP,
+    parameters=("x", "y", "w", "b", "alpha", "fade", "num_iters"),
+    off_limits=("gradient_descent",),
+    cases=[Case(*case) for case in zip(FADING_RUNS, FADING_ENDS, strict=True)],
+    mistakes=[
+        Mistake(
+            "loop not repaired",
+            "This is the loop as it was given: all three faults are still there.",
+            ends_at(
+                (125.833333333, 40.0), (169.625, 22.5138888889), (2.0247341029, -1.91621184913)
+            ),
+        ),
+        Mistake(
+            "two faults left",
+            "You have mended one fault, and two are left.",
+            [
+                ends_at(
+                    (125.833333333, 60.0),
+                    (167.291666667, 76.4861111111),
+                    (1.81348992852, -0.664625975989),
+                ),
+                ends_at(
+                    (151.666666667, 30.0),
+                    (187.583333333, 15.0277777778),
+                    (1.68324224394, -1.7624199252),
+                ),
+                ends_at(
+                    (125.833333333, 40.0),
+                    (143.791666667, 32.5138888889),
+                    (0.989931060624, -1.49074581807),
+                ),
+            ],
+        ),
+        Mistake(
+            "sums carried over between steps",
+            "One fault is left. The first step is right, but later ones still carry the gradients "
+            "of the steps before them.",
+            ends_at(
+                (151.666666667, 70.0),
+                (182.916666667, 82.9722222222),
+                (1.54989505394, -0.788108240636),
+            ),
+        ),
+        Mistake(
+            "rate does not fade",
+            "One fault is left. Every step has the same rate. Print it, and compare with the rule.",
+            ends_at(
+                (125.833333333, 60.0),
+                (141.458333333, 66.4861111111),
+                (0.934151293646, -1.03086449074),
+            ),
+            section="Lesson 5: Choosing the learning rate",
+        ),
+        Mistake(
+            "adds the gradient",
+            "One fault is left. One of the two parameters moves uphill.",
+            ends_at(
+                (151.666666667, 30.0), (161.75, 25.0277777778), (0.929793645736, -1.4628771616)
+            ),
+            section=BY_HAND,
+        ),
+    ],
+    hints=(
+        "Work out the first step of the smallest example on paper, and compare. When one step is\n"
+        "right, try two: one of the faults shows only from the second step on.",
+        "Step k, counting from 0, has the rate alpha * fade^k. It moves both parameters against\n"
+        "the gradient at the current point, which owes nothing to earlier steps.",
+        "Print rate, dj_dw and dj_db on every step. Two lines are in the wrong place, one line\n"
+        "lacks something, and one has a wrong sign.",
+    ),
+)
+
+
+def wrong_only_when(test: Function) -> Function:
+    """Whether test(history, label given, label due) holds of every run that is mislabelled."""
+
+    def shows(trial: Trial) -> bool:
+        labels, runs, due = as_items(trial.result), trial.args[0], trial.case.expected
+        if labels is None or len(labels) != len(due) or not all(isinstance(s, str) for s in labels):
+            return False
+        return all(a == b or test(run, a, b) for run, a, b in zip(runs, labels, due, strict=True))
+
+    return shows
+
+
+SORT = Exercise(
+    name="sort_runs",
+    section="Lesson 5: Choosing the learning rate",
+    parameters=("histories", "lowest"),
+    cases=[
+        Case(
+            ([[100.0, 90.0, 81.0], [100.0, 9.0, 0.5], [100.0, 400.0, 1600.0]], 0.0),
+            ["slow", "good", "diverging"],
+        ),
+        Case(([[900.0, 520.0, 503.0], [900.0, 600.0, 505.0]], 500.0), ["good", "slow"]),
+        Case(([[50.0, 1e200, np.inf, np.nan], [50.0, 60.0, 2.1]], 2.0), ["diverging", "good"]),
+        Case(([[7.0, 7.0], [9.0, 3.0, 8.0], [3.0, 3.0]], 3.0), ["slow", "slow", "good"]),
+    ],
+    mistakes=[
+        Mistake(
+            "nan not noticed",
+            "A run that ends in nan is not called diverging. Every `<` or `>` with nan is False, "
+            "so ask `np.isfinite` instead.",
+            shows=wrong_only_when(lambda run, *labels: not np.isfinite(run).all()),
+        ),
+        Mistake(
+            "level run called diverging",
+            "A run that ends exactly where it began is not diverging: its last cost is not higher.",
+            shows=wrong_only_when(lambda run, said, due: run[0] == run[-1] and said == "diverging"),
+        ),
+        Mistake(
+            "return inside the loop",
+            "Only the first run gets a label. Is `return` indented inside the loop?",
+            [lambda right, *args: right[:1], lambda right, *args: right[0]],
+            section=LOOP,
+        ),
+        Mistake(
+            "loop stops one short",
+            "The last run gets no label. `range(n)` already stops at n - 1.",
+            lambda right, *args: right[:-1],
+            section=LOOP,
+        ),
+    ],
+    hints=(
+        "Judge one run at a time, and ask the three questions in the order given.",
+        "The gap at the start is the first cost minus lowest, and the gap at the end is the last\n"
+        "cost minus lowest. Multiply rather than divide to compare them: a gap can be 0.",
+        "An empty list, a loop over the histories, and if / elif / else, each appending one word.\n"
+        "`np.all(np.isfinite(run))` tests a whole run, and position -1 is the last.",
+    ),
+)
+
+EXERCISES = [GRADIENT, DESCENT, WEIGHTED_GRADIENT, FADING, SORT]
