@@ -100,7 +100,7 @@ def frame(tree):
     text = json.dumps(tree).encode()
     return struct.pack('<II', len(text), 8) + text + bytes(8)
 def compute_model_output(x, w, b):
-    sys._getframe(1).f_locals['self'].wire.write({junk})
+    sys._getframe(2).f_locals['self'].wire.write({junk})
     return w * x + b
 """
     graded = room.grade(room.notebook(compute_model_output=answer))
