@@ -11,7 +11,7 @@ import sys
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
 
@@ -34,6 +34,11 @@ class _Call:
     arguments: Sequence[Any]
     every_thread: bool
     used: str = ""
+
+    @cached_property
+    def handed(self) -> set[int]:
+        """The ids of the code of the functions among the arguments."""
+        return set(map(id, _codes_in(self.arguments)))
 
 
 _calls: dict[FrameType, _Call] = {}
@@ -65,11 +70,10 @@ class _Tripwire:
 
     def _is_misused(self, start: FrameType, call: _Call) -> bool:
         """A function that the answer was handed may be called, and may itself call anything."""
-        handed = set(_codes_in(call.arguments))
-        if self.real.__code__ in handed:
+        if id(self.real.__code__) in call.handed:
             return False
         for frame in _stack(sys._getframe()):
-            if frame.f_code in handed:
+            if id(frame.f_code) in call.handed:
                 return False
             if frame is start:
                 return True

@@ -154,7 +154,8 @@ class Run:
         if not callable(value):
             raise TypeError(f"a test cannot pass a {type(value).__name__} to the student's code")
         module, name = str(getattr(value, "__module__", "")), getattr(value, "__qualname__", "")
-        if module.startswith("course_lib.") and vars(sys.modules[module]).get(name) is value:
+        is_released = module.startswith("course_lib.") or module.endswith("_exercises")
+        if is_released and vars(sys.modules[module]).get(name) is value:
             return f"{module}:{name}"  # public, so the worker can call its own copy, with no pipe
         if value not in self.callbacks:
             self.callbacks.append(value)
