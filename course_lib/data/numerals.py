@@ -4,8 +4,9 @@ import math
 import re
 
 SIGN = r"[-+\u2212\u2013]"
+# Ł is the byte of £ in another code page, and a table may hold no word that tells the two apart.
 CURRENCY = (
-    r"[A-Z]{0,2}[$¢£¤¥\u20a0-\u20c0\uffe5]|[円元원]|kr\.?|Fr\.|Rs\.?|zł|Kč|Ft|руб\.?"
+    r"[A-Z]{0,2}[$¢£Ł¤¥\u20a0-\u20c0\uffe5]|[円元원]|kr\.?|Fr\.|Rs\.?|zł|Kč|Ft|руб\.?"
     r"|USD|EUR|GBP|CHF|CAD|AUD|NZD|JPY|CNY|INR|BRL|MXN|SEK|NOK|DKK|PLN|CZK|ZAR"
 )
 
@@ -22,11 +23,12 @@ def pattern(decimal: str, thousands: str) -> re.Pattern[str]:
 
 
 PATTERNS = {".": pattern(".", thousands=","), ",": pattern(",", thousands=".")}
+FULL_WIDTH = str.maketrans("．，－％＄", ".,-%$")
 
 
 def read_number(text: str, decimal: str) -> tuple[float, str] | None:
     """The value and its currency or per cent sign, or None if `text` is not such a number."""
-    match = PATTERNS[decimal].fullmatch(text) if len(text) <= 100 else None
+    match = PATTERNS[decimal].fullmatch(text.translate(FULL_WIDTH)) if len(text) <= 100 else None
     if not match or not (match["whole"] or match["fraction"]):
         return None
     signs = [sign for sign in match.group("bracket", "sign", "late_sign") if sign]

@@ -1,20 +1,27 @@
-"""A table of text from a CSV file, however a spreadsheet saved it. Rosters are read here too."""
+"""A table of text from a CSV file or a workbook. Rosters are read here too."""
 
 import csv
 import io
-import unicodedata
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
+from course_lib.data.csv_text import (
+    BYTE_ORDER_MARK,
+    HEADER_SEARCH_CHARACTERS,
+    HEADER_SEARCH_ROWS,
+    CsvText,
+    find_header,
+    fold,
+    read_csv_text,
+    refuse_larger,
+)
+from course_lib.data.workbooks import is_workbook, read_sheet
+
+__all__ = ["Row", "Table", "fold", "read_table", "require_aligned", "top_of"]
+
 MAX_MEGABYTES = 50
-HEADER_SEARCH_CHARACTERS = 20_000
-SEPARATORS = ",;\t|"
-# What spreadsheets write on Windows and macOS, in Western, Slavic and East Asian languages.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1250", "cp1251"]
-ENCODINGS += ["mac_roman", "cp932", "gb18030", "cp949", "cp950"]
-BYTE_ORDER_MARK = "\ufeff"
-SAVE_AS = "In the spreadsheet, choose Save As and then CSV UTF-8."
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,9 +29,13 @@ class Row:
     number: int  # as a spreadsheet shows it, counting from 1
     cells: list[str]  # without the spaces around them
     text: str  # exactly as it stands in the file
+    stored: tuple[float | None, ...] = ()  # in a workbook, the value of each cell that is a number
 
     def __getitem__(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
+
+    def stored_number(self, column: int) -> float | None:
+        return self.stored[column] if column < len(self.stored) else None
 
 
 @dataclass(frozen=True)
@@ -53,7 +64,10 @@ class Table:
         return None
 
     def to_bytes(self, changes: Mapping[int, Mapping[int, str]]) -> bytes:
-        """The file again, with `changes[row number][column]` written in and all else kept."""
+        """The file again, with `changes[row number][column]` written in and all else kept.
+
+        A workbook's sheet comes back as a CSV file in UTF-8.
+        """
         texts = [
             self._rewrite(row, changes[row.number]) if row.number in changes else row.text
             for row in self.all_rows
@@ -64,81 +78,53 @@ class Table:
         with_spaces = next(csv.reader(io.StringIO(row.text, newline=""), delimiter=self.separator))
         cells = with_spaces if len(with_spaces) == len(row.cells) else list(row.cells)
         cells += [""] * (max(changes) + 1 - len(cells))
-        line = io.StringIO()
-        csv.writer(line, delimiter=self.separator).writerow(
-            changes.get(column, cell) for column, cell in enumerate(cells)
-        )
+        line = csv_line((changes.get(i, cell) for i, cell in enumerate(cells)), self.separator)
         line_ending = row.text[len(row.text.rstrip("\r\n")) :]
-        return line.getvalue().removesuffix("\r\n") + line_ending
+        return line.removesuffix("\r\n") + line_ending
 
 
 def read_table(path: str | Path, expected: Collection[str]) -> Table:
-    """Read a CSV file. The `expected` column names show which row is the header."""
+    """Read a CSV or .xlsx file. The `expected` column names show which row is the header."""
     path = Path(path).expanduser()
-    wanted = {fold(name) for name in expected}
-    # A few rows seldom settle their encoding, and a title misleads csv.Sniffer. The right
-    # encoding and separator are the ones under which a row holds the expected names.
-    guesses = [
-        (header_score(cells, wanted), encoding, text, separator, number)
-        for encoding, text in readings(path)
-        for separator in SEPARATORS
-        for number, cells in enumerate(first_rows(text, separator), start=1)
-        if any(cells)
-    ]
-    if not guesses:
-        raise ValueError(f"{path.name} is empty.")
-    names_found = max(score[0] for score, *_ in guesses)
-    encoding = next(encoding for score, encoding, *_ in guesses if score[0] == names_found)
-    _, _, text, separator, header_number = max(
-        (guess for guess in guesses if guess[1] == encoding), key=lambda guess: guess[0]
-    )
-
-    rows = list(split_rows(text.removeprefix(BYTE_ORDER_MARK), separator, path.name))
-    body = [row for row in rows[header_number:] if any(row.cells)]
-    mark = BYTE_ORDER_MARK if text.startswith(BYTE_ORDER_MARK) else ""
-    return Table(path.name, rows[header_number - 1], body, rows, separator, encoding, mark)
+    if not is_workbook(path):
+        refuse_larger(path.name, path.stat().st_size, MAX_MEGABYTES)
+        file = read_csv_text(path, expected)
+        rows = list(split_rows(file.text, file.separator, path.name))
+        return arrange(rows, file, path.name, expected)
+    sheet = read_sheet(path, expected)
+    width = max(map(len, sheet), default=0)
+    rows = []
+    for number, cells in enumerate(sheet, start=1):
+        # Every filled row is as wide as the sheet, as in the CSV file that a spreadsheet saves.
+        texts = [text for text, _ in cells] + [""] * (width - len(cells) if cells else 0)
+        stored = tuple(value for _, value in cells)
+        rows.append(Row(number, trim(texts), csv_line(texts, ","), stored))
+    return arrange(rows, CsvText("", ",", "utf-8", BYTE_ORDER_MARK), path.name, expected)
 
 
-def fold(name: str) -> str:
-    """A name without its case and spacing, for comparing."""
-    return "".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split())
+def top_of(file: CsvText, name: str, expected: Collection[str]) -> Table:
+    """The header and the first rows, at the same small cost for a file of any size."""
+    start = file.text[: 10 * HEADER_SEARCH_CHARACTERS]
+    rows = islice(split_rows(start, file.separator, name), 2 * HEADER_SEARCH_ROWS)
+    return arrange(list(rows), file, name, expected)
 
 
-def readings(path: Path) -> list[tuple[str, str]]:
-    """Each (encoding, text) that the file could be, the likeliest first."""
-    from charset_normalizer import from_bytes  # here, so that importing course_lib stays light
-
-    if path.stat().st_size > MAX_MEGABYTES * 1e6:
-        raise ValueError(f"{path.name} is larger than the limit of {MAX_MEGABYTES} MB.")
-    data = path.read_bytes()
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise ValueError(f"{path.name} is a workbook or an archive, not a CSV file. {SAVE_AS}")
-    matches = sorted(
-        from_bytes(data, cp_isolation=ENCODINGS, threshold=1, preemptive_behaviour=False),
-        key=lambda match: (
-            match.encoding != "utf_8",
-            match.chaos,
-            "cp1252" not in match.could_be_from_charset,
-        ),
-    )
-    if not matches:
-        raise ValueError(f"{path.name} is not text in any common encoding. {SAVE_AS}")
-    # Naming the byte order keeps the byte-order mark in the text, so it can be written back.
-    order = "_be" if data.startswith((b"\xfe\xff", b"\0\0\xfe\xff")) else "_le"
-    names = [m.encoding + (order if m.encoding in ("utf_16", "utf_32") else "") for m in matches]
-    return [(name, data.decode(name)) for name in names]
+def arrange(rows: list[Row], file: CsvText, name: str, expected: Collection[str]) -> Table:
+    if not any(any(row.cells) for row in rows):
+        raise ValueError(f"{name} is empty.")
+    header = rows[find_header([row.cells for row in rows[:HEADER_SEARCH_ROWS]], expected)]
+    body = [row for row in rows[header.number :] if any(row.cells)]
+    return Table(name, header, body, rows, file.separator, file.encoding, file.byte_order_mark)
 
 
-def first_rows(text: str, separator: str) -> list[list[str]]:
-    start = text[:HEADER_SEARCH_CHARACTERS].removeprefix(BYTE_ORDER_MARK)
-    lines = io.StringIO(start, newline="")
-    return list(csv.reader(lines, delimiter=separator, skipinitialspace=True))[:100]
+def csv_line(cells: Iterable[str], separator: str) -> str:
+    line = io.StringIO()
+    csv.writer(line, delimiter=separator).writerow(cells)
+    return line.getvalue()
 
 
-def header_score(cells: list[str], wanted: set[str]) -> tuple[int, int]:
-    """How many wanted names a row holds and, where that says little, how many cells of words."""
-    found = len(wanted & {fold(cell) for cell in cells})
-    return found, sum(any(map(str.isalpha, cell)) for cell in cells) if found < 2 else 0
+def trim(cells: list[str]) -> list[str]:
+    return [cell.strip().strip("\u200b\u200e\u200f\ufeff\x1a") for cell in cells]
 
 
 def split_rows(text: str, separator: str, name: str) -> Iterator[Row]:
@@ -148,8 +134,7 @@ def split_rows(text: str, separator: str, name: str) -> Iterator[Row]:
     number = start = 0
     try:
         for number, cells in enumerate(reader, start=1):
-            trimmed = [cell.strip().strip("\u200b\u200e\u200f\ufeff\x1a") for cell in cells]
-            yield Row(number, trimmed, "".join(lines[start : reader.line_num]))
+            yield Row(number, trim(cells), "".join(lines[start : reader.line_num]))
             start = reader.line_num
     except csv.Error as error:
         raise ValueError(

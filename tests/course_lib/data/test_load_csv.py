@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from course_lib import KING_COUNTY_FEATURES, king_county, load_csv
-from course_lib.data import tables
+from course_lib.data import csv_text, own_data, tables
 from course_lib.data.datasets import KING_COUNTY_FILE
 
 CLEAN = ([1180, 2570.5], [221900, -1538000.25])
@@ -39,6 +39,7 @@ def load(tmp_path_factory):
         'size, price\n"1,180", "$221,900"\n"2,570.5", "($1,538,000.25)"\n',
         "size;price\n1\xa0180;221\u202f900 kr\n2 570,5;\u22121 538 000,25 kr\n",
         "size;price\n1'180;CHF 221'900\n2'570.5;CHF -1'538'000.25\n",
+        "size,price\n１１８０,２２１，９００円\n２５７０．５,－１５３８０００．２５円\n",
         "size|price\n1180|₹2,21,900\n2570.5|-₹15,38,000.25\n",
         'note,size,price\n"two\nlines; ""quoted""",1180,221900,\n#2,2570.5,-1538000.25,\n',
     ],
@@ -57,12 +58,21 @@ def test_a_spreadsheets_file_gives_the_clean_numbers(load, text):
         ("cp1250", ("wielkość", "cena"), "zł"),
         ("cp1251", ("площадь", "цена"), "руб."),
         ("cp932", ("面積", "価格"), "円"),
+        ("cp950", ("面積", "價格"), "元"),
+        ("cp949", ("면적", "가격"), "원"),
         ("gbk", ("面积", "价格"), "元"),
     ],
 )
 def test_encodings(load, encoding, names, sign):
     text = f"{','.join(names)}\n1180,221900 {sign}\n2570.5,-1538000.25 {sign}\n"
     assert load(text, encoding, names) == CLEAN
+    many = "".join(f"{size},{size * 7}\n" for size in range(500, 900))
+    assert load(f"{','.join(names)}\n{many}", encoding, names)[1][-1] == 899 * 7
+
+
+def test_a_letter_far_down_the_file_settles_the_encoding(load):
+    text = "size,price,town\n" + "1,2,Bonn\n" * 30_000 + "3,4,Köln\n"
+    assert load(text, "cp1252")[1][-1] == load(text, "utf-8")[1][-1] == 4
 
 
 @pytest.mark.parametrize(
@@ -94,7 +104,7 @@ def test_a_bad_cell_is_named(load, rows, message):
         ("Title\nsize;cost\n1,5;2,5", "no column 'price'. Its columns are: 'size', 'cost'."),
         ("Title\narea;cost\n1,5;2,5", "no column 'size'. Its columns are: 'area', 'cost'."),
         ("size,price,price\n1,2,3", "more than one column"),
-        ("street,size,price\na,1,2\nb,3,4\nTotal,4,6", "row 4: 'total' looks like a summary"),
+        ("street,size,price\na,1,2\nb,3,4\nTotal,4,6", "row 4 looks like a summary"),
         ("size,price,note\n1,2,\n1,200,300,", "row 3: 4 cells"),
         ("size;price\n1,200;5", "row 2, column 'size': '1,200' is ambiguous"),
         ("size\tprice\n1.200\t5", "'1.200' is ambiguous"),
@@ -125,8 +135,12 @@ def test_per_cent_is_the_number_that_the_spreadsheet_holds(load):
 
 def test_a_file_over_the_limit_is_refused(load, monkeypatch):
     monkeypatch.setattr(tables, "MAX_MEGABYTES", 1)
-    with pytest.raises(ValueError, match="limit of 1 MB"):
-        load("size,price\n" + "1,2\n" * 250_000)
+    monkeypatch.setattr(csv_text, "MAX_MEGABYTES", 2)
+    assert len(load("size,price\n" + "1,2\n" * 250_000)[0]) == 250_000
+    with pytest.raises(ValueError, match=r"limit of 1 MB .* plain numbers.*'\$2'"):
+        load("size,price\n" + "1,$2\n" * 250_000)
+    with pytest.raises(ValueError, match="limit of 2 MB"):
+        load("size,price\n" + "1,2\n" * 500_000)
 
 
 def test_king_county_against_numpys_reader():
@@ -169,3 +183,109 @@ def test_writing_a_table_back_changes_only_the_chosen_cell(
     path = tmp_path_factory.getbasetemp() / "sheet.csv"
     path.write_bytes(sheet(""))
     assert tables.read_table(path, ["id", "mark"]).to_bytes({3: {3: "9,5"}}) == sheet("9,5")
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "700,230.000 €\n800,310.000 €",
+        "700,$230.000\n800,$310.000",
+        "700,1\n3.310,2",
+        "700,1\n3.000,2",
+        "700,1\n" * 500 + "3.310,2",
+    ],
+)
+def test_a_point_that_could_separate_thousands_between_commas(load, rows):
+    with pytest.raises(ValueError, match="is ambiguous"):
+        load("size,price\n" + rows)
+    grouped, plain = (load("size,price\n" + rows, decimal=mark) for mark in ",.")
+    assert {
+        round(a / b) for a, b in zip(grouped[0] + grouped[1], plain[0] + plain[1], strict=True)
+    } == {1, 1000}
+
+
+def test_three_decimals_in_a_clean_file(load):
+    assert load("size,price\n1.234,5\n2.500,6")[0] == [1.234, 2.5]
+    assert load("size,price\n2,5\n2.125,6\n2.5,9")[0] == [2, 2.125, 2.5]
+
+
+def as_csv(rows, separator=","):
+    lines = [separator.join(map(str, row)) for row in [("street", "size", "price"), *rows]]
+    return "\n".join(lines)
+
+
+SALES = [("Elm", 1180, 221900), ("Oak", 2570, 538000), ("Ash", 770, 180000), ("Fir", 1960, 604500)]
+
+
+@pytest.mark.parametrize("label", ["Total sales", "合计", "Итого", ""])
+@pytest.mark.parametrize(
+    ("above", "summary", "below"),
+    [
+        (SALES, (6480, 1544400), []),
+        (SALES, (1620, 1544400), []),  # a mean beside a sum
+        (SALES, (4, 1544400), []),  # a count beside a sum
+        (SALES, (1620, 386100), [("", 6480, 1544400)]),
+        (SALES, (6480, 1544400), SALES),  # a subtotal
+        ([], (6480, 1544400), SALES),
+        (SALES[:2], (3750, 759900), []),
+        ([("a", 1, 5), ("b", 4, 2), ("c", 2, 2)], (7, 9), []),
+        ([("a", 1.2, 5.1), ("b", 2.3, 2.4), ("c", 3.4, 2.2)], (7.0, 9.6), []),  # rounded as shown
+    ],
+)
+def test_a_summary_is_told_by_its_arithmetic(load, label, above, summary, below):
+    with pytest.raises(ValueError, match=f"row {len(above) + 2} looks like a summary"):
+        load(as_csv([*above, (label, *summary), *below]))
+
+
+@pytest.mark.parametrize(
+    "x",
+    [
+        [1, 2, 3],
+        [100, 200, 300],
+        [1, 1, 2, 3, 5, 8],
+        [0] * 5,
+        [5] * 5,
+        [-1, 1, -2, 2, 0],
+        [2**n for n in range(22)],
+    ],
+)
+def test_numbers_that_only_happen_to_add_up_are_data(load, x):
+    assert load(as_csv([("Total", each, 2 * each) for each in x]))[0] == x
+
+
+def test_real_sales_are_not_taken_for_summaries(load):
+    sales = np.column_stack(king_county("bedrooms"))
+    for start in range(0, 3000, 10):
+        rows = sales[start : start + 3 + start % 7]
+        assert len(load(as_csv([("", *row) for row in rows]))[0]) == len(rows)
+
+
+@settings(seeded, max_examples=300)
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from(["a", "", '"b,\n""c"""', '"d', 'e"f', ' "g,h"', '"i"j', "#", "k,l"]),
+            *[st.sampled_from(["700", "3.310", "2.5", " 7 ", '"8"', "-1e3", "inf", "1_0", ""])] * 2,
+        ),
+        min_size=1,
+        max_size=3,
+    ),
+    st.sampled_from(",;\t"),
+)
+def test_the_quick_reader_agrees_with_the_careful_one(tmp_path_factory, rows, separator):
+    path = tmp_path_factory.getbasetemp() / "either.csv"
+    path.write_text('"A\ntitle"\n\n' + as_csv(rows, separator))
+    arguments = path, ["size", "price"], None
+    if quick := own_data.read_all_at_once(*arguments):
+        assert np.array_equal(quick, own_data.read_cell_by_cell(*arguments))
+
+
+def test_a_clean_file_is_not_read_cell_by_cell(load, monkeypatch):
+    monkeypatch.delattr(own_data, "read_cell_by_cell")
+    assert (
+        load(
+            'Sales\r\n\r\nstreet,size,price\r\n"Elm, 4",1180,221900\r\nÅs,2570.5,-1538000.25',
+            "utf-8-sig",
+        )
+        == CLEAN
+    )
