@@ -50,9 +50,11 @@ def _run_nursery(mode: str, folder: Path, stdin: int, stdout: int) -> subprocess
     environment = {name: os.environ[name] for name in needed_to_start if name in os.environ}
     environment |= {name: str(folder) for name in ("HOME", "USERPROFILE")}
     environment |= {f"{name}_NUM_THREADS": "1" for name in ("OPENBLAS", "OMP", "MKL")}
+    # Not an assignment's source folder: a worker imports its own copy of the exercises file.
+    paths = [path for path in sys.path if not any(Path(path).glob("*_exercises.py"))]
     environment |= {
         "PATH": os.defpath,
-        "PYTHONPATH": os.pathsep.join(os.path.abspath(path) for path in sys.path),
+        "PYTHONPATH": os.pathsep.join(os.path.abspath(path) for path in paths),
         "PYTHONHASHSEED": "0",
         "PYTHONUTF8": "1",
         "MALLOC_ARENA_MAX": "1",
