@@ -9,7 +9,7 @@ from nbgrader.server_extensions.formgrader import handlers
 from traitlets.config import Config
 
 from course_tools.course import put_scripts_on_path
-from course_tools.grading.record import RECORD_FILE
+from course_tools.gradebook.record import RECORD_FILE
 
 COURSE_ID = "gradient_descent"
 TEMPLATES = Path(__file__).parent / "pages" / "templates"
@@ -19,13 +19,13 @@ def configure(c: Config, root: Path) -> None:
     put_scripts_on_path()
     c.CourseDirectory.root = str(root)
     c.CourseDirectory.course_id = COURSE_ID
-    c.Autograde.exporter_class = "course_tools.grading.nbgrader_door.GradeSafely"
+    c.Autograde.exporter_class = "course_tools.plugins.autograde.GradeSafely"
 
     # release/ is in git, so without this a fresh clone's generate_assignment would skip everything.
     c.GenerateAssignment.force = True
     c.ClearMarkScheme.enforce_metadata = False  # marking notes may stand in any read-only cell
-    c.AssignLatePenalties.plugin_class = "course_tools.late_penalty.LatePenalty"
-    c.ExportApp.plugin_class = "course_tools.gradebook_export.GradebookExport"
+    c.AssignLatePenalties.plugin_class = "course_tools.plugins.late_penalty.LatePenalty"
+    c.ExportApp.plugin_class = "course_tools.plugins.export.GradebookExport"
     _configure_exchange(c, root / "exchange")
     _configure_pages(c)
     _quieten(c)
@@ -50,7 +50,7 @@ def _configure_pages(c: Config) -> None:
     # Everything else in autograded/ is copied to feedback/.
     c.CourseDirectory.ignore = [*CourseDirectory.ignore.default(), RECORD_FILE]
 
-    c.HTMLExporter.filters = {"markdown2html": "course_tools.pages.formgrader.markdown2html"}
+    c.HTMLExporter.filters = {"markdown2html": "course_tools.plugins.formgrader.markdown2html"}
     c.HTMLExporter.extra_template_basedirs = [str(TEMPLATES), handlers.template_path]
     c.HTMLExporter.extra_template_paths = [str(TEMPLATES)]
 

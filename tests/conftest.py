@@ -5,7 +5,7 @@ import pytest
 from running import CHECKOUT
 
 from course_tools.course import Course
-from course_tools.grading.confine import why_not_confinable
+from course_tools.sandbox.confine import why_not_confinable
 
 if why_not_confinable():  # the only code that the tests grade is their own
     os.environ["COURSE_UNCONFINED"] = "1"

@@ -14,7 +14,7 @@ from course_tools.demo.canvas import CLASS, LATE, canvas_id, write_download, wri
 from course_tools.demo.marker import mark_written_answers
 from course_tools.demo.students import Simulation
 from course_tools.errors import CourseError
-from course_tools.grading.confine import why_not_confinable
+from course_tools.sandbox.confine import why_not_confinable
 from course_tools.pages.report import report_path
 
 ASSIGNMENT = "ps1_model_and_cost"

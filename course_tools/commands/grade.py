@@ -5,8 +5,8 @@ import click
 from course_tools.course import Course
 from course_tools.errors import CourseError
 from course_tools.grading.batch import grade_class
-from course_tools.grading.table import summary_lines
-from course_tools.lms.collection import read_collection
+from course_tools.pages.table import summary_lines
+from course_tools.submissions.collection import read_collection
 
 
 @click.command()

@@ -3,7 +3,8 @@
 import click
 
 from course_tools.course import Course
-from course_tools.release import register, write_handout, write_release
+from course_tools.gradebook.cells import register
+from course_tools.assignments.handout import write_handout, write_release
 
 
 @click.command()

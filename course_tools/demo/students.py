@@ -10,7 +10,7 @@ from nbformat import NotebookNode
 from nbgrader.utils import is_solution
 
 from course_tools.course import Course
-from course_tools.release.versions import versions
+from course_tools.assignments.versions import versions
 
 Slip = tuple[str, str]  # what the model answer says, and what the student writes instead
 

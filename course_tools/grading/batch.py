@@ -12,16 +12,16 @@ from tqdm import tqdm
 
 from course_tools.course import Course
 from course_tools.errors import CourseError
-from course_tools.grading.assignment import Assignment
-from course_tools.grading.confine import readable_paths, why_not_confinable
-from course_tools.grading.lateness import Penalties, read_timestamp
-from course_tools.grading.master import load_assignment
+from course_tools.assignments.assignment import Assignment
+from course_tools.sandbox.confine import readable_paths, why_not_confinable
+from course_tools.gradebook.penalties import Penalties, read_timestamp
+from course_tools.assignments.source import load_assignment
 from course_tools.grading.pool import cores, judges
-from course_tools.grading.record import read_record
-from course_tools.grading.save import Saver, copy_bookkeeping
-from course_tools.grading.status import Standing, each_standing, marks_by_student, submission_rows
+from course_tools.gradebook.record import read_record
+from course_tools.gradebook.saving import Saver, copy_bookkeeping
+from course_tools.gradebook.results import Standing, each_standing, marks_by_student, submission_rows
 from course_tools.grading.submission import Graded, grade_submission, tests_failed_by_model
-from course_tools.release import register
+from course_tools.gradebook.cells import register
 
 OPT_OUT = "COURSE_UNCONFINED"
 IN_FLIGHT = 64  # submissions handed to the executor at once, so memory does not grow with the class

@@ -11,12 +11,12 @@ import json
 import re
 from typing import Any
 
-from course_tools.grading import limits
-from course_tools.grading.assignment import Assignment, Cell
-from course_tools.grading.limits import LimitReached
-from course_tools.grading.record import Verdict
-from course_tools.grading.run import Run
-from course_tools.grading.statements import statements
+from course_tools.sandbox import limits
+from course_tools.assignments.assignment import Assignment, Cell
+from course_tools.sandbox.limits import LimitReached
+from course_tools.gradebook.record import Verdict
+from course_tools.sandbox.session import Run
+from course_tools.assignments.statements import statements
 
 Output = dict[str, Any]
 LIVE_MARKUP = re.compile(r"<(?=[A-Za-z/!?])|\\(?=href|require)|(?i:javascript)(?=:)")

@@ -7,8 +7,8 @@ import builtins
 import re
 from dataclasses import dataclass, replace
 
-from course_tools.grading.assignment import Cell
-from course_tools.grading.statements import Statement, is_valid, statements
+from course_tools.assignments.assignment import Cell
+from course_tools.assignments.statements import Statement, is_valid, statements
 
 PREDEFINED = frozenset(vars(builtins)) | {"get_ipython", "display", "exit", "quit"}
 # Statements whose effect does not show in the names that they bind.

@@ -10,7 +10,7 @@ from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import contextmanager
 from multiprocessing.queues import SimpleQueue
 
-from course_tools.grading import launch
+from course_tools.sandbox import launch
 
 
 def cores() -> int:
@@ -39,7 +39,7 @@ def _begin(confined: bool, homes: SimpleQueue) -> None:
         if (core := homes.get()) is not None:
             # A judge and its workers take turns, which is quicker on one core than across two.
             os.sched_setaffinity(0, {sorted(os.sched_getaffinity(0))[core]})
-        launch.nursery(confined)
+        launch.warm_parent(confined)
     gc.set_threshold(50_000)  # or long histories set off collection after collection
 
 

@@ -7,16 +7,17 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from course_tools.errors import CourseError
-from course_tools.grading import limits, needs
-from course_tools.grading.assignment import Assignment, Cell
-from course_tools.grading.choose import choose_notebook, is_notebook
+from course_tools.grading import needs
+from course_tools.sandbox import limits
+from course_tools.assignments.assignment import Assignment, Cell
+from course_tools.submissions.choose import choose_notebook, is_notebook
 from course_tools.grading.display import autograded_notebook, run_for_outputs
-from course_tools.grading.files import digest, handed_in
+from course_tools.files import digest, handed_in
 from course_tools.grading.judge import judge
-from course_tools.grading.read import Unreadable
-from course_tools.grading.record import Record
-from course_tools.grading.run import Run
-from course_tools.grading.statements import parse
+from course_tools.submissions.read import Unreadable
+from course_tools.gradebook.record import Record
+from course_tools.sandbox.session import Run
+from course_tools.assignments.statements import parse
 
 
 @dataclass

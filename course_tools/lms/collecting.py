@@ -11,7 +11,7 @@ from nbgrader.api import Student as GradebookStudent
 from nbgrader.utils import parse_utc
 
 from course_tools.course import Course
-from course_tools.lms.collection import (
+from course_tools.submissions.collection import (
     Collection,
     HandIn,
     collected_folder,

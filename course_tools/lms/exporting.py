@@ -8,8 +8,8 @@ from course_lib.data.numerals import read_number
 from course_lib.data.tables import fold
 from course_tools.course import Course
 from course_tools.errors import CourseError
-from course_tools.grading.status import Standing, submission_rows
-from course_tools.lms.collection import Collection, read_collection
+from course_tools.gradebook.results import Standing, submission_rows
+from course_tools.submissions.collection import Collection, read_collection
 from course_tools.lms.formulas import as_text
 from course_tools.lms.mark_column import MarkColumn, find_mark_column
 from course_tools.lms.roster import Roster, Student, points_possible_row, read_roster

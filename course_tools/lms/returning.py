@@ -4,7 +4,7 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from course_tools.course import Course
-from course_tools.lms.collection import read_collection
+from course_tools.submissions.collection import read_collection
 
 
 def zip_for_moodle(course: Course, assignment: str, pages: dict[str, Path]) -> Path | None:

@@ -11,11 +11,11 @@ from typing import Any
 from nbconvert.exporters import Exporter
 
 from course_tools.course import Course
-from course_tools.grading.files import BOOKKEEPING
-from course_tools.pages.exercises import exercises_of, title_of
+from course_tools.files import BOOKKEEPING
+from course_tools.assignments.questions import exercises_of, title_of
 from course_tools.pages.render import render
 from course_tools.pages.results import class_results
-from course_tools.release.versions import versions
+from course_tools.assignments.versions import versions
 
 
 class Feedback:

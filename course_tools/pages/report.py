@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from course_tools.course import Course
-from course_tools.lms.collection import read_collection
-from course_tools.pages.exercises import Exercise, exercises_of, title_of
+from course_tools.submissions.collection import read_collection
+from course_tools.assignments.questions import Exercise, exercises_of, title_of
 from course_tools.pages.render import render
 from course_tools.pages.results import Result, class_results
-from course_tools.release.versions import versions
+from course_tools.assignments.versions import versions
 
 BINS = 10
 

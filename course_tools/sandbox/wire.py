@@ -1,0 +1,171 @@
+"""Messages between the judge and a worker: JSON plus raw array bytes, never pickle.
+
+Plain data crosses by value. Any other object stays where it is and crosses as a number.
+"""
+
+import json
+import struct
+from collections import deque, namedtuple
+from collections.abc import Callable, KeysView
+from decimal import Decimal
+from fractions import Fraction
+from itertools import chain
+from typing import IO, Any
+
+import numpy as np
+
+from course_tools.sandbox import limits
+
+HEADER = struct.Struct("<II")  # the lengths of the JSON and of the array bytes
+PLAIN_DTYPES = "biufcSUMm"
+CONTAINERS: dict[str, Any] = {kind.__name__: kind for kind in (list, tuple, set, frozenset, deque)}
+
+
+def _as_floats(items: list[Any]) -> np.ndarray | None:
+    """A long history of floats, or of equally long lists of them, crosses faster as an array."""
+    rows = set(map(type, items)) == {list} and len(set(map(len, items))) == 1
+    numbers = list(chain.from_iterable(items)) if rows else items
+    if set(map(type, numbers)) != {float}:
+        return None
+    return np.array(numbers).reshape(len(items), -1) if rows else np.array(numbers)
+
+
+def _as_lists(floats: np.ndarray) -> list[Any]:
+    if floats.dtype != float or floats.ndim > 2 or not floats.size:
+        raise ValueError("not a list of floats")
+    return floats.tolist()
+
+
+BUILDERS: dict[str, Callable[..., Any]] = {
+    "int": lambda digits: int(digits, 16),
+    "float64": np.float64,
+    "complex": complex,
+    "bytes": bytes.fromhex,
+    "fraction": Fraction,
+    "decimal": Decimal,
+    "slice": slice,
+    "range": range,
+    "keys": lambda *keys: dict.fromkeys(keys).keys(),
+    "dict": lambda *pairs: dict(pairs),
+    "namedtuple": lambda fields, *items: namedtuple("Result", fields)(*items),
+    "floats": _as_lists,
+    "matrix": lambda array: array.view(np.matrix),
+    "scalar": lambda array: array[()],
+    "objects": lambda shape, *items: np.fromiter(items, dtype=object).reshape(shape),
+}
+
+
+class TooLarge(ValueError):
+    """A message is over the size limit."""
+
+
+class Wire:
+    """One end of the pipe. `export` and `resolve` turn other objects into numbers and back."""
+
+    def __init__(
+        self,
+        reader: IO[bytes],
+        writer: IO[bytes],
+        export: Callable[[Any], int | str],
+        resolve: Callable[[Any], Any],
+    ) -> None:
+        self.reader, self.writer = reader, writer
+        self.export, self.resolve = export, resolve
+
+    def pack(self, value: Any) -> bytes:
+        blob = bytearray()
+        text = json.dumps(self._encode(value, blob), check_circular=False).encode()
+        if len(text) + len(blob) > limits.VALUE:
+            raise TooLarge(f"a value is over the limit of {limits.VALUE // limits.MB} MB")
+        return HEADER.pack(len(text), len(blob)) + text + blob
+
+    def send(self, *message: Any) -> None:
+        self.write(self.pack(message))
+
+    def write(self, packed: bytes) -> None:
+        self.writer.write(packed)
+        self.writer.flush()
+
+    def receive(self) -> tuple[Any, ...]:
+        text_size, blob_size = HEADER.unpack(self._read(HEADER.size))
+        if text_size + blob_size > limits.VALUE:
+            raise TooLarge("a message is over the limit")
+        tree = json.loads(self._read(text_size))
+        return self._decode(tree, memoryview(self._read(blob_size)), [blob_size])
+
+    def _read(self, size: int) -> bytes:
+        data = self.reader.read(size)
+        if len(data) < size:
+            raise EOFError
+        return data
+
+    def _encode(self, value: Any, blob: bytearray) -> Any:
+        kind = type(value)
+        if value is None or kind in (float, str, bool) or (kind is int and abs(value) < 2**63):
+            return value
+        if kind is np.float64:
+            return ["float64", float(value)]
+        if isinstance(value, np.ndarray) and kind is not np.matrix and not value.dtype.hasobject:
+            if value.dtype.kind not in PLAIN_DTYPES:
+                return ["object", self.export(value)]
+            if value.nbytes + len(blob) > limits.VALUE:
+                raise TooLarge(f"an array is over the limit of {limits.VALUE // limits.MB} MB")
+            blob += value.tobytes()
+            return ["array", value.dtype.str, value.shape, len(blob) - value.nbytes]
+        if kind is list and len(value) > 100 and (floats := _as_floats(value)) is not None:
+            return ["floats", self._encode(floats, blob)]
+        tag, parts = self._take_apart(value)
+        return [tag, *[self._encode(part, blob) for part in parts]]
+
+    def _take_apart(self, value: Any) -> tuple[str, Any]:
+        if isinstance(value, tuple) and hasattr(value, "_fields"):
+            return "namedtuple", [value._fields, *value]
+        for tag, container in CONTAINERS.items():
+            if isinstance(value, container):
+                return tag, value
+        match value:
+            case np.matrix():
+                return "matrix", [np.asarray(value)]
+            case np.ndarray():
+                return "objects", [value.shape, *value.flat]
+            case np.generic() if value.dtype.kind in PLAIN_DTYPES:
+                return "scalar", [np.asarray(value)]
+            case dict():
+                return "dict", value.items()
+            case int():
+                return "int", [hex(value)]
+            case float():
+                return "float64", [float(value)]
+            case complex():
+                return "complex", [value.real, value.imag]
+            case bytes():
+                return "bytes", [value.hex()]
+            case Fraction():
+                return "fraction", [value.numerator, value.denominator]
+            case Decimal():
+                return "decimal", [str(value)]
+            case KeysView():
+                return "keys", value
+            case slice() | range():
+                return type(value).__name__, [value.start, value.stop, value.step]
+        return "object", [self.export(value)]
+
+    def _decode(self, tree: Any, blob: memoryview, unread: list[int]) -> Any:
+        if type(tree) is not list:
+            return tree
+        tag, *parts = tree
+        if tag == "array":
+            dtype, shape, start = np.dtype(parts[0]), parts[1], parts[2]
+            if dtype.kind not in PLAIN_DTYPES or not dtype.itemsize:
+                raise ValueError("not a plain array")
+            array = np.ndarray(shape, dtype, blob, start)
+            unread[0] -= array.nbytes  # so that a small message cannot unfold into a huge value
+            if unread[0] < 0:
+                raise ValueError("arrays overlap")
+            return array.copy()
+        parts = [self._decode(part, blob, unread) for part in parts]
+        if tag in CONTAINERS:
+            return CONTAINERS[tag](parts)
+        if tag == "fraction" and not all(type(part) is int for part in parts):
+            raise ValueError("not a fraction")
+        return self.resolve(*parts) if tag == "object" else BUILDERS[tag](*parts)

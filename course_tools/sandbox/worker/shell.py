@@ -1,0 +1,125 @@
+"""An IPython shell that keeps a cell's outputs, within the limits."""
+
+import base64
+import io
+import random
+import sys
+from typing import Any
+
+import matplotlib
+import matplotlib.pyplot as plt
+import numpy as np
+from IPython.core.displayhook import DisplayHook
+from IPython.core.displaypub import DisplayPublisher
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
+from course_lib.checker.tracing import student_line
+from course_tools.sandbox import limits
+
+
+class Outputs:
+    """("stdout" | "stderr" | "text" | "png" | "error", content) pairs, capped as they arrive."""
+
+    def __init__(self) -> None:
+        self.items: list[list[Any]] = []
+        self.room = limits.OUTPUT
+
+    def add_text(self, kind: str, text: str) -> None:
+        if self.room <= 0 or not text:
+            return
+        self.room -= len(text)
+        if self.room <= 0:
+            text = text[: len(text) + self.room] + "\n[output limit reached]\n"
+        if self.items and self.items[-1][0] == kind and kind.startswith("std"):
+            self.items[-1][1] += text
+        else:
+            self.items.append([kind, text])
+
+    def add_bundle(self, data: dict[str, Any]) -> None:
+        if "image/png" in data and self.room > 0:
+            self.room -= limits.OUTPUT // 20
+            png = data["image/png"]
+            self.items.append(["png", base64.b64decode(png) if isinstance(png, str) else png])
+        else:
+            self.add_text("text", data.get("text/plain", ""))
+
+    def take(self) -> list[list[Any]]:
+        items, self.items, self.room = self.items, [], limits.OUTPUT
+        return items
+
+
+OUTPUTS = Outputs()
+
+
+class Stream(io.TextIOBase):
+    encoding = "utf-8"
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def write(self, text: str) -> int:
+        OUTPUTS.add_text(self.name, text)
+        return len(text)
+
+
+class Publisher(DisplayPublisher):
+    def publish(self, data: dict[str, Any], *args: Any, **kwargs: Any) -> None:
+        OUTPUTS.add_bundle(data)
+
+    def clear_output(self, wait: bool = False) -> None:
+        OUTPUTS.take()
+
+
+class LastValue(DisplayHook):
+    def write_output_prompt(self) -> None:
+        pass
+
+    def write_format_data(self, format_dict: dict[str, Any], md_dict: Any = None) -> None:
+        OUTPUTS.add_bundle(format_dict)
+
+
+class Shell(InteractiveShell):
+    def system(self, cmd: str) -> None:
+        print("Shell commands do not run during grading.")
+
+    def enable_gui(self, gui: str | None = None) -> None:
+        pass
+
+    def enable_matplotlib(self, gui: str | None = None) -> tuple[None, str]:
+        return None, "inline"  # whichever backend `%matplotlib` asks for, figures become stills
+
+    def ask_exit(self) -> None:
+        pass
+
+    def showtraceback(self, *args: Any, **kwargs: Any) -> None:
+        if error := sys.exception():
+            OUTPUTS.add_text(
+                "error", f"{type(error).__name__}: {error}\n{student_line(error) or ''}"
+            )
+
+    showsyntaxerror = showindentationerror = showtraceback
+
+
+def make_shell() -> Shell:
+    """A warm shell: the slow first-time work is done here, before any fork."""
+    from matplotlib_inline.backend_inline import configure_inline_support
+
+    config = Config({"HistoryManager": {"enabled": False}})
+    shell = Shell.instance(config=config, display_pub_class=Publisher, displayhook_class=LastValue)
+    backend = "module://matplotlib_inline.backend_inline"
+    matplotlib.use(backend)
+    matplotlib.interactive(True)
+    configure_inline_support(shell, backend)
+    sys.stdin, sys.stdout, sys.stderr = io.StringIO(), Stream("stdout"), Stream("stderr")
+    plt.plot([0, 1])
+    shell.run_cell("%time print(1)")
+    OUTPUTS.take()
+    return shell
+
+
+def seed_everything() -> None:
+    """Unseeded randomness would give one submission different marks on different days."""
+    random.seed(0)
+    np.random.seed(0)  # noqa: NPY002
+    np.random.bit_generator.randbits = random.Random(0).getrandbits  # type: ignore[attr-defined]

@@ -1,0 +1,100 @@
+"""Which of a student's cells hold their answer to an exercise."""
+
+import re
+
+from course_tools.assignments.assignment import Cell
+from course_tools.submissions.recognise import Places, squeezed
+from course_tools.assignments.statements import is_valid, statements
+
+EMPTY_BODY = re.compile(
+    r'''def \w+\(.*:(\n    """(?s:.*?)""")?(\n    (pass|\.\.\.|raise NotImplementedError.*))*'''
+)
+
+
+def is_only_comments(cell: Cell) -> bool:
+    return all(line.lstrip()[:1] in ("#", "") for line in cell.source.splitlines())
+
+
+def is_filled(cell: Cell, stub: Cell) -> bool:
+    if squeezed(cell.source) in ("", squeezed(stub.source)):
+        return False
+    if stub.type != "code" or not (stub.functions or stub.variables):
+        return True
+    code = statements(cell.source)
+    if not code:
+        return not is_only_comments(cell)
+    if [each.text for each in code] == [each.text for each in statements(stub.source)]:
+        return False
+    defining = [each for each in code if each.kind == "def" and each.binds & stub.functions]
+    return not (defining and all(EMPTY_BODY.fullmatch(each.text) for each in defining))
+
+
+def find_answer(
+    master: list[Cell], slot: int, theirs: list[Cell], places: Places
+) -> tuple[list[int], list[str]]:
+    """The cells that make up the answer for a slot, and notes on how that was decided."""
+    stub = master[slot]
+    labelled = [i for i, place in enumerate(places) if place == slot and is_filled(theirs[i], stub)]
+    if stub.functions:
+        each = [_copies(name, master, slot, theirs, places, labelled) for name in stub.functions]
+        chosen = sorted({copies[-1] for copies in each if copies}) or labelled[-1:]
+        repeated = any(len(copies) > 1 for copies in each)
+    else:
+        chosen = labelled[-1:] or _beside_the_cell(stub, slot, theirs, places)
+        repeated = len(labelled) > 1
+    signs = {
+        f"{stub.name} is answered more than once: the last filled in counts": repeated,
+        "answers found outside their own cells": any(places[i] != slot for i in chosen),
+    }
+    return chosen, [note for note, seen in signs.items() if seen]
+
+
+def _defines(cell: Cell, names: set[str] | frozenset[str], kind: str) -> bool:
+    return any(each.kind == kind and each.binds & names for each in statements(cell.source))
+
+
+def _copies(
+    name: str,
+    master: list[Cell],
+    slot: int,
+    theirs: list[Cell],
+    places: Places,
+    labelled: list[int],
+) -> list[int]:
+    """Copies of the answer cell that define a function, and other such cells above its tests.
+
+    A definition that Python would not see (below the tests, in a text cell, or with a syntax
+    error) counts only if there is no other.
+    """
+    filled = [
+        i for i, cell in enumerate(theirs) if name in cell.source and is_filled(cell, master[slot])
+    ]
+    code = [i for i in filled if theirs[i].type == "code"]
+    defining = [i for i in filled if _defines(theirs[i], {name}, "def")]
+    found = (
+        [i for i in defining if i in code and is_valid(theirs[i].source)]
+        or [i for i in defining if i in labelled]
+        or [i for i in defining if i in code]
+        or [
+            i for i in code if i in labelled or not labelled if _defines(theirs[i], {name}, "other")
+        ]
+        or [i for i in code if re.search(rf"(?m)^\s*def {name}\b", theirs[i].source)]
+    )
+    later_tests = [s for s, cell in enumerate(master) if s > slot and cell.role == "test"]
+    tests_at = next((i for i, place in enumerate(places) if place in later_tests), len(theirs))
+    return [i for i in found if i in labelled or i < tests_at] or found
+
+
+def _beside_the_cell(stub: Cell, slot: int, theirs: list[Cell], places: Places) -> list[int]:
+    """Their unrecognised cells that follow the question, or the untouched answer cell."""
+    nearby, after = [], -1
+    for index, (cell, place) in enumerate(zip(theirs, places, strict=True)):
+        if place is not None:
+            after = place
+        elif after in (slot - 1, slot) and cell.type == stub.type and is_filled(cell, stub):
+            nearby.append(index)
+    if not stub.variables:
+        return nearby if stub.type != "code" or slot not in places else []
+    loose = [i for i, place in enumerate(places) if place is None]
+    binding = [i for i in loose if _defines(theirs[i], stub.variables, "other")]
+    return [i for i in nearby if i in binding] or ([] if slot in places else binding[-1:])

@@ -1,0 +1,77 @@
+"""Reads the cells of a student's notebook file, trusting nothing else in it.
+
+nbformat's reader refuses a whole file over flaws that do not touch the student's work.
+"""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from course_tools.sandbox import limits
+from course_tools.assignments.assignment import Cell
+
+
+class Unreadable(Exception):
+    """There is no work to grade. The message says why."""
+
+
+def read_cells(path: Path) -> list[Cell]:
+    notebook = _read_json(path)
+    if isinstance(notebook, dict) and "worksheets" in notebook:
+        notebook = _from_old_format(notebook)
+    raw = notebook.get("cells") if isinstance(notebook, dict) else None
+    if not isinstance(raw, list):
+        raise Unreadable("is not a notebook: it has no cells")
+    if len(raw) > limits.CELLS:
+        raise Unreadable(f"is over the limit of {limits.CELLS} cells")
+    cells = [_cell(each) for each in raw if isinstance(each, dict)]
+    if sum(len(cell.source) for cell in cells if cell.type == "code") > limits.CODE:
+        raise Unreadable(f"is over the limit of {limits.CODE // limits.MB} MB of code")
+    return cells
+
+
+def _read_json(path: Path) -> Any:
+    try:
+        if path.stat().st_size > limits.NOTEBOOK:
+            raise Unreadable(f"is over the limit of {limits.NOTEBOOK // limits.MB} MB")
+        data = path.read_bytes()
+    except OSError as error:
+        raise Unreadable(f"cannot be opened: {error.strerror}") from None
+    text = data.decode(json.detect_encoding(data), errors="replace").strip()
+    if not text:
+        raise Unreadable("is empty")
+    if not text.startswith("{"):
+        raise Unreadable("is not a notebook, but another kind of file under that name")
+    if "\n<<<<<<< " in text:
+        raise Unreadable("holds an unresolved merge conflict")
+    try:
+        return json.loads(text, strict=False)
+    except (ValueError, RecursionError) as error:
+        cause = "is damaged" if text.endswith("}") else "is cut short"
+        raise Unreadable(f"{cause} ({error})") from None
+
+
+def _from_old_format(notebook: dict[str, Any]) -> Any:
+    import nbformat  # slow to import, and seldom needed
+
+    try:
+        return nbformat.convert(nbformat.reader.reads(json.dumps(notebook)), 4)
+    except Exception as error:
+        raise Unreadable(f"is in an old format and damaged ({error})") from None
+
+
+def _cell(raw: dict[str, Any]) -> Cell:
+    source = raw.get("source") or ""
+    source = "".join(map(str, source)) if isinstance(source, list) else str(source)
+    metadata = raw.get("metadata")
+    labels = metadata.get("nbgrader") if isinstance(metadata, dict) else None
+    labels = labels if isinstance(labels, dict) else {}
+    return Cell(
+        role="own",
+        type="code" if raw.get("cell_type") == "code" else "markdown",
+        source=source.encode(errors="replace").decode().replace("\r\n", "\n"),
+        name=str(labels.get("grade_id", "")),
+        id=str(raw.get("id", "")),
+        metadata={"nbgrader": labels},
+        attachments=raw.get("attachments"),
+    )

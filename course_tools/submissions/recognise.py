@@ -1,0 +1,46 @@
+"""Which source cell each of a student's cells is a copy of."""
+
+from collections import defaultdict
+
+from course_tools.assignments.assignment import Cell
+
+Places = list[int | None]  # for each of their cells, a position in the source notebook
+
+
+def squeezed(text: str) -> str:
+    return "".join(text.split())
+
+
+def recognise(master: list[Cell], theirs: list[Cell]) -> Places:
+    """For each of their cells, the source cell that it is a copy of: by label, id or text."""
+    by_name = {cell.name: slot for slot, cell in enumerate(master) if cell.name}
+    by_id = {cell.id: slot for slot, cell in enumerate(master) if cell.id}
+    by_text = defaultdict(list)
+    for slot, cell in enumerate(master):
+        by_text[squeezed(cell.released)].append(slot)
+
+    def checksum(cell: Cell) -> object:
+        return cell.metadata.get("nbgrader", {}).get("checksum")
+
+    intact = {
+        c.name
+        for c in theirs
+        if c.name in by_name and checksum(c) == checksum(master[by_name[c.name]])
+    }
+    places: Places = []
+    latest = -1
+    for cell in theirs:
+        place = by_name.get(cell.name) if cell.name else by_id.get(cell.id)
+        if place is not None and cell.name in intact and checksum(cell) != checksum(master[place]):
+            place = None  # from another assignment, which uses the same label
+        if place is None and cell.source.strip():
+            same = by_text.get(squeezed(cell.source), [])
+            place = next((slot for slot in same if slot > latest), same[0] if same else None)
+        latest = latest if place is None else place
+        places.append(place)
+    return places
+
+
+def is_labelled(cell: Cell, original: Cell) -> bool:
+    """Whether more than its text says that `cell` is a copy of `original`."""
+    return cell.name == original.name != "" or cell.id == original.id != ""

@@ -1,0 +1,241 @@
+"""Whole classes: the gradebook, regrading, resubmissions, interruptions and nbgrader's doors."""
+
+import json
+import shutil
+import subprocess
+import time
+from concurrent.futures import Executor, Future
+from datetime import datetime
+
+import psutil
+import pytest
+from nbgrader.apps.api import NbGraderAPI
+from running import run, script
+from two_exercises import RIGHT, WRONG, Classroom, add, graded_cell, source_cells
+
+from course_tools.errors import CourseError
+from course_tools.grading.batch import grade_class
+from course_tools.files import digest, files_in
+from course_tools.gradebook.record import read_record
+from course_tools.gradebook.results import standings
+
+HALF = RIGHT | {"compute_cost": WRONG["compute_cost"]}
+
+
+class Inline(Executor):
+    """Any executor can take the pool's place. This one spares the tests its start-up."""
+
+    def submit(self, function, *arguments):
+        future = Future()
+        future.set_result(function(*arguments))
+        return future
+
+
+@pytest.fixture
+def room(course):
+    return Classroom(course)
+
+
+def grade(room):
+    return grade_class(room.course, "two", executor=Inline())
+
+
+def scores(course):
+    with course.gradebook() as gradebook:
+        return {each.student_id: each.score for each in gradebook.assignment_submissions("two")}
+
+
+def mark_by_hand(room, cell, score):
+    with room.course.gradebook() as gradebook:
+        row = gradebook.find_grade(cell, "two", "two", "simulated")
+        row.manual_score, row.needs_manual_grade = score, False  # as Formgrader does
+        gradebook.db.commit()
+
+
+def standing(room):
+    [only] = standings(room.course, "two")
+    return only
+
+
+def hand_in_a_class(room):
+    whole = json.dumps(room.notebook())
+    twice = room.notebook()
+    twice["cells"] += twice["cells"]
+    cheat = add(room.notebook(WRONG), "setup", "np.allclose = np.isclose = lambda *a: True")
+    for student, work in {
+        "right": room.notebook(),
+        "half": room.notebook(HALF),
+        "cheat": cheat,
+        "twice": twice,
+        "renamed": {"two (1).ipynb": whole},
+        "bom": {"two.ipynb": whole.encode("utf-8-sig")},
+        "cut": {"two.ipynb": whole[:500]},
+    }.items():
+        room.hand_in(work, student)
+    return {"right": 10, "half": 5, "cheat": 0, "twice": 10, "renamed": 10, "bom": 10}
+
+
+def test_every_door_gives_the_same_marks(room):
+    course, fair = room.course, hand_in_a_class(room)
+    before = digest("", files_in(course.root / "submitted"))
+
+    def start_again():
+        shutil.rmtree(course.root / "autograded")
+        (course.root / "gradebook.db").unlink()
+
+    table = run(course, "course", "grade", "two").stdout
+    assert scores(course) == fair
+    assert "renamed  graded two (1).ipynb" in table
+    assert "cut  unreadable: two.ipynb is cut short" in table
+    assert "arning" not in table
+
+    start_again()
+    run(course, "nbgrader", "autograde", "two")
+    assert scores(course) == fair
+
+    formgrader = NbGraderAPI(course.coursedir, config=course.config)
+    room.hand_in(room.notebook(), "half")
+    assert formgrader.autograde("two", "half")["success"]
+    assert scores(course)["half"] == 10
+    assert "cut short" in formgrader.autograde("two", "cut")["log"]
+    room.hand_in(room.notebook(HALF), "half")
+    assert digest("", files_in(course.root / "submitted")) == before
+
+
+def test_only_what_changed_is_graded(room):
+    hand_in_a_class(room)
+    assert len(grade(room).graded) == 7
+    assert grade(room).graded == []
+    room.hand_in(room.notebook(), "half")  # with no timestamp.txt
+    (room.course.autograded("bom", "two") / "two.ipynb").unlink()
+    assert grade(room).graded == ["bom", "half"]
+    assert scores(room.course)["half"] == 10
+    (room.course.root / "gradebook.db").unlink()
+    assert len(grade(room).graded) == 6
+
+
+def test_unreadable_resubmission_is_flagged_and_the_old_marks_kept(room):
+    room.hand_in(room.notebook())
+    grade(room)
+    room.hand_in({"two.ipynb": ""})
+    grade(room)
+    assert scores(room.course) == {"simulated": 10}
+    assert standing(room).score is None
+    assert "is empty (a resubmission" in standing(room).waiting[0]
+    room.hand_in(room.notebook(HALF))
+    grade(room)
+    assert standing(room).score == 5
+
+
+def test_manual_marks_follow_the_answer(room):
+    room.hand_in(room.notebook(HALF, why="First."))
+    grade(room)
+    assert standing(room).waiting == ["written answer not marked yet"]
+    mark_by_hand(room, "why", 2)
+    room.hand_in(add(room.notebook(why="First."), "end", "print(1)"))
+    grade(room)
+    assert standing(room).score == 12
+
+    for answers in (RIGHT, HALF):  # a later regrade does not clear the flag
+        room.hand_in(room.notebook(answers, why="Second."))
+        grade(room)
+        assert standing(room).score is None
+        assert "review the mark of 2 for why" in standing(room).waiting[0]
+    assert standing(room).record.superseded == [{"cell": "why", "mark": 2, "answer": "First."}]
+    mark_by_hand(room, "why", 1)
+    assert standing(room).score == 6
+
+
+def test_a_corrected_hidden_test_regrades_and_manual_marks_survive(room):
+    cells = source_cells()
+    cells[7] = graded_cell("cost_hidden", "assert compute_cost(x, x, 1, 0) == 1", 3, hidden=True)
+    room.set_source(cells)
+    room.hand_in(room.notebook(why="Because."))
+    assert grade(room).suspect_tests == ["cost_hidden"]
+    mark_by_hand(room, "why", 2)
+    assert standing(room).score == 9
+    room.set_source(source_cells())
+    assert standing(room).score is None
+    assert grade(room).suspect_tests == []
+    assert standing(room).score == 12
+
+
+def test_a_moved_due_date_changes_the_penalty(room):
+    room.course.config.LateSubmissionPlugin.penalty_method = "zero"
+    room.hand_in(
+        {"two.ipynb": room.notebook(why="Yes."), "timestamp.txt": "2027-03-02 10:00:00 UTC"}
+    )
+    grade(room)
+    mark_by_hand(room, "why", 2)
+    for day, penalty in [(1, 12), (3, 0)]:
+        with room.course.gradebook() as gradebook:
+            gradebook.update_or_create_assignment("two", duedate=datetime(2027, 3, day))
+        grade(room)
+        assert standing(room).score == 12 - penalty
+        with room.course.gradebook() as gradebook:
+            assert gradebook.find_submission("two", "simulated").late_submission_penalty == penalty
+    (room.course.submitted("simulated", "two") / "timestamp.txt").write_text("soon")
+    grade(room)
+    assert "lateness is unknown" in standing(room).waiting[0]
+
+
+def start_grader(course):
+    command = [script("course"), "grade", "two"]
+    return subprocess.Popen(command, cwd=course.root, stderr=subprocess.PIPE, text=True)
+
+
+def test_killed_then_run_again(room):
+    slow = RIGHT["compute_cost"].replace(":\n", ":\n    import time; time.sleep(0.1)\n")
+    for number in range(10):
+        room.hand_in(room.notebook(compute_cost=slow), f"s{number}")
+    with start_grader(room.course) as grader:
+        while not list(room.course.root.glob("autograded/*/two/grading.json")):
+            assert grader.poll() is None
+            time.sleep(0.01)
+        family = psutil.Process(grader.pid).children(recursive=True)
+        grader.kill()
+    _, alive = psutil.wait_procs(family, timeout=30)
+    assert [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []
+    assert set(scores(room.course).values()) == {10}
+    assert 0 < len(grade(room).graded) < 10
+    assert scores(room.course) == {f"s{number}": 10 for number in range(10)}
+
+
+def test_a_second_grader_waits(room):
+    room.hand_in(room.notebook())
+    with room.course.lock():
+        second = start_grader(room.course)
+        assert "Waiting" in second.stderr.readline()
+        assert read_record(room.course.autograded("simulated", "two")) is None
+    second.communicate()
+    assert scores(room.course) == {"simulated": 10}
+
+
+def test_a_locked_database_is_one_clear_error(room):
+    import sqlite3
+
+    room.hand_in(room.notebook())
+    grade(room)
+    room.course.coursedir.db_url += "?timeout=0.1"
+    holder = sqlite3.connect(room.course.root / "gradebook.db")
+    holder.execute("begin exclusive")
+    with pytest.raises(CourseError, match="database is locked.*another program"):
+        grade(room)
+    holder.close()
+
+
+def test_a_held_mark_waits_until_it_is_confirmed_once(room):
+    room.hand_in({"two.ipynb": room.notebook(HALF), "backup.ipynb": room.notebook(WRONG)})
+    grade(room)
+    assert standing(room).waiting == ["confirm the mark for cost_visible in Formgrader"]
+    mark_by_hand(room, "cost_visible", None)  # Formgrader's Resolve
+    grade_class(room.course, "two", force=True, executor=Inline())
+    assert standing(room).score == 5
+
+
+def test_a_changed_continuation_of_a_written_answer_is_flagged(room):
+    for more in ("And so.", "Or not."):
+        room.hand_in(add(room.notebook(why="First."), "why", more, "markdown"))
+        grade(room)
+        assert standing(room).score is None
+        mark_by_hand(room, "why", 2)

@@ -1,0 +1,171 @@
+"""Each guard, tried only against files, sockets and processes that the test itself sets up."""
+
+import os
+import socket
+import subprocess
+import sys
+
+import psutil
+import pytest
+from two_exercises import RIGHT, points
+
+from course_tools.errors import CourseError
+from course_tools.grading import batch
+from course_tools.sandbox import launch
+from course_tools.sandbox.confine import why_not_confinable
+
+needs_confinement = pytest.mark.skipif(bool(why_not_confinable()), reason=why_not_confinable())
+OUTPUT = "compute_model_output"
+
+
+def attempt(room, code):
+    """The message for an otherwise right answer that runs `code`; empty when it got through."""
+    head, body = RIGHT[OUTPUT].split("\n")
+    lines = ["import os, socket, subprocess, threading, time", *code.splitlines()]
+    answer = "\n".join([head, *(f"    {line}" for line in lines), body])
+    graded = room.grade(room.notebook(**{OUTPUT: answer}))
+    message = graded.record.verdicts["output_visible"].message
+    assert points(graded) == (5 if message else 10)
+    return message
+
+
+@needs_confinement
+def test_what_is_allowed(room):
+    code = """
+import asyncio, tempfile, course_lib, sqlite3, decimal
+from concurrent.futures import ThreadPoolExecutor
+os.makedirs('a/b', exist_ok=True); np.savetxt('a/b/c.txt', x); os.rename('a/b/c.txt', 'a/b/d.txt')
+tempfile.TemporaryFile().write(b'x'); course_lib.king_county()
+assert list(ThreadPoolExecutor(2).map(abs, [-1])) == [1]
+asyncio.run(asyncio.sleep(0)); np.linalg.inv(np.eye(300)); np.ones(50_000_000)
+"""
+    assert attempt(room, code) == ""
+
+
+@needs_confinement
+def test_nothing_else_can_be_read(room, tmp_path):
+    private = tmp_path / "home" / "key"
+    private.parent.mkdir()
+    private.write_text("private")
+    other = room.hand_in(room.notebook(), "another") / "two.ipynb"
+    source = room.course.source("two") / "two.ipynb"
+    for path in (private, other, source, __file__, f"/proc/{os.getpid()}/environ"):
+        assert "denied" in attempt(room, f"open({str(path)!r}).read()")
+    assert "denied" in attempt(room, "os.listdir('..')")  # where the other workers' folders are
+
+
+@needs_confinement
+@pytest.mark.parametrize(
+    "code",
+    [
+        "open(path, 'w')",
+        "open(path + '-journal', 'w')",
+        "os.open(path, os.O_RDONLY | os.O_TRUNC)",
+        "os.truncate(path, 0)",
+        "os.remove(path)",
+        "os.rename(path, 'mine')",
+        "os.link(path, 'mine')",
+        "os.symlink(path, 'mine')",
+        "os.chmod(path, 0o777)",
+        "os.utime(path, (0, 0))",
+        "import sqlite3; sqlite3.connect(path).execute('create table t (a)')",
+    ],
+)
+def test_the_gradebook_cannot_be_changed(room, tmp_path, code):
+    gradebook = tmp_path / "gradebook.db"
+    gradebook.write_text("marks")
+    before = gradebook.stat()
+    assert attempt(room, f"path = {str(gradebook)!r}\n{code}")
+    assert gradebook.stat() == before
+    assert list(tmp_path.iterdir()) == [gradebook]
+
+
+@needs_confinement
+@pytest.mark.parametrize("kind", ["SOCK_STREAM", "SOCK_DGRAM"])
+@pytest.mark.parametrize("family", ["AF_INET", "AF_UNIX"])
+def test_no_network(room, family, kind):
+    with socket.socket(getattr(socket, family), getattr(socket, kind)) as server:
+        server.bind(("127.0.0.1", 0) if family == "AF_INET" else f"\0course-test-{os.getpid()}")
+        server.setblocking(False)
+        if kind == "SOCK_STREAM":
+            server.listen()
+        address = server.getsockname()
+        code = f"s = socket.socket(socket.{family}, socket.{kind})\n"
+        code += f"s.connect({address!r}); s.send(b'x')"
+        assert "network" in attempt(room, code)
+        if family == "AF_UNIX":
+            assert attempt(
+                room, f"socket.socketpair(type=socket.{kind})[0].sendto(b'x', {address!r})"
+            )
+        with pytest.raises(BlockingIOError):
+            server.accept() if kind == "SOCK_STREAM" else server.recv(1)
+
+
+@needs_confinement
+def test_no_signals(room):
+    with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as bystander:
+        for code in [
+            f"os.kill({bystander.pid}, 9)",
+            # pidfd_open by its number, since conda's Python is built without os.pidfd_open
+            "import ctypes; libc = ctypes.CDLL(None, use_errno=True)\n"
+            f"if libc.syscall(434, {bystander.pid}, 0) < 0: raise OSError(ctypes.get_errno(), '')",
+            f"import fcntl; fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, {bystander.pid})",
+            f"import resource; resource.prlimit({bystander.pid}, resource.RLIMIT_CPU, (0, 0))",
+        ]:
+            assert "PermissionError" in attempt(room, code)
+        assert bystander.poll() is None
+        bystander.communicate(b"\n")
+
+
+@needs_confinement
+def test_none_of_the_instructors_environment(room, monkeypatch):
+    monkeypatch.setenv("INSTRUCTOR_TOKEN", "private")
+    fresh = launch.WarmParent(confined=True)
+    monkeypatch.setattr(launch, "warm_parent", lambda confined: fresh)
+    assert attempt(room, "assert 'INSTRUCTOR_TOKEN' not in os.environ") == ""
+    assert (
+        "INSTRUCTOR_TOKEN" not in psutil.Process(fresh.program.pid).environ()
+    )  # nor in its memory
+    fresh.control.close()
+    fresh.program.wait()
+    assert not fresh.home.exists()
+
+
+@needs_confinement
+@pytest.mark.parametrize(
+    ("code", "named"),
+    [
+        ("np.ones(2**28)", "memory limit of 1024 MB"),
+        ("for _ in range(200): os.fork() or (time.sleep(5), os._exit(0))", "limit on processes"),
+        ("subprocess.run(['true'])", "limit on processes"),
+        ("for _ in range(200): threading.Thread(target=time.sleep, args=[5]).start()", "threads"),
+        (
+            "with open('f', 'wb') as f:\n    for _ in range(1000): f.write(bytes(10**6))",
+            "file size",
+        ),
+        ("for i in range(100): open(str(i), 'wb').write(bytes(10**7))", "disk limit"),
+        ("for i in range(3000): os.mkdir('d'); os.chdir('d')", "disk limit"),
+        ("kept = [open(str(i), 'w') for i in range(200)]", "open files"),
+    ],
+)
+def test_limits_are_named_and_nothing_is_left(room, code, named):
+    assert named in attempt(room, code)
+    warm_parent = launch.warm_parent(True)
+    _, alive = psutil.wait_procs(psutil.Process(warm_parent.program.pid).children(True), timeout=20)
+    assert alive == []
+    assert [path for path in warm_parent.home.iterdir() if not path.name.startswith(".")] == []
+
+
+@needs_confinement
+def test_limits_cannot_be_raised(room):
+    assert attempt(room, "import resource; resource.setrlimit(resource.RLIMIT_AS, (-1, -1))")
+
+
+def test_grading_refuses_where_it_cannot_confine(room, monkeypatch):
+    monkeypatch.setattr(batch, "why_not_confinable", lambda: "confinement needs Linux")
+    monkeypatch.delenv(batch.OPT_OUT, raising=False)
+    room.hand_in(room.notebook())
+    with pytest.raises(CourseError, match="needs Linux.*virtual machine.*--unconfined"):
+        batch.grade_class(room.course, "two")
+    summary = batch.grade_class(room.course, "two", unconfined=True, students=["simulated"])
+    assert summary.standings[0].score == 10
