@@ -1,36 +1,41 @@
-"""The files in a submission's folder, and a fingerprint of them."""
+"""Listing, fingerprinting and writing files."""
 
 import hashlib
 import os
 from pathlib import Path
 
-JUNK = (".", "__MACOSX", "__pycache__")
-BOOKKEEPING = ("timestamp.txt", "submission_secret.txt")  # nbgrader's, not the student's work
+
+def is_junk(name: str) -> bool:
+    """Whether a file or folder is one that tools leave behind."""
+    return name.startswith((".", "__MACOSX", "__pycache__"))
 
 
 def files_in(folder: Path, links: bool = False) -> dict[str, Path]:
     """Ordinary files by relative name. A student's link could point at source/, so is left out."""
     found = {}
     for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not name.startswith(JUNK)]
-        for path in (Path(parent, name) for name in names if not name.startswith(JUNK)):
+        folders[:] = [name for name in folders if not is_junk(name)]
+        for path in (Path(parent, name) for name in names if not is_junk(name)):
             if path.is_file() and (links or not path.is_symlink()):
                 found[path.relative_to(folder).as_posix()] = path
     return dict(sorted(found.items()))
 
 
-def handed_in(folder: Path) -> dict[str, Path]:
-    return {name: path for name, path in files_in(folder).items() if name not in BOOKKEEPING}
-
-
-def digest(text: str, *groups: dict[str, Path]) -> str:
+def digest(text: str, files: dict[str, Path]) -> str:
     total = hashlib.sha256(text.encode())
-    for group in groups:
-        for name, path in sorted(group.items()):
-            try:
-                with path.open("rb") as file:
-                    content = hashlib.file_digest(file, "sha256").digest()
-            except OSError:  # reading the submission reports this; the class goes on
-                content = b"unreadable"
-            total.update(os.fsencode(name) + b"\0" + content)
+    for name, path in sorted(files.items()):
+        try:
+            with path.open("rb") as file:
+                content = hashlib.file_digest(file, "sha256").digest()
+        except OSError:  # reading the submission reports this; the class goes on
+            content = b"unreadable"
+        total.update(os.fsencode(name) + b"\0" + content)
     return total.hexdigest()
+
+
+def write_whole(path: Path, content: str | bytes) -> None:
+    """The file gets its name only once it is whole, so an interruption leaves no half of one."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{os.getpid()}")
+    partial.write_bytes(content.encode() if isinstance(content, str) else content)
+    os.replace(partial, path)

@@ -44,7 +44,7 @@ def _configure_exchange(c: Config, folder: Path) -> None:
 
 def _configure_pages(c: Config) -> None:
     """Feedback and Formgrader's marking page work offline and run nothing that a student wrote."""
-    c.GenerateFeedback.exporter_class = "course_tools.pages.feedback.FeedbackExporter"
+    c.GenerateFeedback.exporter_class = "course_tools.plugins.feedback.FeedbackExporter"
     c.GenerateFeedback.preprocessors = []
     c.GenerateFeedback.force = True  # marks may have changed since the last time
     # Everything else in autograded/ is copied to feedback/.

@@ -8,10 +8,10 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from small_assignment import cell
 
-from course_tools.sandbox.confine import why_not_confinable
 from course_tools.assignments.source import load_assignment
-from course_tools.grading.submission import grade_submission
 from course_tools.assignments.versions import versions
+from course_tools.grading.submission import grade_submission
+from course_tools.sandbox.confine import why_not_confinable
 
 NAME = "two"
 RIGHT = {

@@ -1,4 +1,4 @@
-"""An assignment as grading needs it: plain data that can be sent to another process."""
+"""An assignment as plain data, which can be sent to another process."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,12 +7,13 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Cell:
-    """A cell of the source notebook, or of a student's."""
+    """A cell of a source notebook, or of a student's."""
 
     role: str  # "given", "answer", "test", or "own" for one that the student added
-    type: str  # "code" or "markdown"
+    type: str  # "code", "markdown" or "raw"
     source: str  # for the source's answer cell, the stub
     name: str = ""  # nbgrader's grade_id
+    key: str = ""  # the same, as "notebook/grade_id" in an assignment of several notebooks
     id: str = ""
     metadata: Any = None
     attachments: Any = None
@@ -23,17 +24,59 @@ class Cell:
     variables: frozenset[str] = frozenset()  # the other names that it binds
 
     @property
+    def labels(self) -> dict[str, Any]:
+        return (self.metadata or {}).get("nbgrader", {})
+
+    @property
+    def carries_points(self) -> bool:
+        return bool(self.labels.get("grade") or self.labels.get("task"))
+
+    @property
     def points(self) -> float:
-        labels = self.metadata.get("nbgrader", {})
-        return float(labels["points"]) if labels.get("grade") or labels.get("task") else 0.0
+        return float(self.labels["points"]) if self.carries_points else 0.0
+
+    @property
+    def is_hidden(self) -> bool:
+        """Whether it holds something that students were not given."""
+        return self.source != self.released
+
+
+@dataclass(frozen=True)
+class Notebook:
+    name: str  # the file's name without .ipynb
+    cells: list[Cell]
+    metadata: dict[str, Any]
 
 
 @dataclass(frozen=True)
 class Assignment:
     name: str
-    notebook: str  # the file's name without .ipynb
-    folder: Path  # in source/
-    cells: list[Cell]
-    metadata: dict[str, Any]
-    data: dict[str, Path]  # the files beside the notebook
-    fingerprint: str
+    folder: Path
+    notebooks: list[Notebook]
+    data: dict[str, Path]  # the files beside the notebooks
+    fingerprint: str  # of all that its marks depend on
+
+    @property
+    def cells(self) -> list[Cell]:
+        return [cell for notebook in self.notebooks for cell in notebook.cells]
+
+    @property
+    def points(self) -> float:
+        return round(sum(cell.points for cell in self.cells), 9)
+
+    @property
+    def edition(self) -> int:
+        return max(edition_of(notebook.metadata) for notebook in self.notebooks)
+
+    def key(self, notebook: str, grade_id: str) -> str:
+        """What a cell is called in marks and messages. Two notebooks may use one grade_id."""
+        return cell_key(notebook, grade_id, several=len(self.notebooks) > 1)
+
+
+def cell_key(notebook: str, grade_id: str, several: bool) -> str:
+    return f"{notebook}/{grade_id}" if several and grade_id else grade_id
+
+
+def edition_of(metadata: dict[str, Any]) -> int:
+    """A new edition asks other questions, so it is no correction of a class's marks."""
+    return metadata.get("course", {}).get("edition", 1)

@@ -7,8 +7,8 @@ from pathlib import Path
 import nbformat
 from nbgrader.utils import find_all_files
 
-from course_tools.course import Course
 from course_tools.assignments.versions import versions
+from course_tools.course import Course
 
 HANDOUTS = "handouts"
 

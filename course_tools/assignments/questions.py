@@ -1,11 +1,9 @@
-"""An assignment as a list of exercises, read from the version that students get."""
+"""An assignment as a list of questions, with only the text that students were given."""
 
 import re
 from dataclasses import dataclass, field
 
-from nbgrader.utils import is_grade, is_solution, is_task
-
-from course_tools.assignments.versions import Versions
+from course_tools.assignments.assignment import Assignment, Notebook
 
 HEADING = re.compile(r"^#{1,6} +(.+?)(?: \([\d.]+ points?\))?$", re.MULTILINE)
 
@@ -14,15 +12,15 @@ HEADING = re.compile(r"^#{1,6} +(.+?)(?: \([\d.]+ points?\))?$", re.MULTILINE)
 class Part:
     """A cell that carries points."""
 
-    name: str
+    name: str  # the cell's key
     label: str
     points: float
     by_hand: bool
 
 
 @dataclass
-class Exercise:
-    name: str  # the answer cell's grade_id
+class Question:
+    name: str  # the answer cell's key
     title: str  # Markdown, as is the question
     question: str
     is_code: bool
@@ -34,36 +32,37 @@ class Exercise:
         return round(sum(part.points for part in self.parts), 9)
 
     def earned(self, marks: dict[str, float]) -> float | None:
-        """The points that `marks` gives for this exercise, or None while a part is unmarked."""
+        """The points that `marks` gives for this question, or None while a part is unmarked."""
         if any(part.name not in marks for part in self.parts):
             return None
         return round(sum(marks[part.name] for part in self.parts), 9)
 
 
-def title_of(notebook: Versions) -> str:
-    text = "\n".join(cell.source for cell in notebook.student.cells if cell.cell_type == "markdown")
-    return next(iter(HEADING.findall(text)), notebook.name)
+def title_of(assignment: Assignment) -> str:
+    text = "\n".join(cell.released for cell in assignment.cells if cell.type == "markdown")
+    return next(iter(HEADING.findall(text)), assignment.name)
 
 
-def exercises_of(notebook: Versions) -> list[Exercise]:
-    """An exercise is an answer cell, the text from the heading above it, and the tests below."""
-    exercises: list[Exercise] = []
+def questions_of(assignment: Assignment) -> list[Question]:
+    """A question is an answer cell, the text from the heading above it, and the tests below."""
+    return [question for notebook in assignment.notebooks for question in questions_in(notebook)]
+
+
+def questions_in(notebook: Notebook) -> list[Question]:
+    questions: list[Question] = []
     text = ""
-    for cell, master in zip(notebook.student.cells, notebook.marker.cells, strict=True):
-        if cell.cell_type == "markdown" and not is_solution(cell):
-            text += f"{cell.source}\n\n"
-        name = cell.metadata.get("nbgrader", {}).get("grade_id", "")
-        by_hand = is_solution(cell) or is_task(cell)
-        if by_hand or (is_grade(cell) and not exercises):
-            *_, title, question = [name, *HEADING.split(text)]
-            exercises.append(
-                Exercise(name, title, question.strip(), cell.cell_type == "code", cell.source)
-            )
+    for cell in notebook.cells:
+        if cell.type == "markdown" and cell.role != "answer":
+            text += f"{cell.released}\n\n"
+        by_hand = cell.role == "answer" or (cell.carries_points and cell.role != "test")
+        if by_hand or (cell.carries_points and not questions):
+            *_, title, asked = [cell.name, *HEADING.split(text)]
+            is_code = cell.type == "code"
+            questions.append(Question(cell.key, title, asked.strip(), is_code, cell.released))
             text = ""
-        if is_grade(cell) or is_task(cell):
-            label = "Visible tests" if cell.source == master.source else "Hidden tests"
-            if earlier := sum(part.label.startswith(label) for part in exercises[-1].parts):
+        if cell.carries_points:
+            label = "Hidden tests" if cell.is_hidden else "Visible tests"
+            if earlier := sum(part.label.startswith(label) for part in questions[-1].parts):
                 label += f", part {earlier + 1}"
-            points = float(cell.metadata.nbgrader.points)
-            exercises[-1].parts.append(Part(name, label, points, by_hand))
-    return exercises
+            questions[-1].parts.append(Part(cell.key, label, cell.points, by_hand))
+    return questions

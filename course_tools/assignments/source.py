@@ -1,37 +1,48 @@
-"""Reads an assignment's source notebook into the form that grading uses."""
+"""Reads an assignment's folder into an `Assignment`."""
 
 import dataclasses
 import json
+from pathlib import Path
 
-import nbformat
+from nbformat import NotebookNode
 from nbgrader import utils
 
+from course_tools.assignments.assignment import Assignment, Cell, Notebook, cell_key
+from course_tools.assignments.statements import parse, statements
+from course_tools.assignments.versions import Versions, versions
 from course_tools.course import Course
 from course_tools.errors import CourseError
-from course_tools.assignments.assignment import Assignment, Cell
 from course_tools.files import digest, files_in
-from course_tools.assignments.statements import parse, statements
-from course_tools.assignments.versions import versions
 
 RULES = 1  # Raise this when a change to the grader or the checker could change a mark.
 
 
 def load_assignment(course: Course, name: str) -> Assignment:
-    found, folder = versions(course, name), course.source(name)
-    if len(found) != 1:
-        raise CourseError(
-            f"{folder} holds {len(found)} notebooks, and an assignment is one notebook. "
-            "Move each other one into a folder of its own."
-        )
-    [version] = found
-    source = nbformat.read(folder / f"{version.name}.ipynb", as_version=4)
-    models = {_grade_id(cell): cell.source for cell in source.cells if utils.is_solution(cell)}
+    files = files_in(course.source(name), links=True)
+    data = {key: path for key, path in files.items() if path.suffix != ".ipynb"}
+    return assemble(name, course.source(name), versions(course, name), data)
+
+
+def assemble(name: str, folder: Path, found: list[Versions], data: dict[str, Path]) -> Assignment:
+    notebooks = [_notebook(each, several=len(found) > 1) for each in found]
+    marked_on = [
+        (notebook.name, cell.role, cell.source, cell.model, cell.labels)
+        for notebook in notebooks
+        for cell in notebook.cells
+    ]
+    fingerprint = digest(json.dumps([RULES, marked_on], sort_keys=True), data)
+    return Assignment(name, folder, notebooks, data, fingerprint)
+
+
+def _notebook(version: Versions, several: bool) -> Notebook:
+    models = {_grade_id(c): c.source for c in version.source.cells if utils.is_solution(c)}
     cells = [
         Cell(
             role=_role(cell),
             type=cell.cell_type,
             source=cell.source,
             name=_grade_id(cell),
+            key=cell_key(version.name, _grade_id(cell), several),
             id=cell.get("id", ""),
             metadata=_plain(cell.metadata),
             attachments=_plain(cell.get("attachments")),
@@ -40,14 +51,7 @@ def load_assignment(course: Course, name: str) -> Assignment:
         )
         for cell, released in zip(version.marker.cells, version.student.cells, strict=True)
     ]
-    cells = _with_answer_names(cells)
-    data = {
-        key: path for key, path in files_in(folder, links=True).items() if path.suffix != ".ipynb"
-    }
-    graded_on = [(c.role, c.name, c.source, c.metadata, sorted(c.functions)) for c in cells]
-    fingerprint = digest(json.dumps([RULES, graded_on], sort_keys=True), data)
-    metadata = _plain(version.marker.metadata)
-    return Assignment(name, version.name, folder, cells, metadata, data, fingerprint)
+    return Notebook(version.name, _with_answer_names(cells), _plain(version.marker.metadata))
 
 
 def _plain(node: object) -> dict:
@@ -55,11 +59,11 @@ def _plain(node: object) -> dict:
     return json.loads(json.dumps(node))
 
 
-def _grade_id(cell: nbformat.NotebookNode) -> str:
+def _grade_id(cell: NotebookNode) -> str:
     return cell.metadata.get("nbgrader", {}).get("grade_id", "")
 
 
-def _role(cell: nbformat.NotebookNode) -> str:
+def _role(cell: NotebookNode) -> str:
     if utils.is_solution(cell):
         return "answer"
     return "test" if utils.is_grade(cell) and cell.cell_type == "code" else "given"

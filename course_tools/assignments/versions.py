@@ -24,6 +24,7 @@ SILENT = logging.Logger("silent", level=logging.CRITICAL)
 @dataclass
 class Versions:
     name: str  # the file's name without .ipynb
+    source: NotebookNode
     marker: NotebookNode  # without solutions, with hidden tests and marking notes
     student: NotebookNode  # with none of the three
 
@@ -44,16 +45,29 @@ def versions(course: Course, assignment: str) -> list[Versions]:
     return found
 
 
+def from_markers_copy(course: Course, name: str, marker: NotebookNode) -> Versions:
+    return Versions(name, marker, marker, _run(course, _steps(course)[1], marker, course.root))
+
+
 def _run_nbgraders_steps(course: Course, path: Path) -> Versions:
     """Do what `nbgrader generate_assignment` does, but for saving to the gradebook."""
-    notebook = nbformat.read(path, as_version=4)
-    MetadataValidator().validate_nb(notebook)
-    marker = notebook
-    resources = {"metadata": {"path": str(path.parent)}}
-    for step in GenerateAssignment(course.coursedir, config=course.config).preprocessors:
-        step = import_item(step) if isinstance(step, str) else step
-        if step is SaveCells:
-            marker = copy.deepcopy(notebook)
-        else:
-            notebook, resources = step(config=course.config, log=SILENT)(notebook, resources)
-    return Versions(path.stem, marker, notebook)
+    source = nbformat.read(path, as_version=4)
+    MetadataValidator().validate_nb(source)
+    before, after = _steps(course)
+    marker = _run(course, before, source, path.parent)
+    return Versions(path.stem, source, marker, _run(course, after, marker, path.parent))
+
+
+def _steps(course: Course) -> tuple[list[type], list[type]]:
+    """nbgrader's steps before it saves the marker's copy, and those after."""
+    named = GenerateAssignment(course.coursedir, config=course.config).preprocessors
+    steps = [import_item(step) if isinstance(step, str) else step for step in named]
+    saving = steps.index(SaveCells)
+    return steps[:saving], steps[saving + 1 :]
+
+
+def _run(course: Course, steps: list[type], notebook: NotebookNode, folder: Path) -> NotebookNode:
+    notebook, resources = copy.deepcopy(notebook), {"metadata": {"path": str(folder)}}
+    for step in steps:
+        notebook, resources = step(config=course.config, log=SILENT)(notebook, resources)
+    return notebook

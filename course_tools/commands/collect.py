@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
+from course_tools.commands.listing import echo_list
 from course_tools.course import Course
 from course_tools.errors import CourseError
 from course_tools.lms.collecting import OLDER, REPLACED, collect_download
-from course_tools.commands.listing import echo_list
 
 
 @click.command()

@@ -14,8 +14,9 @@ from course_tools.demo.canvas import CLASS, LATE, canvas_id, write_download, wri
 from course_tools.demo.marker import mark_written_answers
 from course_tools.demo.students import Simulation
 from course_tools.errors import CourseError
-from course_tools.sandbox.confine import why_not_confinable
+from course_tools.gradebook.students import set_due_date
 from course_tools.pages.report import report_path
+from course_tools.sandbox.confine import why_not_confinable
 
 ASSIGNMENT = "ps1_model_and_cost"
 
@@ -49,8 +50,7 @@ def demo(folder: Path | None) -> None:
 
     with contextlib.chdir(course.root):
         _run("release", ASSIGNMENT)
-        with course.gradebook() as gradebook:
-            gradebook.update_or_create_assignment(ASSIGNMENT, duedate=f"{date.today()} 00:00 UTC")
+        set_due_date(course, ASSIGNMENT, f"{date.today()} 00:00 UTC")
         _run("collect", ASSIGNMENT, "submissions.zip", "--roster", "roster.csv")
         # The simulated students' code is the course's own, so it can be trusted.
         _run("grade", ASSIGNMENT, *(["--unconfined"] if why_not_confinable() else []))

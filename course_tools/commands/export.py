@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
+from course_tools.commands.listing import echo_list
 from course_tools.course import Course
 from course_tools.lms.exporting import export_marks
-from course_tools.commands.listing import echo_list
 
 
 @click.command()

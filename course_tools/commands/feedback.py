@@ -28,7 +28,7 @@ def feedback(assignment: str) -> None:
         final = {}
         for student in tqdm(ready, desc="Writing feedback", unit="page", leave=False, disable=None):
             path = pages.write(student)
-            if not ready[student].standing.waiting:
+            if ready[student].final:
                 final[student] = path
         archive = zip_for_moodle(course, assignment, final)
     click.echo(f"Wrote feedback for {len(ready)} students to {course.feedback('*', assignment)}")

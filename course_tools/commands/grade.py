@@ -6,7 +6,6 @@ from course_tools.course import Course
 from course_tools.errors import CourseError
 from course_tools.grading.batch import grade_class
 from course_tools.pages.table import summary_lines
-from course_tools.submissions.collection import read_collection
 
 
 @click.command()
@@ -37,5 +36,4 @@ def grade(assignment: str, students: tuple[str, ...], force: bool, unconfined: b
         )
     chosen = list(students) or None
     summary = grade_class(course, assignment, unconfined, students=chosen, force=force)
-    label = read_collection(course, assignment).label
-    click.echo("\n".join(summary_lines(assignment, summary, label)))
+    click.echo("\n".join(summary_lines(assignment, summary.results, len(summary.graded))))

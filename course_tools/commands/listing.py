@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 import click
 
+from course_tools.pages.table import printable
+
 
 def echo_list(heading: str, items: Iterable[tuple[str, str]]) -> None:
     """Each item is a name and a remark, which may be empty. An empty list prints nothing."""
@@ -11,5 +13,4 @@ def echo_list(heading: str, items: Iterable[tuple[str, str]]) -> None:
     if lines:
         click.echo(f"\n{heading} ({len(lines)}):")
     for line in lines:
-        # A name with control characters in it could rewrite what the terminal shows.
-        click.echo("  " + "".join(c if c.isprintable() else " " for c in line))
+        click.echo(f"  {printable(line)}")

@@ -2,9 +2,11 @@
 
 import click
 
+from course_tools.assignments.handout import write_handout, write_release
+from course_tools.assignments.source import load_assignment
 from course_tools.course import Course
 from course_tools.gradebook.cells import register
-from course_tools.assignments.handout import write_handout, write_release
+from course_tools.gradebook.editions import refuse_other_edition
 
 
 @click.command()
@@ -27,6 +29,7 @@ def release(assignments: tuple[str, ...], drop_marks: bool) -> None:
     course = Course.find()
     for assignment in [course.assignment(typed) for typed in assignments] or course.assignments():
         with course.lock():
+            refuse_other_edition(course, load_assignment(course, assignment))
             register(course, assignment, drop_marks)
         written = [write_release(course, assignment), write_handout(course, assignment)]
         folder, handout = (path.relative_to(course.root) for path in written)

@@ -9,8 +9,8 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader.utils import is_solution
 
-from course_tools.course import Course
 from course_tools.assignments.versions import versions
+from course_tools.course import Course
 
 Slip = tuple[str, str]  # what the model answer says, and what the student writes instead
 
@@ -45,8 +45,8 @@ class Simulation:
         (version,) = versions(course, assignment)
         self.file_name = f"{version.name}.ipynb"
         self.released = version.student
-        source = nbformat.read(course.source(assignment) / self.file_name, as_version=4)
-        self.model = {_name(c): MARKERS.sub("", c.source) for c in source.cells if is_solution(c)}
+        answers = filter(is_solution, version.source.cells)
+        self.model = {_name(cell): MARKERS.sub("", cell.source) for cell in answers}
 
     def notebook(
         self, slips: Mapping[str, Slip] | None = None, skipped: Collection[str] = ()

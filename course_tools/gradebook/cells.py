@@ -21,9 +21,9 @@ from nbgrader.api import (
 )
 from sqlalchemy.orm import Session
 
+from course_tools.assignments.versions import versions
 from course_tools.course import Course
 from course_tools.errors import CourseError
-from course_tools.assignments.versions import versions
 
 KINDS = {GradeCell: utils.is_grade, SolutionCell: utils.is_solution, TaskCell: utils.is_task}
 

@@ -15,7 +15,7 @@ FORMAT = 2
 class Verdict:
     """How one test cell ended. All of it is fit to show to the student."""
 
-    exercise: str  # the grade_id of the answer cell above the test
+    exercise: str  # the key of the answer cell above the test
     outcome: str  # "right", "wrong" or "not started"
     message: str = ""
     mistake: str = ""  # a short name, the same for everyone who made it; empty when not certain
@@ -24,33 +24,66 @@ class Verdict:
 
 
 @dataclass
+class Doubt:
+    """Why a cell's automatic mark may be wrong. The mark waits until a person confirms it."""
+
+    kind: str  # "files" if it may be the wrong file, "package", "disagreement" or "other"
+    cell: str
+    text: str  # for the instructor: it may quote a hidden test
+    files: list[str] = field(default_factory=list)  # those to choose between, or to look at
+
+
+@dataclass
 class Record:
-    """Kept as grading.json in the submission's autograded/ folder."""
+    """Kept as grading.json in the submission's autograded/ folder. Cells go by their keys."""
 
     tests: str = ""  # a fingerprint of the assignment and of the rules of marking
     work: str = ""  # a fingerprint of the files that were handed in
+    edition: int = 1  # of the assignment
     unreadable: str = ""  # why the latest hand-in could not be graded; earlier marks stay
     repairs: list[str] = field(default_factory=list)
-    flags: list[str] = field(default_factory=list)  # what a person should look at
-    held: str = ""  # because of the flags, the failed test cell whose mark a person must confirm
-    verdicts: dict[str, Verdict] = field(default_factory=dict)  # by the test cell's grade_id
-    answers: dict[str, str] = field(default_factory=dict)  # by the answer cell's grade_id
-    other_code: str = ""  # the student's own statements that the answers depend on
+    doubts: list[Doubt] = field(default_factory=list)
+    verdicts: dict[str, Verdict] = field(default_factory=dict)  # by test cell
+    answers: dict[str, str] = field(default_factory=dict)  # by answer cell
+    other_code: str = ""  # the student's own statements that the answers use
     remarks: dict[str, str] = field(default_factory=dict)  # their other text near a written answer
     superseded: list[dict[str, Any]] = field(default_factory=list)  # marks for earlier answers
+    kept: list[str] = field(default_factory=list)  # tests that keep a higher mark from format 1
     format: int = FORMAT
+
+    def doubts_about(self, cell: str) -> list[Doubt]:
+        return [doubt for doubt in self.doubts if doubt.cell == cell]
 
     def to_json(self) -> str:
         return json.dumps(self, default=vars)
 
 
+@dataclass
+class Graded:
+    """All that grading one submission gives."""
+
+    record: Record
+    notebooks: dict[str, str] = field(default_factory=dict)  # autograded, as JSON, by name
+    blank: set[str] = field(default_factory=set)  # the answers that certainly were not started
+
+
 def read_record(autograded: Path) -> Record | None:
     """The record in an autograded/ folder, or None when the submission has not been graded."""
+    path = autograded / RECORD_FILE
     try:
-        fields = json.loads((autograded / RECORD_FILE).read_bytes())
+        fields = json.loads(path.read_bytes())
     except FileNotFoundError:
         return None
+    except ValueError as error:
+        raise CourseError(f"{path} is damaged ({error}). Delete it and grade again.") from None
     if fields["format"] > FORMAT:
-        raise CourseError(f"{autograded} was graded by a newer version of the course. Upgrade.")
+        raise CourseError(
+            f"{path} is in format {fields['format']}, from a newer version of the course; this one "
+            f"reads up to format {FORMAT}. Nothing was changed. Upgrade the course."
+        )
+    if fields["format"] == 1:
+        held, flags = fields.pop("held"), fields.pop("flags")
+        fields["doubts"] = [{"kind": "other", "cell": held, "text": t} for t in flags if held]
+    fields["doubts"] = [Doubt(**each) for each in fields["doubts"]]
     fields["verdicts"] = {name: Verdict(**each) for name, each in fields["verdicts"].items()}
     return Record(**fields)

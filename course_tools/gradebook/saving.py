@@ -1,126 +1,127 @@
-"""Save: the one writer of marks and of autograded/, a whole submission at a time.
+"""The one writer of automatic marks and of autograded/, a whole submission at a time.
 
 The marks go in as one transaction and the record is written last, so after a kill the submission
 counts as not graded and is done again.
 """
 
-import os
 import shutil
 from dataclasses import replace
-from pathlib import Path
 
-from nbgrader.api import (
-    Comment,
-    Grade,
-    Gradebook,
-    Student,
-    SubmittedAssignment,
-    SubmittedNotebook,
-)
+from nbgrader.api import Comment, Grade, Gradebook, Student, SubmittedAssignment, SubmittedNotebook
 
-from course_tools.course import Course
 from course_tools.assignments.assignment import Assignment
-from course_tools.files import BOOKKEEPING
-from course_tools.gradebook.record import RECORD_FILE, Record, read_record
-from course_tools.grading.submission import Graded
-
-
-def write_whole(path: Path, text: str) -> None:
-    partial = path.with_name(f".{path.name}.partial")
-    partial.write_text(text, encoding="utf-8")
-    os.replace(partial, path)
-
-
-def copy_bookkeeping(course: Course, student: str, assignment: str) -> None:
-    """nbgrader's feedback commands look for these files in autograded/."""
-    for name in BOOKKEEPING:
-        path = course.submitted(student, assignment) / name
-        copy = course.autograded(student, assignment) / name
-        if path.is_file() and not path.is_symlink() and copy.parent.is_dir():
-            shutil.copyfile(path, copy)
+from course_tools.course import Course
+from course_tools.files import write_whole
+from course_tools.gradebook.editions import SameTests
+from course_tools.gradebook.record import RECORD_FILE, Graded, Record, read_record
+from course_tools.gradebook.result import Why
 
 
 class Saver:
     def __init__(self, course: Course, gradebook: Gradebook, assignment: Assignment) -> None:
         self.course, self.assignment, self.db = course, assignment, gradebook.db()
-        notebook = gradebook.find_notebook(assignment.notebook, assignment.name)
-        self.notebook_id, self.assignment_id = notebook.id, notebook.assignment_id
-        self.graded = {c.id: c.name for c in [*notebook.grade_cells, *notebook.task_cells]}
-        self.commented = {c.id: c.name for c in [*notebook.solution_cells, *notebook.task_cells]}
+        self.same_tests = SameTests(course, assignment)
+        row = gradebook.find_assignment(assignment.name)
+        self.assignment_id = row.id
+        # For each table and each notebook's id: the keys of its cells, by their ids.
+        self.keys: dict[type, dict[str, dict[str, str]]] = {Grade: {}, Comment: {}}
+        for notebook in row.notebooks:
+            for table, cells in [(Grade, notebook.grade_cells), (Comment, notebook.solution_cells)]:
+                self.keys[table][notebook.id] = {
+                    cell.id: assignment.key(notebook.name, cell.name)
+                    for cell in [*cells, *notebook.task_cells]
+                }
 
     def save(self, student: str, graded: Graded) -> None:
         folder = self.course.autograded(student, self.assignment.name)
-        folder.mkdir(parents=True, exist_ok=True)
         record, old = graded.record, read_record(folder) or Record()
-        notebook = self._find(student)
+        notebooks = self._find(student)
+        if record.unreadable or old.unreadable:
+            for notebook in notebooks:
+                notebook.flagged = bool(record.unreadable)
         if record.unreadable:
             record = replace(
                 old, tests=record.tests, work=record.work, unreadable=record.unreadable
             )
-            if notebook:
-                notebook.flagged = True
+            record.edition, record.format = graded.record.edition, graded.record.format
         else:
             record.superseded = old.superseded
-            if notebook and old.unreadable:
-                notebook.flagged = False
-            self._enter_marks(student, notebook, graded, old)
+            if old.work == record.work and self.same_tests(student, old):
+                _keep_higher_marks(record, old)
+            for notebook in notebooks or self._add(student):
+                self._enter_marks(notebook, graded, old, is_new=not notebooks)
         self.db.commit()
         if not record.unreadable:
-            write_whole(folder / f"{self.assignment.notebook}.ipynb", graded.notebook)
+            for name, text in graded.notebooks.items():
+                write_whole(folder / f"{name}.ipynb", text)
             for name, path in self.assignment.data.items():
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(path, folder / name)
         write_whole(folder / RECORD_FILE, record.to_json())
 
-    def _find(self, student: str) -> SubmittedNotebook | None:
-        return (
-            self.db.query(SubmittedNotebook)
-            .join(SubmittedAssignment)
-            .filter(
-                SubmittedAssignment.student_id == student,
-                SubmittedAssignment.assignment_id == self.assignment_id,
-                SubmittedNotebook.notebook_id == self.notebook_id,
-            )
-            .one_or_none()
-        )
+    def _find(self, student: str) -> list[SubmittedNotebook]:
+        rows = self.db.query(SubmittedNotebook).join(SubmittedAssignment)
+        return rows.filter(
+            SubmittedAssignment.student_id == student,
+            SubmittedAssignment.assignment_id == self.assignment_id,
+            SubmittedNotebook.notebook_id.in_(self.keys[Grade]),
+        ).all()
+
+    def _add(self, student: str) -> list[SubmittedNotebook]:
+        """Gradebook.add_submission would commit a submission with no marks in it."""
+        person = self.db.get(Student, student) or Student(id=student)
+        submission = SubmittedAssignment(assignment_id=self.assignment_id, student=person)
+        return [SubmittedNotebook(notebook_id=n, assignment=submission) for n in self.keys[Grade]]
+
+    def _rows(self, table: type, notebook: SubmittedNotebook, is_new: bool) -> dict:
+        keys = self.keys[table][notebook.notebook_id]
+        if is_new:
+            rows = [table(cell_id=cell, notebook=notebook) for cell in keys]
+            self.db.add_all([notebook, *rows])
+        else:
+            # Naming the cells lets the database use its index, so a large class is no slower.
+            query = self.db.query(table).filter_by(notebook_id=notebook.id)
+            rows = query.filter(table.cell_id.in_(keys)).all()  # type: ignore[attr-defined]
+        return {keys[row.cell_id]: row for row in rows}
 
     def _enter_marks(
-        self, student: str, notebook: SubmittedNotebook | None, graded: Graded, old: Record
+        self, notebook: SubmittedNotebook, graded: Graded, old: Record, is_new: bool
     ) -> None:
-        if notebook is None:
-            # Gradebook.add_submission would commit a submission with no marks in it.
-            person = self.db.get(Student, student) or Student(id=student)
-            submission = SubmittedAssignment(assignment_id=self.assignment_id, student=person)
-            notebook = SubmittedNotebook(notebook_id=self.notebook_id, assignment=submission)
-            grades = [Grade(cell_id=cell, notebook=notebook) for cell in self.graded]
-            comments = [Comment(cell_id=cell, notebook=notebook) for cell in self.commented]
-            self.db.add_all([notebook, *grades, *comments])
-        else:
-            grades = self._rows(Grade, self.graded, notebook)
-            comments = self._rows(Comment, self.commented, notebook)
-        for comment in comments:
-            blank = self.commented[comment.cell_id] in graded.blank
-            comment.auto_comment = "No response." if blank else None
-        for grade in grades:
-            self._enter_mark(grade, graded, old)
+        for key, comment in self._rows(Comment, notebook, is_new).items():
+            comment.auto_comment = "No response." if key in graded.blank else None
+        for key, grade in self._rows(Grade, notebook, is_new).items():
+            _enter_mark(key, grade, graded, old)
 
-    def _rows(self, table: type, cells: dict[str, str], notebook: SubmittedNotebook) -> list:
-        # Naming the cells lets the database use its index, so a large class is no slower.
-        rows = self.db.query(table).filter_by(notebook_id=notebook.id)
-        return rows.filter(table.cell_id.in_(cells)).all()  # type: ignore[attr-defined]
 
-    def _enter_mark(self, grade: Grade, graded: Graded, old: Record) -> None:
-        name, record = self.graded[grade.cell_id], graded.record
-        verdict = record.verdicts.get(name)
-        grade.auto_score = verdict.points if verdict else 0.0 if name in graded.blank else None
-        if grade.manual_score is None:
-            confirmed = (old.held, old.work) == (name, record.work) and not grade.needs_manual_grade
-            held = name == record.held and not confirmed
-            grade.needs_manual_grade = grade.auto_score is None or held
-        elif old.work != record.work and _marked(old, name) != _marked(record, name):
-            grade.needs_manual_grade = grade.notebook.flagged = True
-            answer = old.answers.get(verdict.exercise if verdict else name)
-            record.superseded.append({"cell": name, "mark": grade.manual_score, "answer": answer})
+def _keep_higher_marks(record: Record, old: Record) -> None:
+    """An upgrade never lowers what version 1.0 gave for the same work on the same tests."""
+    for key in old.verdicts if old.format == 1 else old.kept:
+        if key in record.verdicts and old.verdicts[key].points > record.verdicts[key].points:
+            record.verdicts[key] = old.verdicts[key]
+            record.doubts = [doubt for doubt in record.doubts if doubt.cell != key]
+            record.kept.append(key)
+
+
+def _enter_mark(key: str, grade: Grade, graded: Graded, old: Record) -> None:
+    record, before = graded.record, grade.auto_score
+    verdict = record.verdicts.get(key)
+    grade.auto_score = verdict.points if verdict else 0.0 if key in graded.blank else None
+    if grade.manual_score is None:
+        unchanged = old.work == record.work and before == grade.auto_score
+        confirmed = unchanged and old.doubts_about(key) and not grade.needs_manual_grade
+        held = bool(record.doubts_about(key)) and not confirmed
+        grade.needs_manual_grade = grade.auto_score is None or held
+        return
+    if old.work != record.work and _marked(old, key) != _marked(record, key):
+        cause = Why.RESUBMITTED
+    elif verdict and verdict.points not in (before, grade.manual_score):
+        cause = Why.TEST_CHANGED
+    else:
+        return
+    grade.needs_manual_grade = grade.notebook.flagged = True
+    answer = old.answers.get(verdict.exercise if verdict else key)
+    entry = {"cell": key, "mark": grade.manual_score, "answer": answer, "cause": cause}
+    record.superseded.append(entry)
 
 
 def _marked(record: Record, cell: str) -> tuple[object, ...]:

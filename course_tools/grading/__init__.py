@@ -1,1 +1,1 @@
-"""Grading in four steps: repair, run, judge, save. See docs/architecture.md."""
+"""Turns submissions into verdicts, on all cores."""

@@ -7,21 +7,24 @@ from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from dataclasses import dataclass, field
 
-from nbgrader.api import Gradebook, SubmittedNotebook
 from tqdm import tqdm
 
+from course_tools.assignments.assignment import Assignment
+from course_tools.assignments.source import load_assignment
 from course_tools.course import Course
 from course_tools.errors import CourseError
-from course_tools.assignments.assignment import Assignment
-from course_tools.sandbox.confine import readable_paths, why_not_confinable
-from course_tools.gradebook.penalties import Penalties, read_timestamp
-from course_tools.assignments.source import load_assignment
-from course_tools.grading.pool import cores, judges
-from course_tools.gradebook.record import read_record
-from course_tools.gradebook.saving import Saver, copy_bookkeeping
-from course_tools.gradebook.results import Standing, each_standing, marks_by_student, submission_rows
-from course_tools.grading.submission import Graded, grade_submission, tests_failed_by_model
 from course_tools.gradebook.cells import register
+from course_tools.gradebook.editions import refuse_other_edition
+from course_tools.gradebook.penalties import store_penalties, store_times
+from course_tools.gradebook.reading import class_results
+from course_tools.gradebook.record import FORMAT, Graded
+from course_tools.gradebook.result import Result
+from course_tools.gradebook.saving import Saver
+from course_tools.grading.pool import cores, judges
+from course_tools.grading.submission import grade_submission, tests_failed_by_model
+from course_tools.sandbox.confine import readable_paths, why_not_confinable
+from course_tools.submissions.collection import read_collection
+from course_tools.submissions.folder import copy_receipts
 
 OPT_OUT = "COURSE_UNCONFINED"
 IN_FLIGHT = 64  # submissions handed to the executor at once, so memory does not grow with the class
@@ -30,8 +33,7 @@ IN_FLIGHT = 64  # submissions handed to the executor at once, so memory does not
 @dataclass
 class Summary:
     graded: list[str] = field(default_factory=list)  # in this run
-    standings: list[Standing] = field(default_factory=list)
-    suspect_tests: list[str] = field(default_factory=list)  # the model answers fail these
+    results: list[Result] = field(default_factory=list)
 
 
 def grade_class(
@@ -56,44 +58,43 @@ def grade_class(
     with course.lock():
         pool = judges(min(cores(), len(chosen)), confined)
         with contextlib.nullcontext(executor) if executor else pool as executor:
-            master = load_assignment(course, assignment)
-            register(course, assignment)
-            summary = _grade_changed(executor, course, master, chosen, force, confined)
-        with course.gradebook() as gradebook:
-            for student in chosen:
-                copy_bookkeeping(course, student, assignment)
-            _update_lateness(course, gradebook, assignment)
-            for standing in each_standing(course, gradebook, master):
-                if record := standing.record:
-                    record.verdicts, record.answers = {}, {}  # large, and not for the summary
-                if standing.student in chosen:
-                    summary.standings.append(standing)
-    return summary
+            source = load_assignment(course, assignment)
+            refuse_other_edition(course, source)
+            before = class_results(course, source, sorted(chosen))
+            to_grade = [each for each, result in before.items() if force or _is_due(result)]
+            if to_grade:
+                _grade_and_save(executor, course, source, to_grade, confined)
+        for student in chosen:
+            folders = course.submitted(student, assignment), course.autograded(student, assignment)
+            copy_receipts(*folders)
+        store_times(course, assignment)
+        results = class_results(course, source, sorted(chosen))
+        store_penalties(course, assignment, results)
+    return Summary(to_grade, list(results.values()))
 
 
-def _grade_changed(
-    executor: Executor,
-    course: Course,
-    master: Assignment,
-    chosen: set[str],
-    force: bool,
-    confined: bool,
-) -> Summary:
-    with course.gradebook() as gradebook:
-        before = each_standing(course, gradebook, master)
-        students = [s.student for s in before if s.student in chosen and (force or s.stale)]
-        if not students:
-            return Summary()
-        saver = Saver(course, gradebook, master)
-        try:
-            self_check = executor.submit(tests_failed_by_model, master, confined)
-            for student, graded in _grade(executor, course, master, students, confined):
-                saver.save(student, graded)
-            return Summary(students, suspect_tests=self_check.result())
-        except BrokenExecutor as error:
+def _is_due(result: Result) -> bool:
+    return result.stale or (result.record is not None and result.record.format < FORMAT)
+
+
+def _grade_and_save(
+    executor: Executor, course: Course, source: Assignment, students: list[str], confined: bool
+) -> None:
+    try:
+        if failed := executor.submit(tests_failed_by_model, source, confined).result():
             raise CourseError(
-                "A grading process was killed. Run the command again; finished work is kept."
-            ) from error
+                f"The model answers fail {', '.join(failed)}, so nothing was graded. Mend the "
+                'source notebook. After an upgrade, see "Upgrade steps" in CHANGELOG.md.'
+            )
+        register(course, source.name)
+        with course.gradebook() as gradebook:
+            saver = Saver(course, gradebook, source)
+            for student, graded in _grade(executor, course, source, students, confined):
+                saver.save(student, graded)
+    except BrokenExecutor as error:
+        raise CourseError(
+            "A grading process was killed. Run the command again; finished work is kept."
+        ) from error
 
 
 def _require_confinement(course: Course) -> None:
@@ -111,35 +112,18 @@ def _require_confinement(course: Course) -> None:
 
 
 def _grade(
-    executor: Executor, course: Course, master: Assignment, students: list[str], confined: bool
+    executor: Executor, course: Course, source: Assignment, students: list[str], confined: bool
 ) -> Iterator[tuple[str, Graded]]:
-    queue = iter(students)
+    queue, chosen = iter(students), read_collection(course, source.name).chosen
     running: dict[Future[Graded], str] = {}
     with tqdm(total=len(students), desc="Grading", unit=" submissions", disable=None) as progress:
         while True:
             for student in itertools.islice(queue, IN_FLIGHT - len(running)):
-                folder = course.submitted(student, master.name)
-                running[executor.submit(grade_submission, master, folder, confined)] = student
+                folder = course.submitted(student, source.name)
+                task = source, folder, confined, chosen.get(student, "")
+                running[executor.submit(grade_submission, *task)] = student
             if not running:
                 return
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 yield running.pop(future), future.result()
                 progress.update()
-
-
-def _update_lateness(course: Course, gradebook: Gradebook, assignment: str) -> None:
-    """For everyone, since a due date or a person's mark may have changed with no regrade."""
-    rows, marks = submission_rows(gradebook, assignment), marks_by_student(gradebook, assignment)
-    penalties, by_id = Penalties(course), {}
-    for student, row in rows.items():
-        record = read_record(course.autograded(student, assignment))
-        if record and not record.unreadable:  # or the time is not that of the work that was marked
-            with contextlib.suppress(ValueError):  # the submission's standing reports this
-                row.timestamp = (
-                    read_timestamp(course.submitted(student, assignment)) or row.timestamp
-                )
-        by_id[row.id] = penalties.of(row, sum(mark.score for mark in marks[student]))
-    for notebook in gradebook.db.query(SubmittedNotebook):
-        if notebook.assignment_id in by_id:
-            notebook.late_submission_penalty = by_id[notebook.assignment_id]
-    gradebook.db.commit()

@@ -11,12 +11,12 @@ import json
 import re
 from typing import Any
 
-from course_tools.sandbox import limits
 from course_tools.assignments.assignment import Assignment, Cell
-from course_tools.sandbox.limits import LimitReached
-from course_tools.gradebook.record import Verdict
-from course_tools.sandbox.session import Run
 from course_tools.assignments.statements import statements
+from course_tools.gradebook.record import Verdict
+from course_tools.sandbox import limits
+from course_tools.sandbox.limits import LimitReached
+from course_tools.sandbox.session import Run
 
 Output = dict[str, Any]
 LIVE_MARKUP = re.compile(r"<(?=[A-Za-z/!?])|\\(?=href|require)|(?i:javascript)(?=:)")
@@ -115,5 +115,10 @@ def autograded_notebook(
             node["attachments"] = _pictures(cell.attachments)
         written.append(node)
     return json.dumps(
-        {"cells": written, "metadata": assignment.metadata, "nbformat": 4, "nbformat_minor": 5}
+        {
+            "cells": written,
+            "metadata": assignment.notebooks[0].metadata,
+            "nbformat": 4,
+            "nbformat_minor": 5,
+        }
     )

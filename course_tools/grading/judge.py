@@ -17,14 +17,14 @@ import numpy as np
 
 from course_lib.checker import CheckFailed
 from course_lib.checker.reference import UsedReference
-from course_tools.grading import needs
-from course_tools.sandbox import limits
 from course_tools.assignments.assignment import Assignment, Cell
-from course_tools.sandbox.limits import LimitReached
-from course_tools.grading.namespace import Names
-from course_tools.gradebook.record import Verdict
-from course_tools.sandbox.session import Run
 from course_tools.assignments.statements import parse
+from course_tools.gradebook.record import Verdict
+from course_tools.grading import needs
+from course_tools.grading.namespace import Names
+from course_tools.sandbox import limits
+from course_tools.sandbox.limits import LimitReached
+from course_tools.sandbox.session import Run
 
 TEST_FILE = "<test cell>"
 

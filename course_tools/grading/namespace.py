@@ -3,9 +3,9 @@
 from typing import Any
 
 from course_tools.assignments.assignment import Cell
+from course_tools.assignments.statements import parse, statements
 from course_tools.sandbox.session import Run
 from course_tools.sandbox.standins import StandIn
-from course_tools.assignments.statements import parse, statements
 
 
 class Names(dict[str, Any]):

@@ -3,33 +3,30 @@
 import contextlib
 import gc
 import sys
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 
-from course_tools.errors import CourseError
-from course_tools.grading import needs
-from course_tools.sandbox import limits
 from course_tools.assignments.assignment import Assignment, Cell
-from course_tools.submissions.choose import choose_notebook, is_notebook
-from course_tools.grading.display import autograded_notebook, run_for_outputs
-from course_tools.files import digest, handed_in
-from course_tools.grading.judge import judge
-from course_tools.submissions.read import Unreadable
-from course_tools.gradebook.record import Record
-from course_tools.sandbox.session import Run
 from course_tools.assignments.statements import parse
+from course_tools.errors import CourseError
+from course_tools.gradebook.record import Doubt, Graded, Record
+from course_tools.grading import needs
+from course_tools.grading.display import autograded_notebook, run_for_outputs
+from course_tools.grading.judge import judge
+from course_tools.sandbox import limits
+from course_tools.sandbox.session import Run
+from course_tools.submissions.choose import choose_notebook, is_notebook
+from course_tools.submissions.folder import fingerprint_of_work, handed_in
+from course_tools.submissions.read import Unreadable
 
 
-@dataclass
-class Graded:
-    record: Record
-    notebook: str = ""  # the autograded notebook, as JSON
-    blank: set[str] = field(default_factory=set)  # the answers that were not started
-
-
-def grade_submission(assignment: Assignment, folder: Path, confined: bool) -> Graded:
+def grade_submission(
+    assignment: Assignment, folder: Path, confined: bool, chosen: str = ""
+) -> Graded:
     files = handed_in(folder)
-    record = Record(assignment.fingerprint, digest("", files))
+    record = Record(assignment.fingerprint, fingerprint_of_work(folder, chosen), assignment.edition)
+    if chosen in files:
+        files = {name: files[name] for name in files if name == chosen or not is_notebook(name)}
     try:
         return _grade(assignment, files, confined, record)
     except Unreadable as error:
@@ -50,6 +47,7 @@ def _grade(
     beside = _own_files(files, name, assignment) | assignment.data
     with contextlib.closing(Run(beside, confined, _code(cells))) as run:
         verdicts = judge(assignment, cells, run, steps)
+    notebooks = [name for name in files if is_notebook(name)]
     failed = [test for test, verdict in verdicts.items() if verdict.outcome != "right"]
     if failed:
         doubts += _not_their_fault(cells, run)
@@ -61,14 +59,14 @@ def _grade(
     record = replace(
         record,
         repairs=repaired.notes,
-        flags=doubts,
-        held=failed[0] if failed and doubts else "",
+        doubts=[Doubt("files", failed[0], text, notebooks) for text in doubts if failed],
         verdicts=verdicts,
         answers={cell.name: cell.source.strip() for cell in cells if cell.role == "answer"},
         other_code="\n\n".join(step.statement.text for step in steps if step.cell.role == "own"),
         remarks=repaired.remarks,
     )
-    return Graded(record, autograded_notebook(assignment, cells, verdicts, outputs), repaired.blank)
+    written = autograded_notebook(assignment, cells, verdicts, outputs)
+    return Graded(record, {assignment.notebooks[0].name: written}, repaired.blank)
 
 
 def _not_their_fault(cells: list[Cell], run: Run) -> list[str]:

@@ -7,10 +7,11 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from nbgrader.api import Student as GradebookStudent
-from nbgrader.utils import parse_utc
-
 from course_tools.course import Course
+from course_tools.gradebook.students import Person, due_date, enrol
+from course_tools.lms.lateness import moodle_remarks, moodle_seconds_late
+from course_tools.lms.roster import Roster, read_roster
+from course_tools.lms.sorting import Bundle, sort_download
 from course_tools.submissions.collection import (
     Collection,
     HandIn,
@@ -18,9 +19,7 @@ from course_tools.submissions.collection import (
     read_collection,
     write_collection,
 )
-from course_tools.lms.lateness import moodle_remarks, moodle_seconds_late
-from course_tools.lms.roster import Roster, read_roster
-from course_tools.lms.sorting import TIMESTAMP_FILE, Bundle, sort_download
+from course_tools.submissions.folder import TIMESTAMP_FILE, read_timestamp
 
 NEW, REPLACED, UNCHANGED, OLDER = "new", "replaced", "unchanged", "older"
 ON_TIME = datetime(1970, 1, 1)  # before any due date that may be set later
@@ -152,8 +151,8 @@ def _describe(bundle: Bundle, seconds_late: int, participant: str, due: datetime
 def _own_time(bundle: Bundle) -> datetime | None:
     """The time in a plain folder's own timestamp.txt."""
     try:
-        return parse_utc(bundle.files[TIMESTAMP_FILE].read_text(encoding="utf-8-sig").strip())
-    except (KeyError, ValueError, OverflowError):
+        return read_timestamp(bundle.files[TIMESTAMP_FILE])
+    except (KeyError, ValueError):
         return None
 
 
@@ -169,13 +168,9 @@ def _check(bundle: Bundle) -> list[str]:
 def _enrol_and_find_due_date(
     course: Course, assignment: str, roster: Roster | None
 ) -> datetime | None:
-    with course.gradebook() as gradebook:
-        known = {student.id: student for student in gradebook.students}
-        for student in roster.students if roster else []:
-            row = known.get(student.id) or GradebookStudent(id=student.id)
-            last, _, first = student.name.partition(", ")
-            row.last_name, row.first_name = last, first  # Formgrader would show None as "None"
-            row.email = student.email or row.email
-            gradebook.db.add(row)
-        gradebook.db.commit()
-        return gradebook.update_or_create_assignment(assignment).duedate
+    people = []
+    for student in roster.students if roster else []:
+        last, _, first = student.name.partition(", ")
+        people.append(Person(student.id, last, first, student.email))
+    enrol(course, people)
+    return due_date(course, assignment)

@@ -8,12 +8,12 @@ from course_lib.data.numerals import read_number
 from course_lib.data.tables import fold
 from course_tools.course import Course
 from course_tools.errors import CourseError
-from course_tools.gradebook.results import Standing, submission_rows
-from course_tools.submissions.collection import Collection, read_collection
+from course_tools.gradebook.reading import class_results
+from course_tools.gradebook.result import Result
 from course_tools.lms.formulas import as_text
 from course_tools.lms.mark_column import MarkColumn, find_mark_column
 from course_tools.lms.roster import Roster, Student, points_possible_row, read_roster
-from course_tools.lms.standings import standings_by_student
+from course_tools.submissions.collection import Collection, read_collection
 
 
 @dataclass
@@ -37,8 +37,7 @@ def export_marks(
     roster = read_roster(sheet)
     with course.lock():
         collection = read_collection(course, assignment)
-        found = standings_by_student(course, assignment)
-        late = _late_remarks(course, assignment, found, collection)
+        found = class_results(course, assignment)
     if not found:
         raise CourseError(f"Nobody has handed in {assignment}. Run `course collect` first.")
     try:
@@ -67,8 +66,8 @@ def export_marks(
             changes[student.row.number][target.index] = result.marks[standing.student] = mark
             if before and read_number(before, target.decimal) != read_number(mark, target.decimal):
                 result.notes.append((label, f"{mark} replaces the sheet's {before}"))
-            if standing.student in late:
-                result.notes.append((label, late[standing.student]))
+            if standing.late:
+                result.notes.append((label, _late_remark(standing)))
         for index in _formula_cells(roster, student, target):
             changes[student.row.number][index] = as_text(student.row[index])
             title = roster.table.header[index]
@@ -116,23 +115,16 @@ def _match_rows(
     return ids
 
 
-def _late_remarks(
-    course: Course, assignment: str, found: dict[str, Standing], collection: Collection
-) -> dict[str, str]:
-    """What lateness cost each student."""
-    remarks = dict.fromkeys(collection.late, "late, with no penalty")
-    with course.gradebook() as gradebook:
-        for student, row in submission_rows(gradebook, assignment).items():
-            score = found[student].score if student in found else None
-            if score is not None and row.total_seconds_late > 0 and row.score - score > 1e-6:
-                remarks[student] = f"late, which cost {row.score - score:g} of the course's points"
-    return remarks
+def _late_remark(result: Result) -> str:
+    if result.penalty:
+        return f"late, which cost {result.penalty:g} of the course's points"
+    return "late, with no penalty"
 
 
-def _why_no_mark(standing: Standing | None, before: str) -> str:
+def _why_no_mark(standing: Result | None, before: str) -> str:
     if before.upper() == "EX":
         return "excused"
-    return "; ".join(standing.waiting) if standing else "nothing handed in"
+    return "; ".join(standing.why_not_final) if standing else "nothing handed in"
 
 
 def _as_written(score: float, out_of: float, column: MarkColumn) -> str:

@@ -10,8 +10,7 @@ from course_tools.errors import CourseError
 from course_tools.lms.download import File, Unpacker
 from course_tools.lms.owners import Owner, Unplaced, find_owner
 from course_tools.lms.roster import Roster
-
-TIMESTAMP_FILE = "timestamp.txt"
+from course_tools.submissions.folder import TIMESTAMP_FILE
 
 
 @dataclass

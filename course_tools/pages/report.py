@@ -5,20 +5,21 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from course_tools.assignments.questions import Question, questions_of, title_of
 from course_tools.course import Course
-from course_tools.submissions.collection import read_collection
-from course_tools.assignments.questions import Exercise, exercises_of, title_of
+from course_tools.gradebook.editions import assignment_of_class
+from course_tools.gradebook.reading import absent_students, graded_results
+from course_tools.gradebook.result import Result
 from course_tools.pages.render import render
-from course_tools.pages.results import Result, class_results
-from course_tools.assignments.versions import versions
+from course_tools.submissions.collection import read_collection
 
 BINS = 10
 
 
 @dataclass
-class Mistake:
+class CommonMistake:
     name: str
-    exercise: Exercise
+    exercise: Question
     section: str
     example: str  # what one of the students was told
     students: list[str] = field(default_factory=list)
@@ -29,24 +30,23 @@ def report_path(course: Course, assignment: str) -> Path:
 
 
 def write_report(course: Course, assignment: str) -> Path:
-    results, absent = class_results(course, assignment)
-    (notebook,) = versions(course, assignment)
-    exercises = exercises_of(notebook)
+    marked_on = assignment_of_class(course, assignment)
+    results, exercises = graded_results(course, marked_on), questions_of(marked_on)
     graded = [result for result in results.values() if result.marks]
     scores, out_of = comparable_scores(graded, exercises)
     page = render(
         "report.html.j2",
-        title=title_of(notebook),
+        title=title_of(marked_on),
         handed_in=len(results),
         graded=len(graded),
-        final=sum(not result.standing.waiting for result in results.values()),
-        absent=absent,
+        final=sum(result.final for result in results.values()),
+        absent=absent_students(course, assignment),
         assignment=assignment,
-        stale=sum(result.standing.stale for result in results.values()),
+        stale=sum(result.stale for result in results.values()),
         unplaced=read_collection(course, assignment).unplaced,
         median=statistics.median(scores) if scores else 0,
         out_of=out_of,
-        max_score=round(sum(exercise.points for exercise in exercises), 9),
+        max_score=marked_on.points,
         histogram=histogram(scores, out_of),
         outcomes=[
             (exercise, Counter(outcome(result, exercise) for result in graded))
@@ -63,7 +63,7 @@ def write_report(course: Course, assignment: str) -> Path:
     return path
 
 
-def comparable_scores(graded: list[Result], exercises: list[Exercise]) -> tuple[list[float], float]:
+def comparable_scores(graded: list[Result], exercises: list[Question]) -> tuple[list[float], float]:
     """Each student's points, and the maximum, over the parts that are marked for everyone."""
     parts = [part for exercise in exercises for part in exercise.parts]
     counted = [part for part in parts if all(part.name in result.marks for result in graded)]
@@ -78,7 +78,7 @@ def histogram(scores: list[float], out_of: float) -> list[int]:
     return [counts[tenth] for tenth in range(BINS)]
 
 
-def outcome(result: Result, exercise: Exercise) -> str:
+def outcome(result: Result, exercise: Question) -> str:
     score = exercise.earned(result.marks)
     if score is None:
         return "unmarked"
@@ -92,15 +92,15 @@ def outcome(result: Result, exercise: Exercise) -> str:
     return "blank" if untouched else "none"
 
 
-def common_mistakes(graded: list[Result], exercises: list[Exercise]) -> list[Mistake]:
+def common_mistakes(graded: list[Result], exercises: list[Question]) -> list[CommonMistake]:
     """Most common first. A student counts once, however many tests the mistake failed."""
-    found: dict[tuple[str, str], Mistake] = {}
+    found: dict[tuple[str, str], CommonMistake] = {}
     for exercise in exercises:
         for result in graded:
             verdicts = [result.verdicts.get(part.name) for part in reversed(exercise.parts)]
             for name, verdict in {each.mistake: each for each in verdicts if each}.items():
                 if name:
-                    new = Mistake(name, exercise, verdict.section, verdict.message)
+                    new = CommonMistake(name, exercise, verdict.section, verdict.message)
                     found.setdefault((exercise.name, name), new).students.append(result.label)
     return sorted(found.values(), key=lambda mistake: -len(mistake.students))
 
@@ -118,7 +118,6 @@ def waiting_by_reason(results: list[Result]) -> list[tuple[str, list[Result]]]:
     """Rare reasons first, so that one damaged file is not lost below 300 unmarked answers."""
     groups = defaultdict(list)
     for result in results:
-        flags = result.standing.record.flags if result.standing.record else []
-        for reason in dict.fromkeys([*result.standing.waiting, *flags]):
+        for reason in result.why_not_final:
             groups[reason].append(result)
     return sorted(groups.items(), key=lambda group: len(group[1]))

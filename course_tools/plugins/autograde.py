@@ -13,6 +13,7 @@ from nbgrader.converters import Autograde, NbGraderException
 
 from course_tools.course import Course
 from course_tools.errors import CourseError
+from course_tools.gradebook.students import enrolled
 from course_tools.grading.batch import grade_class
 from course_tools.pages.table import summary_lines
 
@@ -39,14 +40,12 @@ def _grade(autograde: Autograde, course: Course, assignment: str) -> None:
     asked, excluded = course.coursedir.student_id, course.coursedir.student_id_exclude.split(",")
     students = [s for s in course.students(assignment) if s == asked or fnmatchcase(s, asked)]
     students = [student for student in students if student not in excluded]
-    if not autograde.create_student:
-        with course.gradebook() as gradebook:
-            if unknown := set(students) - {student.id for student in gradebook.students}:
-                raise CourseError(f"Not in the gradebook: {', '.join(sorted(unknown))}. Add them.")
+    if not autograde.create_student and (unknown := set(students) - set(enrolled(course))):
+        raise CourseError(f"Not in the gradebook: {', '.join(sorted(unknown))}. Add them.")
     if students:
         summary = grade_class(course, assignment, students=students, force=autograde.force)
-        for line in summary_lines(assignment, summary):
+        for line in summary_lines(assignment, summary.results, len(summary.graded)):
             autograde.log.info(line)
-        record = summary.standings[0].record
+        record = summary.results[0].record
         if students == [asked] and record and record.unreadable:
             raise CourseError(f"Unreadable: {record.unreadable}")  # so that Formgrader says so

@@ -2,12 +2,14 @@
 
 import csv
 
-from nbgrader.api import Assignment, Gradebook
+from nbgrader.api import Gradebook
 from nbgrader.plugins import ExportPlugin
 
 from course_tools.course import Course
+from course_tools.gradebook.editions import assignment_of_class
+from course_tools.gradebook.reading import class_results
+from course_tools.gradebook.students import due_date, enrolled
 from course_tools.lms.formulas import as_text
-from course_tools.lms.standings import standings_by_student
 
 # nbgrader's own columns, then the reason for a blank score.
 COLUMNS = [
@@ -22,8 +24,9 @@ class GradebookExport(ExportPlugin):
         rows = [
             row
             for assignment in gradebook.assignments
-            if assignment.name in (self.assignment or course.assignments())
-            for row in _rows(course, gradebook, assignment)
+            if assignment.name in course.assignments()
+            if not self.assignment or assignment.name in self.assignment
+            for row in _rows(course, assignment.name)
             if not self.student or row["student_id"] in [str(each) for each in self.student]
         ]
         destination = self.to or "grades.csv"
@@ -36,27 +39,24 @@ class GradebookExport(ExportPlugin):
         self.log.info("Exported grades to %s", destination)
 
 
-def _rows(course: Course, gradebook: Gradebook, assignment: Assignment) -> list[dict[str, object]]:
-    found = standings_by_student(course, assignment.name)
-    submissions = {submission.student_id: submission for submission in assignment.submissions}
-    students = {student.id: student for student in gradebook.students}
+def _rows(course: Course, name: str) -> list[dict[str, object]]:
+    assignment, people = assignment_of_class(course, name), enrolled(course)
+    results, due = class_results(course, assignment), due_date(course, name)
     rows = []
-    for student_id in sorted(students.keys() | found.keys()):
-        standing, submission = found.get(student_id), submissions.get(student_id)
+    for student in sorted(people.keys() | results.keys()):
+        result = results.get(student)
         row: dict[str, object] = {
-            "assignment": assignment.name,
-            "duedate": assignment.duedate,
-            "student_id": student_id,
-            "max_score": assignment.max_score,
-            "waiting": "; ".join(standing.waiting) if standing else "nothing in submitted/",
+            "assignment": name,
+            "duedate": due,
+            "student_id": student,
+            "max_score": assignment.points,
+            "waiting": "; ".join(result.why_not_final) if result else "nothing in submitted/",
         }
-        if student := students.get(student_id):
-            row |= {key: getattr(student, key) for key in ["last_name", "first_name", "email"]}
-        unreadable = standing and standing.record and standing.record.unreadable
-        if submission and not unreadable:
-            row |= {"timestamp": submission.timestamp, "raw_score": submission.score}
-            if standing and standing.score is not None:
-                penalty = round(submission.score - standing.score, 9)
-                row |= {"late_submission_penalty": penalty, "score": standing.score}
+        if person := people.get(student):
+            row |= {key: getattr(person, key) for key in ["last_name", "first_name", "email"]}
+        if result and result.marks and not result.unreadable:
+            row |= {"timestamp": result.handed_in_at, "raw_score": result.total}
+        if result and result.final:
+            row |= {"late_submission_penalty": result.penalty, "score": result.score}
         rows.append(row)
     return rows

@@ -60,7 +60,14 @@ def _run_warm_parent(mode: str, folder: Path, stdin: int, stdout: int) -> subpro
         "MALLOC_ARENA_MAX": "1",
         "MPLCONFIGDIR": str(user_cache_path("gradient-descent-course") / "matplotlib"),
     }
-    command = [sys.executable, "-P", "-m", "course_tools.sandbox.worker.warm_parent", mode, str(folder)]
+    command = [
+        sys.executable,
+        "-P",
+        "-m",
+        "course_tools.sandbox.worker.warm_parent",
+        mode,
+        str(folder),
+    ]
     return subprocess.Popen(
         command, stdin=stdin, stdout=stdout, env=environment, cwd=folder, start_new_session=True
     )

@@ -73,6 +73,7 @@ class Run:
         while self.worker is None:
             self.worker = worker = launch(self.files, self.confined)
             self.watchdog = Watchdog(worker)
+            self.standins: list[StandIn] = []  # for this worker's objects
             self.wire = Wire(worker.reader, worker.writer, self._export, self._resolve)
             try:
                 self.wire.receive()
@@ -111,7 +112,7 @@ class Run:
                     value, self.outputs = parts[0], _checked(parts[1])
                     if kind == "result":
                         return value
-                    name, text, line = (as_text(part)[:500] for part in value)
+                    name, text, line = (storable(part)[:500] for part in value)
                     break
                 function, args, kwargs = self._resolve(parts[0]), *parts[1:]
             request = self._call_back(function, args, kwargs)
@@ -148,7 +149,7 @@ class Run:
 
     def _export(self, value: Any) -> int | str:
         if isinstance(value, StandIn):
-            if value._worker is not self.worker:
+            if not any(value is each for each in self.standins):
                 raise RuntimeError("this value was lost when your code was stopped earlier")
             return value._number
         if not callable(value):
@@ -164,10 +165,13 @@ class Run:
     def _resolve(self, number: int) -> Any:
         if type(number) is not int:
             raise TypeError("not an object's number")
-        return StandIn(self, number) if number > 0 else self.callbacks[-1 - number]
+        if number <= 0:
+            return self.callbacks[-1 - number]
+        self.standins.append(StandIn(self.call, self.ask, number))
+        return self.standins[-1]
 
 
-def as_text(value: Any) -> str:
+def storable(value: Any) -> str:
     """Text from the worker, made safe to store."""
     return str.encode(value, errors="replace").decode()
 
@@ -179,7 +183,7 @@ def _checked(outputs: Any) -> list[tuple[str, Any]]:
         if kind == "png":
             content = bytes(memoryview(content))
         else:
-            content = as_text(content)[:room]
+            content = storable(content)[:room]
             room -= len(content)
-        kept.append((as_text(kind), content))
+        kept.append((storable(kind), content))
     return kept

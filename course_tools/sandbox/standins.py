@@ -1,28 +1,24 @@
 """What a test sees in place of the student's functions, objects and exceptions."""
 
 import builtins
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from course_lib.checker.reference import UsedReference
 
-if TYPE_CHECKING:
-    from course_tools.sandbox.session import Run
-
 
 class StandIn:
     """An object that lives in the worker. It has no `==` or `<`, so it cannot vouch for itself."""
 
-    def __init__(self, run: "Run", number: int) -> None:
-        self._run, self._number = run, number
-        self._worker = run.worker
+    def __init__(self, call: Callable[..., Any], ask: Callable[..., Any], number: int) -> None:
+        self._call, self._ask, self._number = call, ask, number
         self.__name__ = ""
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        return self._run.call(self, args, kwargs)
+        return self._call(self, args, kwargs)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
@@ -30,7 +26,7 @@ class StandIn:
         return self._apply("getattr", name)
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if name in ("_run", "_number", "_worker", "__name__"):
+        if name in ("_call", "_ask", "_number", "__name__"):
             super().__setattr__(name, value)
         else:
             self._apply("setattr", name, value)
@@ -70,7 +66,7 @@ class StandIn:
         return array if dtype is None else array.astype(dtype)
 
     def _apply(self, operation: str, *arguments: Any) -> Any:
-        return self._run.ask("apply", operation, self, *arguments)
+        return self._ask("apply", operation, self, *arguments)
 
 
 def rebuild_error(name: str, message: str, line: str) -> Exception:

@@ -3,8 +3,8 @@
 import re
 
 from course_tools.assignments.assignment import Cell
-from course_tools.submissions.recognise import Places, squeezed
 from course_tools.assignments.statements import is_valid, statements
+from course_tools.submissions.recognise import Places, squeezed
 
 EMPTY_BODY = re.compile(
     r'''def \w+\(.*:(\n    """(?s:.*?)""")?(\n    (pass|\.\.\.|raise NotImplementedError.*))*'''

@@ -39,7 +39,9 @@ def choose_notebook(
 
     def rank(name: str) -> tuple[object, ...]:
         # A browser saves a second download as "x (1).ipynb". Any other name may be a backup.
-        download = re.fullmatch(rf"{re.escape(assignment.notebook)}(?: ?\((\d+)\))?\.ipynb", name)
+        download = re.fullmatch(
+            rf"{re.escape(assignment.notebooks[0].name)}(?: ?\((\d+)\))?\.ipynb", name
+        )
         number = int(download[1] or 0) if download else -1
         filled, genuine = readable[name].filled, readable[name].genuine
         return genuine and filled > 0, filled, genuine, number, name
@@ -49,7 +51,7 @@ def choose_notebook(
         raise Unreadable("; ".join(damaged + foreign))
     chosen = readable[name]
     rivals = [n for n, other in readable.items() if other.filled and other.cells != chosen.cells]
-    if name != f"{assignment.notebook}.ipynb" or rivals or damaged:
+    if name != f"{assignment.notebooks[0].name}.ipynb" or rivals or damaged:
         beside = f", not {', '.join(other for other in names if other != name)}" * (len(names) > 1)
         chosen.notes.insert(0, f"graded {name}{beside}")
 

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from course_tools.course import Course
+from course_tools.files import write_whole
 
 
 @dataclass
@@ -27,6 +28,7 @@ class Collection:
     hand_ins: dict[str, HandIn] = field(default_factory=dict)
     missing: list[str] = field(default_factory=list)
     unplaced: dict[str, str] = field(default_factory=dict)  # why, by the file's name
+    chosen: dict[str, str] = field(default_factory=dict)  # the file a person picked, by student id
 
     @property
     def late(self) -> list[str]:
@@ -57,6 +59,5 @@ def read_collection(course: Course, assignment: str) -> Collection:
 
 
 def write_collection(course: Course, assignment: str, collection: Collection) -> None:
-    draft = collected_folder(course, assignment) / "collection.draft"
-    draft.write_text(json.dumps(asdict(collection), indent=1), encoding="utf-8")
-    draft.replace(draft.with_suffix(".json"))
+    path = collected_folder(course, assignment) / "collection.json"
+    write_whole(path, json.dumps(asdict(collection), indent=1))

@@ -7,8 +7,8 @@ import json
 from pathlib import Path
 from typing import Any
 
-from course_tools.sandbox import limits
 from course_tools.assignments.assignment import Cell
+from course_tools.sandbox import limits
 
 
 class Unreadable(Exception):

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
-from course_tools.submissions.answers import find_answer, is_filled, is_only_comments
 from course_tools.assignments.assignment import Cell
-from course_tools.submissions.recognise import Places, is_labelled, recognise, squeezed
 from course_tools.assignments.statements import statements
+from course_tools.submissions.answers import find_answer, is_filled, is_only_comments
+from course_tools.submissions.recognise import Places, is_labelled, recognise, squeezed
 
 
 @dataclass

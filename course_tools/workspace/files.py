@@ -1,10 +1,10 @@
 """Lays the lessons and the released assignments into a workspace."""
 
 import os
-import shutil
 from pathlib import Path
 
 from course_tools.errors import CourseError
+from course_tools.files import files_in, write_whole
 
 PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries notebooks/ and release/ in material/. An editable install reads the checkout.
@@ -30,15 +30,9 @@ def add_missing_files(workspace: Path) -> list[Path]:
     """Copy in what the workspace lacks, and return those files. No file is ever replaced."""
     added = []
     for folder, name in FOLDERS.items():
-        for original in sorted((MATERIAL / folder).rglob("*")):
-            relative = original.relative_to(MATERIAL / folder)
+        for relative, original in files_in(MATERIAL / folder, links=True).items():
             copy = workspace / name / relative
-            is_clutter = any(part.startswith((".", "__pycache__")) for part in relative.parts)
-            if original.is_file() and not is_clutter and not os.path.lexists(copy):
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                # Half a file would be kept for ever, so it gets its name only once it is whole.
-                unfinished = copy.with_name(f".{copy.name}.{os.getpid()}")
-                shutil.copyfile(original, unfinished)
-                unfinished.rename(copy)
+            if not os.path.lexists(copy):
+                write_whole(copy, original.read_bytes())
                 added.append(copy)
     return added

@@ -7,7 +7,7 @@ import small_class
 from playwright.sync_api import expect
 from small_assignment import NAME
 
-from course_tools.gradebook.results import standings
+from course_tools.gradebook.reading import class_results
 from course_tools.pages.feedback import Feedback
 from course_tools.pages.report import write_report
 
@@ -79,7 +79,7 @@ def test_formgrader_and_assignment_list(page, outside, start_lab, graded):
         with page.expect_response(lambda response: response.request.method == "PUT"):
             page.locator(box).fill(text)
             page.locator(box).blur()
-    assert {each.student: each.score for each in standings(graded, NAME)}["unmarked"] == 5.5
+    assert class_results(graded, NAME)["unmarked"].score == 5.5
     assert "Nearly." in Feedback(graded, NAME).page("unmarked")
 
     page.goto(lab.url("lab"))

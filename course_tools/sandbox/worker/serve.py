@@ -21,8 +21,8 @@ import numpy as np
 from course_lib.checker.reference import UsedReference, call_without
 from course_lib.checker.tracing import student_line
 from course_tools.sandbox import syscalls
-from course_tools.sandbox.worker.shell import OUTPUTS, Shell, seed_everything
 from course_tools.sandbox.wire import TooLarge, Wire
+from course_tools.sandbox.worker.shell import OUTPUTS, Shell, seed_everything
 
 OPERATIONS: dict[str, Callable[..., Any]] = {
     **{each.__name__: each for each in (getattr, setattr, len, iter, next)},

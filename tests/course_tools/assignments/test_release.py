@@ -10,8 +10,8 @@ import small_assignment as small
 from click.testing import CliRunner
 from small_assignment import NAME
 
-from course_tools.cli import main
 from course_tools.assignments.handout import student_files
+from course_tools.cli import main
 
 ROOT = Path(__file__).parents[2]
 ASSIGNMENTS = sorted(path.parent.name for path in ROOT.glob("source/*/*.ipynb"))

@@ -19,7 +19,7 @@ from running import CHECKOUT, run
 from course_tools.cli import COMMANDS, main
 from course_tools.course import Course
 from course_tools.demo.students import Simulation
-from course_tools.gradebook.results import standings
+from course_tools.gradebook.reading import class_results
 
 PS1 = "ps1_model_and_cost"
 NOISE = re.compile("Warning|Traceback|ERROR|checksum|without encryption|invalid")
@@ -148,4 +148,4 @@ def test_nbgraders_own_cycle_with_a_due_date(course, tmp_path):
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(course.root)
         exec(extension.replace("STUDENT_ID", "late"), {})
-        assert {each.student: each.score for each in standings(Course.find(), PS1)}["late"] == 27
+        assert class_results(Course.find(), PS1)["late"].score == 27

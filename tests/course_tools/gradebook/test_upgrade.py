@@ -1,20 +1,91 @@
 """format_1_class.zip is a small simulated class as version 1.0 left it, with that one's exports."""
 
+import csv
+import json
+import shutil
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
+from click.testing import CliRunner
 from running import CHECKOUT, run
 
+from course_tools.cli import main
 from course_tools.course import Course
+from course_tools.gradebook.reading import class_results
+
+PS2 = "ps2_gradient_descent"
 
 
 @pytest.fixture
-def old(tmp_path):
-    with ZipFile(CHECKOUT / "tests" / "format_1_class.zip") as archive:
+def old(tmp_path, monkeypatch):
+    with ZipFile(Path(__file__).with_name("format_1_class.zip")) as archive:
         archive.extractall(tmp_path)
-    return Course.find(tmp_path)
+    monkeypatch.chdir(tmp_path)
+    return Course.find()
 
 
-def test_it_exports_as_it_did(old):
+def command(*arguments):
+    return CliRunner().invoke(main, arguments, catch_exceptions=False)
+
+
+def assert_exports_as_it_did(name):
+    command("export", name, "--into=roster.csv", "--output=now.csv", f"--column={PS2} (101)")
+    assert Path("now.csv").read_bytes() == Path(f"exported/{name}.csv").read_bytes()
+
+
+def edit(path, change):
+    content = json.loads(path.read_bytes())
+    change(content)
+    path.write_text(json.dumps(content))
+
+
+def test_it_opens_whole(old):
+    def without_reasons(name):
+        with open(name, encoding="utf-8") as file:
+            return [(*row[:-1], bool(row[-1])) for row in csv.reader(file)]
+
     run(old, "nbgrader", "export")
-    assert (old.root / "grades.csv").read_text() == (old.root / "exported/grades.csv").read_text()
+    assert without_reasons("grades.csv") == without_reasons("exported/grades.csv")
+    for name in (PS2, "two"):
+        assert_exports_as_it_did(name)
+        command("feedback", name)
+        page = old.feedback("4401", name) / f"{name}.html"
+        assert "A simulated comment for 4401." in page.read_text(encoding="utf-8")
+
+
+def test_grading_again_keeps_marks_by_hand_and_lowers_nothing(old):
+    before = class_results(old, "two")
+    for flags in [(), ("--force",)]:
+        assert command("grade", "two", *flags).exit_code == 0
+        for student, now in class_results(old, "two").items():
+            assert now.record.format == 2 and now.final == before[student].final
+            assert all(now.marks[cell] >= mark for cell, mark in before[student].marks.items())
+            assert now.comments == before[student].comments
+    assert class_results(old, "two")["4401"].marks["output_hidden"] == 2.5
+
+
+def test_a_correction_after_the_upgrade_is_noticed_and_touches_only_its_assignment(old):
+    def correct(notebook):
+        notebook["cells"][3]["source"] = "assert compute_model_output(1, 2, 3) == 5"
+
+    edit(old.source("two") / "two.ipynb", correct)
+    assert all(result.stale for result in class_results(old, "two").values())
+    assert_exports_as_it_did(PS2)
+
+
+@pytest.mark.parametrize("source", ["as it was", "today's"])
+def test_our_own_assignment_keeps_its_marks_and_names_the_upgrade_step(old, source):
+    if source == "today's":
+        shutil.copytree(CHECKOUT / "source" / PS2, old.source(PS2), dirs_exist_ok=True)
+    for step in ("grade", "release"):
+        stopped = command(step, PS2)
+        assert stopped.exit_code and "Upgrade steps" in stopped.output
+    assert_exports_as_it_did(PS2)
+    assert command("report", PS2).exit_code == command("feedback", PS2).exit_code == 0
+
+
+def test_a_newer_format_is_refused(old):
+    edit(old.autograded("4402", "two") / "grading.json", lambda record: record.update(format=3))
+    for step in ("grade", "feedback"):
+        assert "from a newer version of the course" in command(step, "two").output

@@ -14,10 +14,10 @@ from running import run, script
 from two_exercises import RIGHT, WRONG, Classroom, add, graded_cell, source_cells
 
 from course_tools.errors import CourseError
-from course_tools.grading.batch import grade_class
 from course_tools.files import digest, files_in
+from course_tools.gradebook.reading import class_results
 from course_tools.gradebook.record import read_record
-from course_tools.gradebook.results import standings
+from course_tools.grading.batch import grade_class
 
 HALF = RIGHT | {"compute_cost": WRONG["compute_cost"]}
 
@@ -53,7 +53,7 @@ def mark_by_hand(room, cell, score):
 
 
 def standing(room):
-    [only] = standings(room.course, "two")
+    [only] = class_results(room.course, "two").values()
     return only
 
 
@@ -121,7 +121,7 @@ def test_unreadable_resubmission_is_flagged_and_the_old_marks_kept(room):
     grade(room)
     assert scores(room.course) == {"simulated": 10}
     assert standing(room).score is None
-    assert "is empty (a resubmission" in standing(room).waiting[0]
+    assert "is empty (a resubmission" in standing(room).why_not_final[0]
     room.hand_in(room.notebook(HALF))
     grade(room)
     assert standing(room).score == 5
@@ -130,7 +130,7 @@ def test_unreadable_resubmission_is_flagged_and_the_old_marks_kept(room):
 def test_manual_marks_follow_the_answer(room):
     room.hand_in(room.notebook(HALF, why="First."))
     grade(room)
-    assert standing(room).waiting == ["written answer not marked yet"]
+    assert standing(room).why_not_final == ["written answer not marked yet"]
     mark_by_hand(room, "why", 2)
     room.hand_in(add(room.notebook(why="First."), "end", "print(1)"))
     grade(room)
@@ -140,24 +140,28 @@ def test_manual_marks_follow_the_answer(room):
         room.hand_in(room.notebook(answers, why="Second."))
         grade(room)
         assert standing(room).score is None
-        assert "review the mark of 2 for why" in standing(room).waiting[0]
-    assert standing(room).record.superseded == [{"cell": "why", "mark": 2, "answer": "First."}]
+        assert "review the mark of 2 for why" in standing(room).why_not_final[0]
+    assert standing(room).record.superseded == [
+        {"cell": "why", "mark": 2, "answer": "First.", "cause": "resubmitted"}
+    ]
     mark_by_hand(room, "why", 1)
     assert standing(room).score == 6
 
 
 def test_a_corrected_hidden_test_regrades_and_manual_marks_survive(room):
     cells = source_cells()
-    cells[7] = graded_cell("cost_hidden", "assert compute_cost(x, x, 1, 0) == 1", 3, hidden=True)
+    cells[7] = graded_cell(
+        "cost_hidden", "assert compute_cost(x, x, 1, 0) is not None", 3, hidden=True
+    )
     room.set_source(cells)
-    room.hand_in(room.notebook(why="Because."))
-    assert grade(room).suspect_tests == ["cost_hidden"]
+    room.hand_in(room.notebook(HALF, why="Because."))
+    grade(room)
     mark_by_hand(room, "why", 2)
-    assert standing(room).score == 9
+    assert standing(room).score == 10
     room.set_source(source_cells())
     assert standing(room).score is None
-    assert grade(room).suspect_tests == []
-    assert standing(room).score == 12
+    grade(room)
+    assert standing(room).score == 7
 
 
 def test_a_moved_due_date_changes_the_penalty(room):
@@ -176,7 +180,7 @@ def test_a_moved_due_date_changes_the_penalty(room):
             assert gradebook.find_submission("two", "simulated").late_submission_penalty == penalty
     (room.course.submitted("simulated", "two") / "timestamp.txt").write_text("soon")
     grade(room)
-    assert "lateness is unknown" in standing(room).waiting[0]
+    assert "lateness is unknown" in standing(room).why_not_final[0]
 
 
 def start_grader(course):
@@ -227,7 +231,9 @@ def test_a_locked_database_is_one_clear_error(room):
 def test_a_held_mark_waits_until_it_is_confirmed_once(room):
     room.hand_in({"two.ipynb": room.notebook(HALF), "backup.ipynb": room.notebook(WRONG)})
     grade(room)
-    assert standing(room).waiting == ["confirm the mark for cost_visible in Formgrader"]
+    assert standing(room).why_not_final == [
+        "confirm the mark for cost_visible: backup.ipynb has answers too; two.ipynb was graded"
+    ]
     mark_by_hand(room, "cost_visible", None)  # Formgrader's Resolve
     grade_class(room.course, "two", force=True, executor=Inline())
     assert standing(room).score == 5

@@ -5,8 +5,8 @@ import json
 import pytest
 from two_exercises import RIGHT, WRONG, add, points
 
-from course_tools.sandbox import launch, limits
 from course_tools.grading.submission import grade_submission
+from course_tools.sandbox import launch, limits
 
 OUTPUT, COST = RIGHT
 ENDLESS = "while True:\n    pass"

@@ -13,11 +13,11 @@ from lms_files import CANVAS, MOODLE_HEADER, moodle_row, read_sheet, write_sheet
 
 from course_tools.cli import main
 from course_tools.course import Course
-from course_tools.plugins.export import GradebookExport
 from course_tools.grading.batch import grade_class
 from course_tools.lms.collecting import collect_download
 from course_tools.pages.feedback import Feedback
 from course_tools.pages.report import write_report
+from course_tools.plugins.export import GradebookExport
 
 MARKS = 6  # the column in CANVAS
 WORKSHEET = [MOODLE_HEADER, moodle_row(501, 11), moodle_row(502, 12)]

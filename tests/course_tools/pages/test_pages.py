@@ -10,15 +10,15 @@ from click.testing import CliRunner
 from nbgrader.apps import NbGraderAPI
 from small_assignment import NAME, SECRETS
 
+from course_tools.assignments.questions import questions_of
+from course_tools.assignments.source import load_assignment
 from course_tools.cli import main
 from course_tools.course import Course
 from course_tools.demo.students import SLIPS, Simulation
-from course_tools.plugins.export import GradebookExport
 from course_tools.grading.batch import grade_class
-from course_tools.assignments.questions import exercises_of
 from course_tools.pages.feedback import Feedback
 from course_tools.pages.report import histogram, write_report
-from course_tools.assignments.versions import versions
+from course_tools.plugins.export import GradebookExport
 
 PS1 = "ps1_model_and_cost"
 
@@ -152,7 +152,7 @@ def test_named_mistakes_reach_the_student_and_are_counted_once_each(graded):
 
 
 def test_an_exercises_tests_have_different_labels(graded):
-    exercises = exercises_of(*versions(graded, "ps2_gradient_descent"))
+    exercises = questions_of(load_assignment(graded, "ps2_gradient_descent"))
     labels = [[part.label for part in exercise.parts] for exercise in exercises]
     assert max(map(len, labels)) > 2
     assert all(len(set(each)) == len(each) for each in labels)

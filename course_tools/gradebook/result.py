@@ -1,0 +1,116 @@
+"""A student's mark, whether it is final, and why not. Every table, page and sheet reads this."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+
+from course_tools.gradebook.record import Record, Verdict
+from course_tools.submissions.collection import label
+
+
+class Why(StrEnum):
+    """What a mark can wait for."""
+
+    NOT_GRADED = "not graded"
+    CHANGED = "changed"
+    MODEL_FAILS = "model fails"
+    UNREADABLE = "unreadable"
+    UNREADABLE_AGAIN = "unreadable again"
+    DOUBT = "doubt"
+    RESUBMITTED = "resubmitted"
+    POINTS_CHANGED = "points changed"
+    TEST_CHANGED = "test changed"
+    UNMARKED = "unmarked"
+    TIME_UNREADABLE = "time unreadable"
+    TIME_CHANGED = "time changed"
+    TIME_GUESSED = "time guessed"
+
+
+SENTENCES = {
+    Why.NOT_GRADED: "not graded yet",
+    Why.CHANGED: "changed since it was graded",
+    Why.MODEL_FAILS: "not graded, because the model answers fail {detail}",
+    Why.UNREADABLE: "unreadable: {detail}",
+    Why.UNREADABLE_AGAIN: "unreadable: {detail} (a resubmission; the earlier marks are kept)",
+    Why.DOUBT: "confirm the mark for {cell}: {detail}",
+    Why.RESUBMITTED: "review the mark of {detail} for {cell}: the answer was resubmitted since",
+    Why.POINTS_CHANGED: "review the mark of {detail} for {cell}: its points changed after marking",
+    Why.TEST_CHANGED: "review the mark of {detail} for {cell}: the test now gives another result",
+    Why.UNMARKED: "written answer not marked yet",
+    Why.TIME_UNREADABLE: "timestamp.txt does not hold a time, so lateness is unknown",
+    Why.TIME_CHANGED: "its time of submission changed since it was graded",
+    Why.TIME_GUESSED: (
+        "the late penalty runs to the time of collection, as there was no due date then; "
+        "run `course collect` and `course grade` again"
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Wait:
+    """One reason why a mark is not final. For staff: the detail may quote a hidden test."""
+
+    why: Why
+    cell: str = ""  # its key
+    detail: str = ""
+
+    def __str__(self) -> str:
+        return SENTENCES[self.why].format(cell=self.cell, detail=self.detail)
+
+
+@dataclass
+class Result:
+    student: str
+    name: str
+    max_score: float
+    record: Record | None = None
+    marks: dict[str, float] = field(default_factory=dict)  # by cell; only those given so far
+    by_hand: set[str] = field(default_factory=set)  # the cells whose mark a person entered
+    comments: dict[str, str] = field(default_factory=dict)
+    handed_in_at: datetime | None = None
+    late: bool = False
+    penalty: float = 0.0
+    waiting: list[Wait] = field(default_factory=list)
+
+    @property
+    def final(self) -> bool:
+        return not self.waiting
+
+    @property
+    def total(self) -> float:
+        """The points so far, before any late penalty."""
+        return round(sum(self.marks.values(), 0.0), 9)
+
+    @property
+    def score(self) -> float | None:
+        """The mark, or None until it is final."""
+        return round(self.total - self.penalty, 9) if self.final else None
+
+    @property
+    def why_not_final(self) -> list[str]:
+        return list(dict.fromkeys(map(str, self.waiting)))
+
+    def waits_for(self, *reasons: Why) -> bool:
+        return any(wait.why in reasons for wait in self.waiting)
+
+    @property
+    def stale(self) -> bool:
+        """Whether grading it (again) is the next step."""
+        return self.waits_for(Why.NOT_GRADED, Why.CHANGED, Why.MODEL_FAILS)
+
+    @property
+    def label(self) -> str:
+        """The name with the id, which tells namesakes apart."""
+        return label(self.student, self.name)
+
+    @property
+    def unreadable(self) -> str:
+        return self.record.unreadable if self.record else ""
+
+    @property
+    def verdicts(self) -> dict[str, Verdict]:
+        return self.record.verdicts if self.record else {}
+
+    @property
+    def answers(self) -> dict[str, str]:
+        return self.record.answers if self.record else {}

@@ -1,0 +1,1 @@
+"""Runs code confined. Knows no test, exercise or mark."""
