@@ -39,9 +39,8 @@ def choose_notebook(
 
     def rank(name: str) -> tuple[object, ...]:
         # A browser saves a second download as "x (1).ipynb". Any other name may be a backup.
-        download = re.fullmatch(
-            rf"{re.escape(assignment.notebooks[0].name)}(?: ?\((\d+)\))?\.ipynb", name
-        )
+        expected = re.escape(assignment.notebooks[0].name)
+        download = re.fullmatch(rf"{expected}(?: ?\((\d+)\))?\.ipynb", name)
         number = int(download[1] or 0) if download else -1
         filled, genuine = readable[name].filled, readable[name].genuine
         return genuine and filled > 0, filled, genuine, number, name

@@ -150,9 +150,7 @@ def test_manual_marks_follow_the_answer(room):
 
 def test_a_corrected_hidden_test_regrades_and_manual_marks_survive(room):
     cells = source_cells()
-    cells[7] = graded_cell(
-        "cost_hidden", "assert compute_cost(x, x, 1, 0) is not None", 3, hidden=True
-    )
+    cells[7] = graded_cell("cost_hidden", "assert compute_cost(x, x, 1, 0) >= 0", 3, hidden=True)
     room.set_source(cells)
     room.hand_in(room.notebook(HALF, why="Because."))
     grade(room)

@@ -78,7 +78,7 @@ def test_hidden_inputs_cannot_be_carried_out(room):
         "    error = ValueError(x); error.student_line = f'line 1 of the cell: {x}'; raise error"
     )
     graded = room.grade(add(room.notebook({OUTPUT: answer}), "end", "print(seen)"))
-    outputs = [each.get("outputs") for each in json.loads(graded.notebook)["cells"]]
+    outputs = [each.get("outputs") for each in json.loads(graded.notebooks["two"])["cells"]]
     assert "[1. 2.]" in graded.record.to_json()
     assert "7391" not in graded.record.to_json() + json.dumps(outputs)
 
