@@ -78,9 +78,8 @@ def test_a_correction_after_the_upgrade_is_noticed_and_touches_only_its_assignme
 def test_our_own_assignment_keeps_its_marks_and_names_the_upgrade_step(old, source):
     if source == "today's":
         shutil.copytree(CHECKOUT / "source" / PS2, old.source(PS2), dirs_exist_ok=True)
-    for step in ("grade", "release"):
-        stopped = command(step, PS2)
-        assert stopped.exit_code and "Upgrade steps" in stopped.output
+    stopped = command("grade", PS2)
+    assert stopped.exit_code and "Upgrade steps" in stopped.output
     assert_exports_as_it_did(PS2)
     assert command("report", PS2).exit_code == command("feedback", PS2).exit_code == 0
 

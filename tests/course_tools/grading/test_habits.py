@@ -143,7 +143,7 @@ def test_an_exception_shows_the_students_own_line(room):
 def test_outputs_are_kept_for_the_marker_and_capped(room):
     notebook = add(room.notebook(), "end", "for _ in range(50_000): print('x' * 100)")
     add(notebook, "end", "import matplotlib.pyplot as plt\nplt.plot(x)\ncompute_cost(x, x, 1, 2)")
-    *_, plot, flood = json.loads(room.grade(notebook).notebook)["cells"]
+    *_, plot, flood = json.loads(room.grade(notebook).notebooks["two"])["cells"]
     assert "2.0" in plot["outputs"][0]["data"]["text/plain"]
     assert "image/png" in plot["outputs"][1]["data"]
     assert limits.OUTPUT <= len(flood["outputs"][0]["text"]) < limits.OUTPUT + 100

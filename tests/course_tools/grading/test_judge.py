@@ -115,7 +115,7 @@ def test_students_text_is_not_live_in_formgrader(room):
     notebook = room.notebook(why="<script>steal()</script> <img src=x onerror=steal()> $a<b$")
     add(notebook, "end", "from IPython.display import HTML\nHTML('<script>steal()</script>')")
     page, _ = HTMLExporter(template_name="basic").from_notebook_node(
-        reads(room.grade(notebook).notebook, 4)
+        reads(room.grade(notebook).notebooks["two"], 4)
     )
     assert "steal()" in page
     assert "<script" not in page

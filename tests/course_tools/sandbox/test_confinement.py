@@ -168,4 +168,4 @@ def test_grading_refuses_where_it_cannot_confine(room, monkeypatch):
     with pytest.raises(CourseError, match="needs Linux.*virtual machine.*--unconfined"):
         batch.grade_class(room.course, "two")
     summary = batch.grade_class(room.course, "two", unconfined=True, students=["simulated"])
-    assert summary.standings[0].score == 10
+    assert summary.results[0].score == 10

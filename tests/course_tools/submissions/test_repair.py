@@ -116,7 +116,7 @@ def test_damage_neither_costs_nor_earns(room, damage):
         DAMAGE[damage](notebook)
         graded = room.grade(notebook)
         assert points(graded) == fair
-        nbformat.validate(json.loads(graded.notebook))
+        nbformat.validate(json.loads(graded.notebooks["two"]))
 
 
 def test_any_mixture_of_damage(room):
@@ -194,7 +194,7 @@ def test_the_file_with_work_is_graded_and_the_instructor_told(room):
     assert (points(graded), graded.record.repairs) == (10, ["graded a.ipynb, not two.ipynb"])
     rivals = room.grade({"two.ipynb": room.notebook(WRONG), "two (1).ipynb": room.notebook()})
     assert points(rivals) == 10
-    assert rivals.record.flags == ["two.ipynb has answers too; two (1).ipynb was graded"]
+    assert rivals.record.repairs == ["graded two (1).ipynb, not two.ipynb"]
 
 
 def test_unreadable_work_is_never_a_mark(room):
@@ -241,8 +241,8 @@ def test_a_doubt_holds_a_mark_that_is_not_full(room):
         (lesson, "may be another notebook"),
     ]:
         record = room.grade(work).record
-        assert doubt in record.flags[0]
-        assert record.verdicts[record.held].outcome != "right"
+        assert doubt in record.doubts[0].text
+        assert record.verdicts[record.doubts[0].cell].outcome != "right"
 
 
 def test_another_assignment_with_the_same_stub_text_is_unreadable(room):

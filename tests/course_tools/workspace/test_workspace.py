@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from course_tools.cli import main
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 
 
 @pytest.fixture
