@@ -23,7 +23,7 @@ def pattern(decimal: str, thousands: str) -> re.Pattern[str]:
 
 
 PATTERNS = {".": pattern(".", thousands=","), ",": pattern(",", thousands=".")}
-FULL_WIDTH = str.maketrans("．，－％＄", ".,-%$")
+FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－％＄", "0123456789.,-%$")
 
 
 def read_number(text: str, decimal: str) -> tuple[float, str] | None:

@@ -1,6 +1,7 @@
 """Columns of plain numbers, such as 1180 and 2570.5, read at the speed of NumPy's own reader."""
 
 import re
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -22,7 +23,7 @@ def read_plain_numbers(
     if '"' in text and not quotes_are_closed(text, top.separator):
         raise ValueError("a quotation mark is out of place.")
     above = "".join(row.text for row in top.all_rows[: top.header.number])
-    read = partial(
+    read: Callable[..., np.ndarray] = partial(
         np.loadtxt,
         path,
         delimiter=top.separator,
