@@ -7,7 +7,7 @@ from pathlib import Path
 
 def is_junk(name: str) -> bool:
     """Whether a file or folder is one that tools leave behind."""
-    return name.startswith((".", "__MACOSX", "__pycache__"))
+    return name.startswith((".", "__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"))
 
 
 def files_in(folder: Path, links: bool = False) -> dict[str, Path]:

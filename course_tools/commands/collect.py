@@ -8,7 +8,7 @@ import click
 from course_tools.commands.listing import echo_list
 from course_tools.course import Course
 from course_tools.errors import CourseError
-from course_tools.lms.collecting import OLDER, REPLACED, collect_download
+from course_tools.lms.importing import OLDER, REPLACED, collect_download
 
 
 @click.command()
@@ -39,7 +39,7 @@ def collect(assignment: str, download: Path, roster: Path | None) -> None:
     collection, label = result.collection, result.collection.label
 
     counts = ", ".join(f"{n} {outcome}" for outcome, n in Counter(result.outcomes.values()).items())
-    layouts = " and ".join(result.layouts)
+    layouts = " and ".join(lms.name for lms in result.systems)
     click.echo(f"Collected {len(result.outcomes)} hand-in(s) from {layouts}: {counts}.")
     versions = f"collected/{assignment}/versions/"
     for heading, outcome in [
@@ -55,8 +55,9 @@ def collect(assignment: str, download: Path, roster: Path | None) -> None:
             "  There is no due date, so no penalty. For one, set the date and collect again:\n"
             f'  nbgrader db assignment add {assignment} --duedate "YYYY-MM-DD 23:59 UTC"'
         )
-    elif collection.late and "Canvas" in result.layouts:
-        click.echo("  Canvas does not say how late, so each counts as just after the due date.")
+    elif collection.late:
+        for advice in filter(None, (lms.late_advice for lms in result.systems)):
+            click.echo(f"  {advice}")
     echo_list("Missing", [(label(student), "") for student in collection.missing])
     echo_list("Not placed", collection.unplaced.items())
     echo_list("Worth a look", [(label(student), note) for student, note in result.notes])

@@ -17,13 +17,12 @@ from zipfile import BadZipFile, ZipFile
 from tqdm import tqdm
 
 from course_tools.errors import CourseError
+from course_tools.files import is_junk
 
 MAX_FILES = 50_000
 MAX_FILE_MEGABYTES = 200
 MAX_TOTAL_MEGABYTES = 4_000
 MAX_DEPTH = 20
-JUNK = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", ".ds_store", ".ipynb_checkpoints"}
-JUNK |= {".git", ".venv", ".virtual_documents"}
 ZIP_ERRORS = (BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
 
 
@@ -121,4 +120,5 @@ def _parts(member: Member) -> tuple[str, ...]:
 
 
 def _is_junk(parts: tuple[str, ...]) -> bool:
-    return any(part.casefold() in JUNK or part.startswith("._") for part in parts)
+    # A student with one name is often given a full stop as the other.
+    return any(is_junk(part) and not part.startswith(". ") for part in parts)

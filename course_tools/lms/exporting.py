@@ -10,9 +10,10 @@ from course_tools.course import Course
 from course_tools.errors import CourseError
 from course_tools.gradebook.reading import class_results
 from course_tools.gradebook.result import Result
-from course_tools.lms.formulas import as_text
+from course_tools.lms.formulas import escape_formula
 from course_tools.lms.mark_column import MarkColumn, find_mark_column
-from course_tools.lms.roster import Roster, Student, points_possible_row, read_roster
+from course_tools.lms.roster import Roster, Student
+from course_tools.lms.systems import lms_of, read_roster
 from course_tools.submissions.collection import Collection, read_collection
 
 
@@ -44,32 +45,32 @@ def export_marks(
         target = find_mark_column(roster, assignment, column)
     except ValueError as error:
         raise CourseError(str(error)) from error
-    result = Exported(target, max(standing.max_score for standing in found.values()))
+    result = Exported(target, max(marked.max_score for marked in found.values()))
     ids = _match_rows(roster, list(found), collection, assignment)
 
     changes: dict[int, dict[int, str]] = defaultdict(dict)
     if target.index == len(roster.table.header.cells):
         for row in roster.table.rows:
             changes[row.number][target.index] = ""
-        if maxima := points_possible_row(roster.table):
+        if maxima := lms_of(roster.table).row_of_maxima(roster.table):
             changes[maxima.number][target.index] = _as_written(result.course_maximum, 0, target)
         changes[roster.table.header.number][target.index] = target.title
 
     for student in roster.students:
         label = f"{student.name} ({student.id})"
-        standing, before = found.get(ids.get(student.id, "")), student.row[target.index]
-        if why := _why_no_mark(standing, before):
+        marked, before = found.get(ids.get(student.id, "")), student.row[target.index]
+        if why := _why_no_mark(marked, before):
             kept = f"; the sheet's {before} is left as it was" if before else ""
             result.blank[label] = why + kept
-        elif standing and standing.score is not None:
-            mark = _as_written(standing.score, standing.max_score, target)
-            changes[student.row.number][target.index] = result.marks[standing.student] = mark
+        elif marked and marked.score is not None:
+            mark = _as_written(marked.score, marked.max_score, target)
+            changes[student.row.number][target.index] = result.marks[marked.student] = mark
             if before and read_number(before, target.decimal) != read_number(mark, target.decimal):
                 result.notes.append((label, f"{mark} replaces the sheet's {before}"))
-            if standing.late:
-                result.notes.append((label, _late_remark(standing)))
+            if marked.late:
+                result.notes.append((label, _late_remark(marked)))
         for index in _formula_cells(roster, student, target):
-            changes[student.row.number][index] = as_text(student.row[index])
+            changes[student.row.number][index] = escape_formula(student.row[index])
             title = roster.table.header[index]
             result.notes.append((label, f"{title!r} starts like a formula, so ' now precedes it"))
 
@@ -97,7 +98,7 @@ def _match_rows(
     numbers = {
         each.participant: id_ for id_, each in collection.hand_ins.items() if each.participant
     }
-    if roster.lms == "Moodle" and numbers:
+    if numbers and lms_of(roster.table).participant(roster.students[0]):
         for student in roster.students:
             hand_in = collection.hand_ins.get(student.id)
             if hand_in and hand_in.participant not in ("", student.number):
@@ -121,10 +122,10 @@ def _late_remark(result: Result) -> str:
     return "late, with no penalty"
 
 
-def _why_no_mark(standing: Result | None, before: str) -> str:
+def _why_no_mark(marked: Result | None, before: str) -> str:
     if before.upper() == "EX":
         return "excused"
-    return "; ".join(standing.why_not_final) if standing else "nothing handed in"
+    return "; ".join(marked.why_not_final) if marked else "nothing handed in"
 
 
 def _as_written(score: float, out_of: float, column: MarkColumn) -> str:
@@ -140,6 +141,6 @@ def _formula_cells(roster: Roster, student: Student, target: MarkColumn) -> list
         index
         for index, cell in enumerate(student.row.cells)
         if index != target.index
-        and as_text(cell) != cell
+        and escape_formula(cell) != cell
         and fold(roster.table.header[index]) != "feedbackcomments"  # the marker's own, and uploaded
     ]

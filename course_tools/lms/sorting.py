@@ -1,4 +1,4 @@
-"""A download's files, sorted into one bundle for each student."""
+"""A download's files, sorted into each student's work."""
 
 import hashlib
 import re
@@ -8,16 +8,17 @@ from pathlib import Path, PurePath
 
 from course_tools.errors import CourseError
 from course_tools.lms.download import File, Unpacker
-from course_tools.lms.owners import Owner, Unplaced, find_owner
+from course_tools.lms.interface import Lms, Owner, Unplaced
 from course_tools.lms.roster import Roster
+from course_tools.lms.systems import find_owner
 from course_tools.submissions.folder import TIMESTAMP_FILE
 
 
 @dataclass
-class Bundle:
+class Work:
     """One student's files from one download, under the names they will have in submitted/."""
 
-    layout: str
+    lms: Lms
     files: dict[str, Path] = field(default_factory=dict)
     late: bool = False
     upload: int = 0
@@ -32,7 +33,7 @@ class Bundle:
         )
         stem = name.stem.encode()[:150].decode(errors="ignore")
         suffix = ".ipynb" if name.suffix.lower() == ".ipynb" else name.suffix[:20]
-        if self.layout != "folders":
+        if not self.lms.trusts_timestamp_file:
             self.uses.setdefault(TIMESTAMP_FILE, 1)  # students do not say when they handed in
         while uses := self.uses[(stem + suffix).casefold()]:
             self.uses[(stem + suffix).casefold()] += 1
@@ -50,7 +51,7 @@ class Bundle:
 
 @dataclass
 class Sorted:
-    bundles: dict[str, Bundle] = field(default_factory=dict)  # by student id
+    work: dict[str, Work] = field(default_factory=dict)  # by student id
     placed: set[str] = field(default_factory=set)
     unplaced: dict[str, str] = field(default_factory=dict)
     notes: list[tuple[str, str]] = field(default_factory=list)  # a student's id, and a remark
@@ -74,7 +75,7 @@ def sort_download(
     for file in files:
         try:
             owner = find_owner(file.parts[wrappers:], roster)
-            if owner.layout == "folders" and set(file.parts[1:-1]) & set(others):
+            if owner.lms.trusts_timestamp_file and set(file.parts[1:-1]) & set(others):
                 raise Unplaced("it is in another assignment's folder")
             if owner.student in [assignment, *others]:
                 raise Unplaced("its folder is named after an assignment, not a student")
@@ -82,7 +83,7 @@ def sort_download(
             result.unplaced[file.name] = str(reason)
             continue
         result.placed.add(file.name)
-        bundle = result.bundles.setdefault(owner.student, Bundle(owner.layout))
+        work = result.work.setdefault(owner.student, Work(owner.lms))
         try:
             inside = unpacker.unpack(file.copy) if owner.filename.lower().endswith(".zip") else []
         except CourseError as error:  # one student's bad zip must not hold up the class
@@ -90,9 +91,9 @@ def sort_download(
             inside = []
         for each in inside:
             if each.parts[-1] != TIMESTAMP_FILE:
-                bundle.add(replace(each, saved=file.saved), replace(owner, filename=each.parts[-1]))
+                work.add(replace(each, saved=file.saved), replace(owner, filename=each.parts[-1]))
         if not inside:
-            bundle.add(file, owner)
+            work.add(file, owner)
 
     _refuse_if_empty(download, result)
     if roster is None:
@@ -114,7 +115,7 @@ def _count_wrappers(files: list[File], assignments: list[str]) -> int:
 
 
 def _refuse_if_empty(download: Path, result: Sorted) -> None:
-    if result.bundles:
+    if result.work:
         return
     if not result.unplaced:
         raise CourseError(f"{download.name} holds no files. Download the submissions again.")
@@ -124,8 +125,8 @@ def _refuse_if_empty(download: Path, result: Sorted) -> None:
 
 
 def _refuse_class_in_one_folder(download: Path, result: Sorted) -> None:
-    (folder, bundle), *rest = result.bundles.items()
-    if not rest and sum(name.endswith(".ipynb") for name in bundle.files) > 1:
+    (folder, work), *rest = result.work.items()
+    if not rest and sum(name.endswith(".ipynb") for name in work.files) > 1:
         raise CourseError(
             f"All the notebooks in {download.name} are in one folder, {folder!r}, and would count "
             "as one student's. Add --roster, or give each student a folder."
@@ -136,10 +137,10 @@ def _refuse_other_assignment(
     download: Path, result: Sorted, assignment: str, others: list[str]
 ) -> None:
     def students_with(name: str) -> int:
-        return sum(any(name in file for file in each.files) for each in result.bundles.values())
+        return sum(any(name in file for file in each.files) for each in result.work.values())
 
     for other in others:
-        is_most = 2 * students_with(other) > len(result.bundles) > 1
+        is_most = 2 * students_with(other) > len(result.work) > 1
         if is_most and students_with(other) > students_with(assignment):
             raise CourseError(
                 f"Most notebooks in {download.name} are named after {other}, not {assignment}. "

@@ -9,7 +9,7 @@ from course_tools.course import Course
 from course_tools.gradebook.editions import assignment_of_class
 from course_tools.gradebook.reading import class_results
 from course_tools.gradebook.students import due_date, enrolled
-from course_tools.lms.formulas import as_text
+from course_tools.lms.formulas import escape_formula
 
 # nbgrader's own columns, then the reason for a blank score.
 COLUMNS = [
@@ -34,7 +34,9 @@ class GradebookExport(ExportPlugin):
             writer = csv.DictWriter(file, COLUMNS)
             writer.writeheader()
             for row in rows:
-                texts = {key: as_text(each) for key, each in row.items() if isinstance(each, str)}
+                texts = {
+                    key: escape_formula(each) for key, each in row.items() if isinstance(each, str)
+                }
                 writer.writerow(row | texts)
         self.log.info("Exported grades to %s", destination)
 

@@ -14,7 +14,7 @@ from lms_files import CANVAS, MOODLE_HEADER, moodle_row, read_sheet, write_sheet
 from course_tools.cli import main
 from course_tools.course import Course
 from course_tools.grading.batch import grade_class
-from course_tools.lms.collecting import collect_download
+from course_tools.lms.importing import collect_download
 from course_tools.pages.feedback import Feedback
 from course_tools.pages.report import write_report
 from course_tools.plugins.export import GradebookExport

@@ -7,7 +7,8 @@ from lms_files import CANVAS, MOODLE_HEADER, moodle_row, write_sheet
 
 from course_tools.errors import CourseError
 from course_tools.lms.mark_column import find_mark_column
-from course_tools.lms.roster import read_roster, safe_id
+from course_tools.lms.roster import safe_id
+from course_tools.lms.systems import lms_of, read_roster
 
 
 @pytest.fixture
@@ -25,7 +26,7 @@ def test_canvas_however_excel_saved_it(roster, encoding, delimiter):
     accented = ["Étudiant 06, Simulé à Århus", "4406.0", "", "", "", "", "", ""]
     rows = [["Autumn term"], [], *CANVAS, accented, [""] * 8]
     found = roster(rows, encoding=encoding, delimiter=delimiter)
-    assert found.lms == "Canvas"
+    assert lms_of(found.table).name == "Canvas"
     assert ids(found) == ["4401", "4402", "4403", "4404", "4405", "4406"]
     assert found.students[-1].name == accented[0]
 
@@ -56,7 +57,10 @@ def test_moodle_in_another_language(roster):
         for n in (501, 502)
     ]
     found = roster([header, *rows], delimiter=";", encoding="cp1252")
-    assert (found.lms, ids(found)) == ("Moodle", ["s501@example.org", "s502@example.org"])
+    assert (lms_of(found.table).name, ids(found)) == (
+        "Moodle",
+        ["s501@example.org", "s502@example.org"],
+    )
     column = find_mark_column(found, "small", None)
     assert (column.title, column.maximum, column.decimal) == ("Bewertung", 20, ",")
 
@@ -68,7 +72,7 @@ def test_a_plain_list_keeps_leading_zeros(roster):
 
 def test_a_wide_plain_list_is_not_taken_for_moodle(roster):
     found = roster([["id", *"abcde"], ["s01", "x", "", "", "", "9"], ["s02", "y", "", "", "", "9"]])
-    assert (found.lms, ids(found)) == ("", ["s01", "s02"])
+    assert (lms_of(found.table).name, ids(found)) == ("folders", ["s01", "s02"])
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,10 @@ from tempfile import TemporaryDirectory
 
 from course_tools.course import Course
 from course_tools.gradebook.students import Person, due_date, enrol
-from course_tools.lms.lateness import moodle_remarks, moodle_seconds_late
-from course_tools.lms.roster import Roster, read_roster
-from course_tools.lms.sorting import Bundle, sort_download
+from course_tools.lms.interface import Arrival, Lms
+from course_tools.lms.roster import Roster
+from course_tools.lms.sorting import Work, sort_download
+from course_tools.lms.systems import read_roster
 from course_tools.submissions.collection import (
     Collection,
     HandIn,
@@ -28,7 +29,7 @@ ON_TIME = datetime(1970, 1, 1)  # before any due date that may be set later
 @dataclass
 class Collected:
     collection: Collection
-    layouts: list[str]
+    systems: list[Lms]
     due: datetime | None
     outcomes: dict[str, str] = field(default_factory=dict)  # by student id
     notes: list[tuple[str, str]] = field(default_factory=list)
@@ -45,19 +46,20 @@ def collect_download(
         due = _enrol_and_find_due_date(course, assignment, students)
         collected_folder(course, assignment).mkdir(parents=True, exist_ok=True)
         collection = read_collection(course, assignment)
-        layouts = sorted({bundle.layout for bundle in found.bundles.values()})
-        result = Collected(collection, layouts, due, notes=found.notes)
-        shelf = Shelf(course, assignment, collection, Path(scratch))
+        systems = list(dict.fromkeys(work.lms for work in found.work.values()))
+        result = Collected(collection, systems, due, notes=found.notes)
+        versions = Versions(course, assignment, collection, Path(scratch))
         try:
-            for student, bundle in found.bundles.items():
-                notes, seconds_late, participant = _check(bundle), int(bundle.late), ""
-                if students and bundle.layout == "Moodle":
+            for student, work in found.work.items():
+                arrival = Arrival()
+                if students:
                     row = next(each for each in students.students if each.id == student)
-                    seconds_late, participant = moodle_seconds_late(students, row), row.number
-                    notes += moodle_remarks(students, row, due)
+                    arrival = work.lms.arrival(students, row, due)
+                notes, participant = _check(work) + arrival.remarks, arrival.participant
+                seconds_late = arrival.seconds_late or int(work.late)
                 result.notes += [(student, note) for note in notes]
-                hand_in = _describe(bundle, seconds_late, participant, due)
-                result.outcomes[student] = shelf.place(student, bundle, hand_in)
+                hand_in = _describe(work, seconds_late, participant, due)
+                result.outcomes[student] = versions.place(student, work, hand_in)
         finally:
             on_roster = {each.id: each.name for each in students.students} if students else {}
             collection.names |= on_roster
@@ -73,7 +75,7 @@ def collect_download(
 
 
 @dataclass
-class Shelf:
+class Versions:
     """Keeps each student's newest work in submitted/, and every other version in collected/."""
 
     course: Course
@@ -81,7 +83,7 @@ class Shelf:
     collection: Collection
     scratch: Path
 
-    def place(self, student: str, bundle: Bundle, new: HandIn) -> str:
+    def place(self, student: str, work: Work, new: HandIn) -> str:
         folder = self.course.submitted(student, self.assignment)
         old = self.collection.hand_ins.get(student) if folder.is_dir() else None
         if old is None:
@@ -94,13 +96,13 @@ class Shelf:
             _recency(new) == _recency(old) and new.digest in old.earlier
         ):
             if new.digest not in old.earlier:
-                self._set_aside(student, self._assemble(bundle, new))
+                self._set_aside(student, self._assemble(work, new))
                 old.earlier.append(new.digest)
             return OLDER
         else:
             outcome, new.earlier = REPLACED, [*old.earlier, old.digest]
 
-        ready = self._assemble(bundle, new)
+        ready = self._assemble(work, new)
         if folder.is_dir():
             self._set_aside(student, folder)
         folder.parent.mkdir(parents=True, exist_ok=True)
@@ -108,12 +110,12 @@ class Shelf:
         self.collection.hand_ins[student] = new
         return outcome
 
-    def _assemble(self, bundle: Bundle, hand_in: HandIn) -> Path:
+    def _assemble(self, work: Work, hand_in: HandIn) -> Path:
         folder = self.scratch / "ready"
         folder.mkdir()
-        for name, copy in bundle.files.items():
+        for name, copy in work.files.items():
             copy.rename(folder / name)
-        if TIMESTAMP_FILE not in bundle.files:
+        if TIMESTAMP_FILE not in work.files:
             (folder / TIMESTAMP_FILE).write_text(hand_in.timestamp, encoding="utf-8")
         return folder
 
@@ -137,30 +139,30 @@ def _recency(hand_in: HandIn) -> tuple[int, str]:
     return hand_in.upload, hand_in.saved
 
 
-def _describe(bundle: Bundle, seconds_late: int, participant: str, due: datetime | None) -> HandIn:
+def _describe(work: Work, seconds_late: int, participant: str, due: datetime | None) -> HandIn:
     """The LMS's word on lateness becomes the timestamp that nbgrader compares with its due date."""
-    time = _own_time(bundle) or ON_TIME
+    time = _own_time(work) or ON_TIME
     if seconds_late:
         now = datetime.now(UTC).replace(tzinfo=None, microsecond=0)
         time = due + timedelta(seconds=seconds_late) if due else now
     late, is_guess = seconds_late > 0 or bool(due and time > due), seconds_late > 0 and not due
     stamp = f"{time} UTC"
-    return HandIn(bundle.digest(), bundle.upload, bundle.saved, late, stamp, is_guess, participant)
+    return HandIn(work.digest(), work.upload, work.saved, late, stamp, is_guess, participant)
 
 
-def _own_time(bundle: Bundle) -> datetime | None:
+def _own_time(work: Work) -> datetime | None:
     """The time in a plain folder's own timestamp.txt."""
     try:
-        return read_timestamp(bundle.files[TIMESTAMP_FILE])
+        return read_timestamp(work.files[TIMESTAMP_FILE])
     except (KeyError, ValueError):
         return None
 
 
-def _check(bundle: Bundle) -> list[str]:
+def _check(work: Work) -> list[str]:
     notes = []
-    if not any(name.endswith(".ipynb") for name in bundle.files):
-        notes.append(f"no .ipynb file, only {', '.join(bundle.files)}")
-    if TIMESTAMP_FILE in bundle.files and _own_time(bundle) is None:
+    if not any(name.endswith(".ipynb") for name in work.files):
+        notes.append(f"no .ipynb file, only {', '.join(work.files)}")
+    if TIMESTAMP_FILE in work.files and _own_time(work) is None:
         notes.append(f"{TIMESTAMP_FILE} does not hold a time")
     return notes
 
