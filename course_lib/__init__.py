@@ -15,10 +15,12 @@ from course_lib.data.own_data import load_csv
 from course_lib.descent import DivergenceError, gradient_descent
 from course_lib.evaluation import r_squared, rmse, train_test_split
 from course_lib.exact import least_squares
+from course_lib.features import one_hot, powers
 from course_lib.fitting import Fit, fit
 from course_lib.gradient import compute_gradient, numerical_gradient
 from course_lib.matrix import design_matrix, matrix_gradient
 from course_lib.model import compute_cost, compute_model_output
+from course_lib.penalty import ridge, ridge_gradient
 from course_lib.scaling import Scaler
 from course_lib.steps import minibatch_step, minibatches, momentum_step
 
@@ -42,7 +44,11 @@ __all__ = [
     "minibatches",
     "momentum_step",
     "numerical_gradient",
+    "one_hot",
+    "powers",
     "r_squared",
+    "ridge",
+    "ridge_gradient",
     "rmse",
     "six_flats",
     "six_houses",

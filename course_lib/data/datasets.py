@@ -9,6 +9,7 @@ from course_lib.inputs import Array
 
 KING_COUNTY_FILE = Path(__file__).parent / "king_county_houses.csv"
 KING_COUNTY_FEATURES = ["sqft_living", "bedrooms", "bathrooms", "grade", "yr_built"]
+KING_COUNTY_COLUMNS = [*KING_COUNTY_FEATURES, "price", "zipcode"]  # in the file's order
 
 
 def two_houses() -> tuple[Array, Array]:
@@ -50,10 +51,13 @@ def king_county(features: str | Sequence[str] = "sqft_living") -> tuple[Array, A
     """21,613 house sales near Seattle, with prices in dollars. README.md has the credit.
 
     One name from KING_COUNTY_FEATURES gives x of shape (m,); a list of n names gives (m, n).
+    You may also ask for "zipcode", the postcode, which is a category and not an amount.
     """
     names = [features] if isinstance(features, str) else list(features)
-    if not names or not set(names) <= set(KING_COUNTY_FEATURES):
-        raise ValueError(f"Choose features from {KING_COUNTY_FEATURES}, not {features!r}.")
+    choices = [name for name in KING_COUNTY_COLUMNS if name != "price"]
+    if not names or not set(names) <= set(choices):
+        raise ValueError(f"Choose features from {choices}, not {features!r}.")
     sales = np.loadtxt(KING_COUNTY_FILE, delimiter=",", skiprows=1)
-    x = np.column_stack([sales[:, KING_COUNTY_FEATURES.index(name)] for name in names])
-    return x.ravel() if isinstance(features, str) else x, sales[:, -1].copy()
+    columns = dict(zip(KING_COUNTY_COLUMNS, sales.T, strict=True))
+    x = np.column_stack([columns[name] for name in names])
+    return x.ravel() if isinstance(features, str) else x, columns["price"].copy()
