@@ -14,7 +14,7 @@ HEADER_SEARCH_CHARACTERS = 100_000
 SEPARATORS = "\t;|,"  # the comma is last, because headings and numbers hold commas too
 # What spreadsheets write on Windows and macOS, in Western, Slavic and East Asian languages.
 CODE_PAGES = ["cp1252", "cp1250", "cp1251", "mac-roman", "cp932", "gb18030", "cp949", "cp950"]
-UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 BYTE_ORDER_MARK = "\ufeff"
 SAVE_AS = "In the spreadsheet, choose Save As and then CSV UTF-8 or .xlsx."
 
@@ -49,9 +49,7 @@ def decode(data: bytes, name: str, expected: Collection[str]) -> tuple[str, str]
         compat_names=False,
         no_match_encoding="utf-8",
     )["encoding"]
-    encoding = (
-        codecs.lookup(encoding or "ascii").name.removesuffix("-sig").replace("ascii", "utf-8")
-    )
+    encoding = codecs.lookup(encoding or "utf-8").name.removesuffix("-sig")
     if encoding in ("utf-16", "utf-32"):
         encoding += "-le" if data.startswith(b"\xff\xfe") else "-be"
     try:
@@ -62,8 +60,10 @@ def decode(data: bytes, name: str, expected: Collection[str]) -> tuple[str, str]
 
 def words_of(data: bytes) -> bytes:
     """Each word once. A code page shows in the language, which a table's numbers would drown."""
-    if data.isascii() or b"\0" in data:  # no code page: these bytes are UTF-8, UTF-16 or UTF-32
+    if b"\0" in data:  # UTF-16 or UTF-32, whose bytes must stay in step
         return data[:10_000]
+    if data.isascii():  # the same in every code page
+        return b""
     spaced = data.translate(bytes.maketrans(b",;\t", b"   "), delete=b"0123456789.-")
     words = dict.fromkeys(spaced.split())
     return b" ".join(sorted(words, key=bytes.isascii))
