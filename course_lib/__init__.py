@@ -18,7 +18,7 @@ from course_lib.exact import least_squares
 from course_lib.features import one_hot, powers
 from course_lib.fitting import Fit, fit
 from course_lib.gradient import compute_gradient, numerical_gradient
-from course_lib.matrix import design_matrix, matrix_gradient
+from course_lib.matrix import curvatures, design_matrix, matrix_gradient
 from course_lib.model import compute_cost, compute_model_output
 from course_lib.penalty import ridge, ridge_gradient
 from course_lib.scaling import Scaler
@@ -33,6 +33,7 @@ __all__ = [
     "compute_cost",
     "compute_gradient",
     "compute_model_output",
+    "curvatures",
     "design_matrix",
     "fit",
     "gradient_descent",

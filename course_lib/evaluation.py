@@ -28,7 +28,7 @@ def train_test_split(
 
 
 def rmse(y: ArrayLike, predictions: ArrayLike) -> float:
-    """The root mean squared error: the size of a typical miss, in the units of y.
+    """The root mean squared error, in the units of y. Large misses count most.
 
     >>> rmse([300, 500], [310, 490])
     10.0
