@@ -11,6 +11,7 @@ from course_lib.checker.reference import UsedReference
 from course_lib.checker.running import no_warnings, run
 from course_lib.checker.trial import Trial
 from course_lib.checker.wording import hidden_example, public_example
+from course_lib.progress.record import remember
 
 _one_at_a_time = threading.RLock()  # a check redirects the whole process's output
 
@@ -73,6 +74,9 @@ def require(
         failure = CheckFailed(
             message, "wrong", "calls the library's version", exercise.section, "used-reference"
         )
+    if hidden is None:
+        judged = [part] if part else ["", *exercise.parts]
+        remember(name, judged, failure.outcome if failure else "right")
     if failure:
         raise failure
     print(f"Right: {label} passes every {'example' if hidden is None else 'hidden test'}.")

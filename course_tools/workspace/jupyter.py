@@ -9,9 +9,11 @@ from pathlib import Path
 from jupyter_server import serverapp
 from jupyterlab.labapp import LabApp
 
+from course_lib.progress.places import WELCOME
 from course_tools.errors import CourseError
+from course_tools.workspace.notebooks import newest_copy
 
-# They open the welcome page, allow root, hook in stills.py and turn off the instructor's pages.
+# They allow root, hook in stills.py and turn off the instructor's pages.
 SETTINGS = Path(__file__).parent / "jupyter_settings"
 
 
@@ -34,6 +36,9 @@ def run_jupyterlab(workspace: Path, flags: list[str]) -> None:
     _put_first("PATH", sysconfig.get_path("scripts"))  # the environment may not be activated
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"  # this Python's kernel, not one installed earlier
     os.chdir(workspace)
+    if not any("default_url" in flag for flag in flags):
+        welcome = newest_copy(workspace / WELCOME).relative_to(workspace).as_posix()
+        flags = [f"--LabApp.default_url=/lab/tree/{welcome}", *flags]
     LabApp.launch_instance([f"--ServerApp.root_dir={workspace}", *flags])
 
 

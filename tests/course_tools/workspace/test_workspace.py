@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
+import nbformat
 import pytest
 from click.testing import CliRunner
+from nbconvert.preprocessors import ClearOutputPreprocessor
 
 from course_tools.cli import main
 
@@ -23,11 +25,15 @@ def test_a_workspace_holds_the_lessons_and_the_released_assignments(lab, tmp_pat
     _, started = lab("--port", "8890")
     workspace = tmp_path.resolve() / "workspace"
     assert started == [(workspace, ["--port", "8890"])]
-    assert sorted(path.name for path in workspace.iterdir()) == ["assignments", "lessons"]
+    assert sorted(path.name for path in workspace.glob("[!.]*")) == ["assignments", "lessons"]
     for original, copy in [("notebooks", "lessons"), ("release", "assignments")]:
         for path in [*(ROOT / original).glob("*.ipynb"), *(ROOT / original).glob("[!.]*/*.*")]:
             copied = workspace / copy / path.relative_to(ROOT / original)
-            assert copied.read_bytes() == path.read_bytes()
+            if path.suffix == ".ipynb":
+                cleared, _ = ClearOutputPreprocessor().preprocess(nbformat.read(path, 4), {})
+                assert nbformat.read(copied, 4) == cleared
+            else:
+                assert copied.read_bytes() == path.read_bytes()
     assert (workspace / "lessons/00_welcome.ipynb").is_file()
     assert (workspace / "assignments/ps1_model_and_cost/ps1_model_and_cost.ipynb").is_file()
 
