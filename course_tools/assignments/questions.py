@@ -1,9 +1,12 @@
-"""An assignment as a list of questions, with only the text that students were given."""
+"""An assignment as a list of questions. Students were given all its text but `scheme`."""
 
+import itertools
 import re
 from dataclasses import dataclass, field
+from typing import Any
 
-from course_tools.assignments.assignment import Assignment, Notebook
+from course_tools.assignments.assignment import Assignment, Cell, Notebook
+from course_tools.assignments.mark_scheme import Scheme, read_scheme, scheme_text
 
 HEADING = re.compile(r"^#{1,6} +(.+?)(?: \([\d.]+ points?\))?$", re.MULTILINE)
 
@@ -25,7 +28,14 @@ class Question:
     question: str
     is_code: bool
     stub: str  # the answer cell as it was released
+    notebook: str
     parts: list[Part] = field(default_factory=list)
+    pictures: dict[str, Any] = field(default_factory=dict)  # pasted into the question
+    scheme: Scheme = field(default_factory=Scheme)
+
+    @property
+    def by_hand(self) -> bool:
+        return any(part.by_hand for part in self.parts)
 
     @property
     def points(self) -> float:
@@ -50,19 +60,42 @@ def questions_of(assignment: Assignment) -> list[Question]:
 
 def questions_in(notebook: Notebook) -> list[Question]:
     questions: list[Question] = []
-    text = ""
+    text, pictures = "", {}
     for cell in notebook.cells:
         if cell.type == "markdown" and cell.role != "answer":
             text += f"{cell.released}\n\n"
+            pictures |= cell.attachments or {}
         by_hand = cell.role == "answer" or (cell.carries_points and cell.role != "test")
         if by_hand or (cell.carries_points and not questions):
             *_, title, asked = [cell.name, *HEADING.split(text)]
             is_code = cell.type == "code"
-            questions.append(Question(cell.key, title, asked.strip(), is_code, cell.released))
-            text = ""
+            new = Question(cell.key, title, asked.strip(), is_code, cell.released, notebook.name)
+            new.pictures = pictures
+            questions.append(new)
+            text, pictures = "", {}
         if cell.carries_points:
             label = "Hidden tests" if cell.is_hidden else "Visible tests"
+            label = "Marked by hand" if by_hand else label
             if earlier := sum(part.label.startswith(label) for part in questions[-1].parts):
                 label += f", part {earlier + 1}"
             questions[-1].parts.append(Part(cell.key, label, cell.points, by_hand))
+    _add_schemes(notebook.cells, [question for question in questions if question.by_hand])
     return questions
+
+
+def _add_schemes(cells: list[Cell], questions: list[Question]) -> None:
+    """A scheme belongs to the nearest answer under the same heading, or else to the nearest."""
+    places = {cell.key: place for place, cell in enumerate(cells)}
+    headings = (cell.type == "markdown" and bool(HEADING.search(cell.released)) for cell in cells)
+    sections = list(itertools.accumulate(headings, initial=0))[1:]
+    texts: dict[str, str] = {}
+    for place, cell in enumerate(cells):
+        if questions and (text := scheme_text(cell.source, cell.type == "code")):
+            *_, nearest = min(
+                (sections[at] != sections[place], abs(at - place), at < place, question.name)
+                for question in questions
+                for at in [places[question.name]]
+            )
+            texts[nearest] = f"{texts.get(nearest, '')}\n{text}"
+    for question in questions:
+        question.scheme = read_scheme(texts.get(question.name, ""))

@@ -4,13 +4,17 @@ import html
 import re
 from functools import lru_cache
 from typing import Any
+from urllib.parse import unquote
 from xml.etree import ElementTree
 
 import nh3
 import pygments
 from latex2mathml.converter import convert_to_element
+from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from markupsafe import Markup
-from nbconvert.filters.markdown_mistune import InvalidNotebook, IPythonRenderer, MarkdownWithMath
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from mdit_py_plugins.texmath.index import make_inline_func
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
@@ -41,43 +45,100 @@ CLEANER = nh3.Cleaner(
 )
 
 
+# latex2mathml knows only some of the environments that hold several lines.
+LINES = re.compile(
+    r"\\(begin|end)\{(?:align|flalign|gather|multline|eqnarray)(?:ed)?\*?\}"
+    r"|\\(begin|end)\{align(?:ed)?at\*?\}(?:\{\d+\})?"
+)
+ONE_LINE = re.compile(r"\\(begin|end)\{(equation|displaymath)\*?\}|\\nonumber|\\notag")
+
+# Beside dollar signs: how each kind of maths opens, its pattern, and whether it is displayed.
+DELIMITERS = [
+    ("\\(", r"\\\((.+?)\\\)", False),
+    ("\\\\(", r"\\\\\((.+?)\\\\\)", False),
+    ("\\[", r"\\\[(.+?)\\\]", True),
+    ("\\begin", r"(\\begin\{([A-Za-z]+\*?)\}.+?\\end\{\2\})", True),
+]
+MONEY = re.compile(
+    r"\$(?=\d[^$]*[(*_~/\"“'–-]\$)"
+)  # the next sign opens something, so ends nothing
+PICTURE_TYPES = ("image/png", "image/jpeg", "image/gif")
+
+
 @lru_cache(maxsize=4096)
-def _maths(tex: str, display: str) -> str:
+def _maths(tex: str, display: bool) -> str:
     """MathML, which browsers draw by themselves. TeX that cannot be converted is shown as typed."""
     as_typed = f"<code>{html.escape(tex)}</code>"
     if re.search(r"\\(def|(re)?new(command|environment)|Declare)", tex):
         return as_typed  # a few lines of macros can expand without end
-    try:
-        formula = convert_to_element(tex, display=display)
-    except Exception:  # latex2mathml's errors have no common base
-        return as_typed
-    for element in formula.iter():
-        element.text = html.unescape(element.text or "")  # it leaves entities in the text
-    return ElementTree.tostring(formula, encoding="unicode", short_empty_elements=False)
+    tex = LINES.sub(r"\\\1\2{align*}", ONE_LINE.sub("", tex))
+    for attempt in (tex, rf"\begin{{align*}}{tex}\end{{align*}}"):
+        try:
+            formula = convert_to_element(attempt, display="block" if display else "inline")
+        except Exception:  # latex2mathml's errors have no common base
+            break
+        if not any(each.get("linebreak") for each in formula.iter()):  # browsers join such lines
+            for element in formula.iter():
+                element.text = html.unescape(element.text or "")  # it leaves entities in the text
+            return ElementTree.tostring(formula, encoding="unicode", short_empty_elements=False)
+    return as_typed
 
 
-class Renderer(IPythonRenderer):
-    def inline_math(self, body: str) -> str:
-        if re.fullmatch(r"(?s)\d.*[\s(~–-]", body):  # the text between two sums of money
-            return html.escape(f"${body}$")
-        return _maths(body, "inline")
+def _money(state: StateInline, silent: bool) -> bool:
+    """Keeps the first sign in `$59,000 ($J$)` from opening maths."""
+    if not MONEY.match(state.src, state.pos):
+        return False
+    state.pending += "" if silent else "$"
+    state.pos += 1
+    return True
 
-    def block_math(self, body: str) -> str:
-        return _maths(body, "block")
 
-    def latex_environment(self, name: str, body: str) -> str:
-        return _maths(rf"\begin{{{name}}}{body}\end{{{name}}}", "block")
+def _picture(renderer: Any, tokens: Any, place: int, options: Any, env: Any) -> str:
+    """A pasted picture goes into the page. Any other is named, as nothing may be fetched."""
+    token = tokens[place]
+    address = unquote(token.attrs["src"])
+    bundle = env["attachments"].get(address.removeprefix("attachment:"))
+    for kind in PICTURE_TYPES if isinstance(bundle, dict) else ():
+        if kind in bundle:
+            token.attrs["src"] = f"data:{kind};base64,{''.join(map(str, bundle[kind]))}"
+    if token.attrs["src"].startswith("data:image/"):
+        return renderer.image(tokens, place, options, env)
+    return f"<code>{html.escape(f'[picture not included: {address}]')}</code>"
+
+
+def _parser(allow_html: bool) -> MarkdownIt:
+    parser = MarkdownIt("js-default", {"html": allow_html})
+    parser.use(
+        dollarmath_plugin,
+        allow_space=False,
+        allow_digits=False,
+        allow_labels=False,
+        double_inline=True,
+    )
+    parser.inline.ruler.before("math_inline", "money", _money)
+    for number, (opening, pattern, display) in enumerate(DELIMITERS):
+        name = "math_block" if display else "math_inline"
+        rule: Any = {"name": name, "tag": opening, "rex": re.compile(pattern, re.DOTALL)}
+        parser.inline.ruler.before("escape", f"maths {number}", make_inline_func(rule))
+    for name in ("math_inline", "math_inline_double", "math_block"):
+        parser.add_render_rule(name, _draw_maths)
+    parser.add_render_rule("image", _picture)
+    return parser
+
+
+def _draw_maths(renderer: Any, tokens: Any, place: int, *_: Any) -> str:
+    return _maths(tokens[place].content.strip(), tokens[place].type != "math_inline")
+
+
+PARSERS = {allow_html: _parser(allow_html) for allow_html in (False, True)}
 
 
 def markdown(source: str, attachments: Any = None, *, allow_html: bool = False) -> Markup:
     """Jupyter's Markdown. HTML tags in it show as text, unless harmless ones are allowed."""
     if len(source) > LONGEST:
         return _plain(source)
-    renderer = Renderer(escape=not allow_html, attachments=attachments, exclude_anchor_links=True)
-    try:
-        return Markup(CLEANER.clean(MarkdownWithMath(renderer).render(source)))
-    except (InvalidNotebook, RecursionError):  # a missing attachment, or nesting without end
-        return _plain(source)
+    env = {"attachments": attachments if isinstance(attachments, dict) else {}}
+    return Markup(CLEANER.clean(PARSERS[allow_html].render(source, env)))
 
 
 def code(source: str) -> Markup:

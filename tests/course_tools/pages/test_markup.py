@@ -76,7 +76,9 @@ def test_pasted_pictures_show_and_a_missing_one_costs_no_text():
     text = "See ![it](attachment:a.png)"
     shown = parsed(markdown(text, {"a.png": {"image/png": "AAAA"}}))
     assert shown.img["src"] == "data:image/png;base64,AAAA"
-    assert parsed(markdown(text)).get_text() == text
+    assert (
+        parsed(markdown(text)).get_text().strip() == "See [picture not included: attachment:a.png]"
+    )
 
 
 def test_very_long_text_is_kept_whole():
@@ -84,8 +86,43 @@ def test_very_long_text_is_kept_whole():
     assert parsed(markdown(text)).get_text() == parsed(code(text)).get_text() == text
 
 
-@pytest.mark.parametrize("text", ["a miss of $59,000, not $1736", "$50-$60 or <b>$5</b> ($6)"])
-def test_sums_of_money_are_not_maths(text):
-    page = BeautifulSoup(markdown(f"{text}, as $2J$ says"), "html.parser")
-    assert page.get_text().startswith(text)
-    assert [each.get_text() for each in page.select("math")] == ["2J"]
+@pytest.mark.parametrize(
+    ("text", "words", "formulas"),
+    [
+        (
+            "a miss of $59,000, not $1736, as $2J$ says",
+            "a miss of $59,000, not $1736, as says",
+            ["2J"],
+        ),
+        ("$50-$60 or <b>$5</b> ($6)", "$50-$60 or <b>$5</b> ($6)", []),
+        (r"about $59,000, because $J = \frac{1}{2m}$", "about $59,000, because", ["J=12m"]),
+        ("**$59,000**, not $1,736", "$59,000, not $1,736", []),
+        ("$59,000 ($2J$)", "$59,000 ()", ["2J"]),
+        ("59 000 $ or 60 000 $", "59 000 $ or 60 000 $", []),
+        (
+            r"so \(a_1 b_1\), \\(c\\) and \[d\] and $$e$$ too",
+            "so , and and too",
+            ["a1b1", "c", "d", "e"],
+        ),
+        (r"`$x$` and \$y\$", "$x$ and $y$", []),
+    ],
+)
+def test_maths_is_told_from_money_and_code(text, words, formulas):
+    page = parsed(markdown(text))
+    assert [each.extract().get_text() for each in page.select("math")] == formulas
+    assert " ".join(page.get_text().split()) == words
+
+
+@pytest.mark.parametrize("around", ["$$%s$$", "So\n$$\n%s\n$$\nfollows.", "So:\n%s"])
+@pytest.mark.parametrize("name", ["aligned", "align", "align*", "gather", "eqnarray", "split"])
+def test_lines_of_maths_stay_lines(around, name):
+    tex = f"\\begin{{{name}}}\na &= 1 \\\\\nb &= 2\n\\end{{{name}}}"
+    assert [row.get_text() for row in parsed(markdown(around % tex)).select("mtr")] == [
+        "a=1",
+        "b=2",
+    ]
+
+
+def test_a_bare_line_break_in_maths_is_kept():
+    rows = parsed(markdown(r"$$a = 1 \\ b = 2$$")).select("mtr")
+    assert [row.get_text() for row in rows] == ["a=1", "b=2"]
