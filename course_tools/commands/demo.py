@@ -12,7 +12,7 @@ from course_tools.cli import main
 from course_tools.course import CONFIG_FILE, Course
 from course_tools.demo.canvas import CLASS, LATE, canvas_id, write_download, write_roster
 from course_tools.demo.marker import mark_written_answers
-from course_tools.demo.students import Simulation
+from course_tools.demo.students import HABITS_FILE, Simulation
 from course_tools.errors import CourseError
 from course_tools.gradebook.students import set_due_date
 from course_tools.pages.report import report_path
@@ -73,6 +73,8 @@ def _scratch_course(real: Course, folder: Path | None) -> Course:
     if folder.exists() and any(folder.iterdir()):
         raise CourseError(f"{folder} is not empty. Name a new folder, or leave DIR out.")
     shutil.copytree(source, folder / "source" / ASSIGNMENT)
+    if (source.parent / HABITS_FILE).is_file():
+        shutil.copy(source.parent / HABITS_FILE, folder / "source")
     (folder / CONFIG_FILE).write_text(SETTINGS, encoding="utf-8")
     return Course.find(folder)
 

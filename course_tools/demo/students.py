@@ -3,6 +3,7 @@
 import copy
 import random
 import re
+import tomllib
 from collections.abc import Collection, Mapping
 
 import nbformat
@@ -11,30 +12,11 @@ from nbgrader.utils import is_solution
 
 from course_tools.assignments.versions import versions
 from course_tools.course import Course
+from course_tools.demo.patterns import draw_text
 
 Slip = tuple[str, str]  # what the model answer says, and what the student writes instead
 
-# By answer cell, the most frequent first.
-SLIPS: dict[str, list[Slip]] = {
-    "compute_model_output": [
-        ("np.zeros(m)", "np.zeros_like(x)"),
-        ("    return ", "        return "),
-    ],
-    "compute_cost": [
-        ("/ (2 * m)", "/ m"),
-        ("/ (2 * m)", "/ 2 * m"),
-        ("+=", "="),
-        ("range(m)", "range(m - 1)"),
-    ],
-    "plot_houses": [(" (thousands of dollars)", "")],
-    "weighted_cost": [("np.sum(trust))", "len(x))"), ("(2 * np", "(np")],
-    "best_on_grid": [("cost < ", "cost <= ")],
-    "compute_gradient": [(" * x[i]\n", "\n"), ("dj_db / m", "dj_db"), ("+=", "=")],
-    "gradient_descent": [("- alpha", "+ alpha"), ("dj_dw, dj_db =", "dj_db, dj_dw =")],
-    "weighted_gradient": [("np.sum(trust)", "len(x)")],
-    "fading_descent": [("**step", "")],
-    "sort_runs": [("0.01", "0.1")],
-}
+HABITS_FILE = "simulated_class.toml"  # in source/, as it gives answers away
 MARKERS = re.compile(r"^.*(BEGIN|END) SOLUTION.*\n?", re.MULTILINE)
 
 
@@ -47,6 +29,10 @@ class Simulation:
         self.released = version.student
         answers = filter(is_solution, version.source.cells)
         self.model = {_name(cell): MARKERS.sub("", cell.source) for cell in answers}
+        path = course.source(assignment).parent / HABITS_FILE
+        habits = tomllib.loads(path.read_text(encoding="utf-8")) if path.is_file() else {}
+        self.slips: dict[str, list[Slip]] = habits.get("slips", {})
+        self.written: dict[str, list[list[str]]] = habits.get("written", {})
 
     def notebook(
         self, slips: Mapping[str, Slip] | None = None, skipped: Collection[str] = ()
@@ -65,7 +51,7 @@ class Simulation:
         weakness = rng.random()
         slips, skipped = {}, []
         for place, name in enumerate(self.model):
-            choices = SLIPS.get(name, [])
+            choices = self.slips.get(name, [])
             if rng.random() < 0.25 * weakness * place / len(self.model):
                 skipped.append(name)
             elif choices and rng.random() < weakness * (0.2 + 0.2 * len(choices)):
@@ -75,6 +61,8 @@ class Simulation:
         for cell in filter(is_solution, notebook.cells):
             if cell.cell_type == "code" and _name(cell) not in skipped:
                 cell.source = f"# Simulated Student {number:02}\n{cell.source}"
+            elif _name(cell) in self.written and _name(cell) not in skipped:
+                cell.source = draw_text(self.written[_name(cell)], rng)
         return notebook
 
 

@@ -1,4 +1,4 @@
-"""Reads back a notebook in autograded/. It holds hidden tests, so only pictures are for students."""
+"""Reads back a notebook in autograded/. It holds hidden tests, so it is not for students."""
 
 import json
 from typing import Any
@@ -9,13 +9,17 @@ from course_tools.course import Course
 
 def autograded_cells(course: Course, assignment: str, student: str, notebook: str) -> list[Any]:
     try:
-        cells = json.loads((course.autograded(student, assignment) / f"{notebook}.ipynb").read_bytes())["cells"]
+        cells = json.loads(
+            (course.autograded(student, assignment) / f"{notebook}.ipynb").read_bytes()
+        )["cells"]
     except FileNotFoundError:
         return []
     return [cell | {"source": "".join(cell["source"])} for cell in cells]
 
 
-def answer_cell(course: Course, assignment: str, student: str, question: Question) -> dict[str, Any]:
+def answer_cell(
+    course: Course, assignment: str, student: str, question: Question
+) -> dict[str, Any]:
     """With the pictures that the student pasted into it, or the outputs of its code."""
     name = question.name.rpartition("/")[2]
     for cell in autograded_cells(course, assignment, student, question.notebook):

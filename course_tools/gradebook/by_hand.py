@@ -109,7 +109,9 @@ def _add_submission(
         for notebook in row.notebooks:
             db.add(handed_in := SubmittedNotebook(notebook=notebook, assignment=submission))
             for table, cells in [(Grade, notebook.grade_cells), (Comment, notebook.solution_cells)]:
-                db.add_all(table(cell=c, notebook=handed_in) for c in [*cells, *notebook.task_cells])
+                db.add_all(
+                    table(cell=c, notebook=handed_in) for c in [*cells, *notebook.task_cells]
+                )
     return submission
 
 
@@ -124,7 +126,10 @@ def _rows(assignment: Assignment, submission: SubmittedAssignment | None, kind: 
 def _read(assignment: Assignment, submission: SubmittedAssignment | None) -> Marks:
     grades, comments = (_rows(assignment, submission, kind) for kind in ("grades", "comments"))
     return Marks(
-        {key: Mark(g.auto_score, g.manual_score, g.needs_manual_grade) for key, g in sorted(grades.items())},
+        {
+            key: Mark(g.auto_score, g.manual_score, g.needs_manual_grade)
+            for key, g in sorted(grades.items())
+        },
         {key: row.manual_comment or "" for key, row in sorted(comments.items())},
     )
 

@@ -77,7 +77,9 @@ def put(db: Session, table: Table, **values: Any) -> None:
 
 
 def decisions(gradebook: Gradebook, assignment: str) -> set[str]:
-    return {row.subject for row in rows_of(gradebook, DECISIONS, DECISIONS.c.assignment == assignment)}
+    return {
+        row.subject for row in rows_of(gradebook, DECISIONS, DECISIONS.c.assignment == assignment)
+    }
 
 
 def decide(gradebook: Gradebook, assignment: str, subject: str, dealt_with: bool = True) -> None:

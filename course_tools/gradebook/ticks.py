@@ -69,7 +69,9 @@ def adopt(stored: list[Criterion], items: list[Item]) -> list[Criterion]:
     ]
 
 
-def add_up(criteria: list[Criterion], met: Collection[str], out_of: float, adjustment: float = 0) -> float:
+def add_up(
+    criteria: list[Criterion], met: Collection[str], out_of: float, adjustment: float = 0
+) -> float:
     def within(points: float) -> float:
         return round(min(max(points, 0.0), out_of), 9)
 
@@ -89,7 +91,9 @@ def breakdowns(gradebook: Gradebook, assignment: Assignment) -> dict[tuple[str, 
             if row and row.score == grade.manual_score and key in items:
                 if key not in criteria:
                     pairs = zip(items[key], follow(schemes[grade.cell_id], items[key]), strict=True)
-                    criteria[key] = [Criterion(old.id, old.points, new) for new, old in pairs if old]
+                    criteria[key] = [
+                        Criterion(old.id, old.points, new) for new, old in pairs if old
+                    ]
                 seen = [(each, row.met[each.id]) for each in criteria[key] if each.id in row.met]
                 earned = sum(each.points for each, met in seen if met)
                 found[student, key] = Breakdown(seen, round(row.score - earned, 9))

@@ -103,26 +103,41 @@ class WrittenAnswers:
                 grade = db.get_one(Grade, each)
                 grade.manual_score = mark
                 grade.needs_manual_grade = mark is None and grade.auto_score is None
-                comment = update(Comment).filter_by(cell_id=self.comment_cell, notebook_id=grade.notebook_id)
+                comment = update(Comment).filter_by(
+                    cell_id=self.comment_cell, notebook_id=grade.notebook_id
+                )
                 db.execute(comment.values(manual_comment=marking.comment or None))
                 db.execute(delete(TICKS).filter_by(grade_id=each))
                 if criteria and marking.met is not None and mark is not None:
                     met = {item.id: item.id in marking.met for item in criteria}
-                    put(db, TICKS, grade_id=each, met=met, adjustment=round(mark - earned, 9), score=mark)
+                    put(
+                        db,
+                        TICKS,
+                        grade_id=each,
+                        met=met,
+                        adjustment=round(mark - earned, 9),
+                        score=mark,
+                    )
 
     def set_points(self, item: str, points: float) -> int:
         """Returns how many marks changed."""
         if not abs(points) <= self.out_of:
-            raise CourseError(f"An item is worth between -{self.out_of:g} and {self.out_of:g} points.")
+            raise CourseError(
+                f"An item is worth between -{self.out_of:g} and {self.out_of:g} points."
+            )
         with transaction(self.gradebook) as db:
             old = self._criteria(db)
-            return self._use(db, [Criterion(c.id, points, c.item) if c.id == item else c for c in old])
+            return self._use(
+                db, [Criterion(c.id, points, c.item) if c.id == item else c for c in old]
+            )
 
     def overview(self) -> tuple[Progress, list[Criterion], list[str]]:
         """Also the items, and the paragraphs of the comments so far, the most used first."""
         with transaction(self.gradebook) as db:
             waits = select(Grade.needs_manual_grade, func.count()).filter_by(cell_id=self.cell)
-            counts = {row[0]: row[1] for row in db.execute(waits.group_by(Grade.needs_manual_grade))}
+            counts = {
+                row[0]: row[1] for row in db.execute(waits.group_by(Grade.needs_manual_grade))
+            }
             said = select(Comment.manual_comment, func.count()).filter_by(cell_id=self.comment_cell)
             paragraphs: Counter[str] = Counter()
             for text, uses in db.execute(said.group_by(Comment.manual_comment)):
@@ -131,7 +146,9 @@ class WrittenAnswers:
             return Progress(sum(counts.values()), counts.get(True, 0)), self._criteria(db), comments
 
     def _take(self, db: Session, marker: str, after: str, marked_too: bool) -> Answer | None:
-        db.execute(delete(CLAIMS).where((CLAIMS.c.marker == marker) | (CLAIMS.c.until < time.time())))
+        db.execute(
+            delete(CLAIMS).where((CLAIMS.c.marker == marker) | (CLAIMS.c.until < time.time()))
+        )
         free = select(Grade.id).filter_by(cell_id=self.cell)
         free = free.where(Grade.id.not_in(select(CLAIMS.c.grade_id)))
         free = free.where(Grade.id > after if marked_too else Grade.needs_manual_grade)
@@ -139,7 +156,9 @@ class WrittenAnswers:
         return self._claim(db, marker, answer) if answer else None
 
     def _claim(self, db: Session, marker: str, answer: str) -> Answer:
-        db.execute(delete(CLAIMS).where((CLAIMS.c.marker == marker) | (CLAIMS.c.until < time.time())))
+        db.execute(
+            delete(CLAIMS).where((CLAIMS.c.marker == marker) | (CLAIMS.c.until < time.time()))
+        )
         found = self._read(db, answer)
         for each in [] if found.open_elsewhere else self._with_partners(db, answer, found.student):
             put(db, CLAIMS, grade_id=each, marker=marker, until=time.time() + CLAIM_SECONDS)
@@ -155,12 +174,18 @@ class WrittenAnswers:
 
     def _read(self, db: Session, answer: str) -> Answer:
         columns = Grade.manual_score, Grade.auto_score, Grade.needs_manual_grade, Grade.notebook_id
-        grade = db.execute(self._grades(SubmittedAssignment.student_id, *columns).where(Grade.id == answer)).first()
+        grade = db.execute(
+            self._grades(SubmittedAssignment.student_id, *columns).where(Grade.id == answer)
+        ).first()
         if grade is None:
             raise CourseError("That answer is no longer in the gradebook. Reload the page.")
-        said = select(Comment.manual_comment).filter_by(cell_id=self.comment_cell, notebook_id=grade.notebook_id)
+        said = select(Comment.manual_comment).filter_by(
+            cell_id=self.comment_cell, notebook_id=grade.notebook_id
+        )
         comment = db.scalar(said) or ""
-        ticks = db.execute(select(TICKS).filter_by(grade_id=answer, score=grade.manual_score)).first()
+        ticks = db.execute(
+            select(TICKS).filter_by(grade_id=answer, score=grade.manual_score)
+        ).first()
         met = sorted(item for item in ticks.met if ticks.met[item]) if ticks else None
         typed = None if ticks and not ticks.adjustment else grade.manual_score
         # A change to an item's points moves the mark, but is no reason to refuse a save.
@@ -197,7 +222,9 @@ class WrittenAnswers:
                 kept = {each.id: row.met[each.id] for each in criteria if each.id in row.met}
                 values = {"met": kept, "score": mark, "adjustment": round(row.adjustment + lost, 9)}
                 db.execute(update(TICKS).filter_by(grade_id=row.grade_id).values(values))
-                db.execute(update(Grade.__table__).filter_by(id=row.grade_id).values(manual_score=mark))
+                db.execute(
+                    update(Grade.__table__).filter_by(id=row.grade_id).values(manual_score=mark)
+                )
                 changed += mark != row.score
         return changed
 

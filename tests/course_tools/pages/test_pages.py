@@ -14,7 +14,7 @@ from course_tools.assignments.questions import questions_of
 from course_tools.assignments.source import load_assignment
 from course_tools.cli import main
 from course_tools.course import Course
-from course_tools.demo.students import SLIPS, Simulation
+from course_tools.demo.students import Simulation
 from course_tools.grading.batch import grade_class
 from course_tools.pages.feedback import Feedback
 from course_tools.pages.report import histogram, write_report
@@ -129,8 +129,12 @@ def test_before_grading_the_next_step_is_named(graded, monkeypatch, command):
 
 def test_named_mistakes_reach_the_student_and_are_counted_once_each(graded):
     simulation = Simulation(graded, PS1)
-    over_m = {"compute_cost": SLIPS["compute_cost"][0]}
-    work = {"a": over_m, "b": over_m | {"best_on_grid": SLIPS["best_on_grid"][0]}, "c": {}}
+    over_m = {"compute_cost": simulation.slips["compute_cost"][0]}
+    work = {
+        "a": over_m,
+        "b": over_m | {"best_on_grid": simulation.slips["best_on_grid"][0]},
+        "c": {},
+    }
     for student, slips in work.items():
         graded.submitted(student, PS1).mkdir(parents=True)
         path = graded.submitted(student, PS1) / simulation.file_name
@@ -156,8 +160,3 @@ def test_an_exercises_tests_have_different_labels(graded):
     labels = [[part.label for part in exercise.parts] for exercise in exercises]
     assert max(map(len, labels)) > 2
     assert all(len(set(each)) == len(each) for each in labels)
-
-
-def test_every_simulated_slip_changes_a_model_answer(graded):
-    models = Simulation(graded, PS1).model | Simulation(graded, "ps2_gradient_descent").model
-    assert [slip for name in SLIPS for slip in SLIPS[name] if slip[0] not in models[name]] == []
