@@ -46,6 +46,8 @@ class Exercise:
     # For answers with no one right value: probe(function, *args) calls the function and returns
     # facts about the result, which are compared with `expected` in its place.
     probe: Function | None = None
+    # What the later cells of a lesson run while the learner's own function cannot be used.
+    library_version: Function | None = None
 
 
 def solved(

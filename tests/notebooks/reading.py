@@ -4,12 +4,14 @@ import ast
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 
 import nbformat
 from running import CHECKOUT
 
 FENCE = re.compile(r"```.*?```", re.DOTALL)
-FOLD = re.compile(r"<details>\s*<summary>(.*?)</summary>(.*?)</details>", re.DOTALL)
+OPTIONAL = "## Optional: "
+FOLD = re.compile(r"<details[^>]*>\s*<summary>(.*?)</summary>(.*?)</details>", re.DOTALL)
 
 
 @dataclass
@@ -26,6 +28,18 @@ class Notebook:
 
     def cells(self, kind):
         return [cell for cell in self.stored.cells if cell.cell_type == kind]
+
+    @cached_property
+    def core(self):
+        """The same lesson, up to its first optional section."""
+        cells = takewhile(lambda cell: not cell.source.startswith(OPTIONAL), self.stored.cells)
+        core = Notebook(self.name)
+        core.stored = nbformat.v4.new_notebook(cells=list(cells))
+        return core
+
+    @property
+    def predictions(self):
+        return [cell for cell in self.cells("markdown") if "**Predict.**" in cell.source]
 
     @property
     def prose(self):

@@ -1,10 +1,13 @@
 """The exercises in the notebooks agree with the checker's catalogue."""
 
+import ast
+
 import pytest
 from notebooks.reading import LESSONS, NOTEBOOKS, WELCOME, name_of
 
 from course_lib.checker import CheckFailed, require
 from course_lib.checker.catalogue import all_exercises
+from course_lib.lessons import mine_or_library
 
 each_exercise = pytest.mark.parametrize(
     ("notebook", "name"),
@@ -27,6 +30,16 @@ def test_the_folded_solution_is_right(notebook, name, capsys):
     exec(solution, namespace)
     require(name, namespace[name])
     assert capsys.readouterr().out.startswith("Right: ")
+
+
+@each_exercise
+def test_later_cells_reach_the_answer_only_through_the_fallback(notebook, name, capsys):
+    calls = [node for node in ast.walk(ast.parse(notebook.code)) if isinstance(node, ast.Call)]
+    assert name not in [ast.unparse(call.func) for call in calls]
+    if f"mine_or_library({name})" in notebook.code:
+        exercise = all_exercises()[name]
+        assert mine_or_library(notebook.definitions()[name]) is exercise.library_version
+        assert capsys.readouterr().out.endswith(f"because {name} is not started.\n")
 
 
 @each_exercise

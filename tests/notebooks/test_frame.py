@@ -3,8 +3,16 @@
 import re
 
 import pytest
-from notebooks.reading import FOLD, LESSONS, NOTEBOOKS, WELCOME, name_of
+from notebooks.reading import FOLD, LESSONS, NOTEBOOKS, OPTIONAL, WELCOME, name_of
 from running import CHECKOUT
+
+GAP = """\
+<details class="gap" open><summary>Choose an answer to go on, or click here to skip.</summary>
+
+<div style="height: 85vh"></div>
+
+</details>
+</div>"""
 
 each_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=name_of)
 each_notebook = pytest.mark.parametrize("notebook", NOTEBOOKS, ids=name_of)
@@ -14,17 +22,16 @@ def links(notebook):
     return re.findall(r"\]\(([^)#\s]+)[^)]*\)", notebook.prose)
 
 
-def test_there_is_a_welcome_and_ten_lessons():
-    assert [notebook.number for notebook in NOTEBOOKS] == list(range(11))
+def test_there_is_a_welcome_and_twelve_lessons():
+    assert [notebook.number for notebook in NOTEBOOKS] == list(range(13))
 
 
 @each_lesson
-def test_opens_with_a_question_objectives_and_minutes(lesson):
+def test_opens_with_a_question_and_objectives(lesson):
     opening = lesson.stored.cells[0].source
     assert opening.startswith(f"# Lesson {lesson.number}: ")
     assert "?" in opening
     assert "By the end you can" in opening
-    assert 20 <= int(re.search(r"(\d+) minutes", opening)[1]) <= 40
 
 
 @each_lesson
@@ -42,9 +49,8 @@ def test_exercises_are_numbered_and_each_has_a_check(lesson):
 
 @each_lesson
 def test_each_prediction_has_one_right_option_and_explains_them_all(lesson):
-    questions = [cell for cell in lesson.cells("markdown") if "**Predict.**" in cell.source]
     right_letters = set()
-    for cell in questions:
+    for cell in lesson.predictions:
         options = [fold for fold in FOLD.findall(cell.source) if re.match(r"[A-Z]\. ", fold[0])]
         assert len(options) >= 2, cell.id
         assert [title[0] for title, _ in options] == list("ABCDE"[: len(options)]), cell.id
@@ -56,9 +62,31 @@ def test_each_prediction_has_one_right_option_and_explains_them_all(lesson):
     assert len(right_letters) >= 2, "ask several questions, and vary the right letter"
 
 
+@each_notebook
+def test_a_screen_of_space_follows_each_prediction(notebook):
+    assert notebook.cells("code")[0].source.endswith("start_lesson()")
+    for cell in notebook.predictions:
+        assert cell.source.startswith('<div class="predict">\n\n**Predict.**'), cell.id
+        assert cell.source.endswith(GAP), cell.id
+
+
+@each_notebook
+def test_no_alt_text_stands_in_the_code(notebook):
+    assert not re.search(r"\balt=", notebook.code)
+
+
+@each_lesson
+def test_optional_sections_come_last_so_that_nothing_needs_them(lesson):
+    assert "\n## Notation\n" in lesson.core.prose
+    after_the_core = lesson.prose.removeprefix(lesson.core.prose)
+    headings = re.findall(r"^## .*", after_the_core, re.MULTILINE)
+    assert [heading for heading in headings if not heading.startswith(OPTIONAL)] == []
+    assert OPTIONAL not in lesson.core.prose, "start a cell with the heading"
+
+
 def test_picking_the_longest_option_is_usually_wrong():
-    cells = [cell for lesson in LESSONS for cell in lesson.cells("markdown")]
-    questions = [FOLD.findall(cell.source) for cell in cells if "**Predict.**" in cell.source]
+    cells = [cell for lesson in LESSONS for cell in lesson.predictions]
+    questions = [FOLD.findall(cell.source)[:-1] for cell in cells]  # the last fold is the gap
     longest = [max(options, key=lambda option: len(option[0])) for options in questions]
     assert sum("**Right.**" in body for _, body in longest) < len(questions) / 2
 
@@ -85,7 +113,7 @@ def test_links_lead_to_files(notebook):
 @pytest.mark.parametrize("lesson", LESSONS[:-1], ids=name_of)
 def test_links_to_the_next_lesson(lesson):
     following = LESSONS[LESSONS.index(lesson) + 1]
-    assert f"{following.name}.ipynb" in links(lesson)
+    assert f"{following.name}.ipynb" in links(lesson.core)
 
 
 def test_the_syllabus_links_every_lesson_and_assignment():

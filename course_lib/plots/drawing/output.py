@@ -4,6 +4,7 @@ import base64
 import html
 import io
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import matplotlib.pyplot as plt
 from IPython.display import display
@@ -14,6 +15,8 @@ from PIL import Image
 
 DPI = 144  # half as many pixels again as the page's 96 to the inch, for sharp screens
 PAGE_DPI = 96
+
+_descriptions: WeakKeyDictionary[Axes | Figure, str] = WeakKeyDictionary()
 
 
 @dataclass
@@ -30,15 +33,33 @@ class DescribedPicture:
         return self.alt
 
 
-def show(drawing: Axes | Figure, alt: str) -> None:
-    """Display a figure, or the figure that an Axes belongs to. `alt` says what it shows."""
+def describe(drawing: Axes | Figure, text: str) -> None:
+    """Say what a plot shows, for its alt text. A figure's words replace those of its axes."""
+    _descriptions[drawing] = text
+
+
+def description(drawing: Axes | Figure) -> str:
+    """What was said of a plot or, failing that, what is written on it."""
+    if drawing in _descriptions:
+        return _descriptions[drawing]
+    if isinstance(drawing, Figure):
+        return " ".join(map(description, drawing.axes))
+    across, up = drawing.get_xlabel() or "x", drawing.get_ylabel() or "y"
+    sentences = [drawing.get_title(), f"A plot of {up} against {across}"]
+    if names := drawing.get_legend_handles_labels()[1]:
+        sentences.append(f"It shows: {', '.join(names)}")
+    return " ".join(f"{sentence}." for sentence in sentences if sentence)
+
+
+def show(drawing: Axes | Figure, alt: str = "") -> None:
+    """Display a figure, or the figure that an Axes belongs to. `alt` replaces its description."""
     figure = drawing.get_figure(root=True)
     assert figure is not None
     if figure.get_layout_engine() is None:
         figure.set_layout_engine("tight")  # or the labels may fall off the edge
     canvas = take_over(figure)
     canvas.draw()
-    display(DescribedPicture(pixels(canvas), alt))
+    display(DescribedPicture(pixels(canvas), alt or description(figure)))
 
 
 def take_over(figure: Figure) -> FigureCanvasAgg:

@@ -30,6 +30,9 @@ SERIES: list[dict[str, Any]] = [
     {"color": INK, "linestyle": (0, (5, 1, 1, 1, 1, 1)), "marker": "v"},
 ]
 
+# What a learner's function gives, where that differs from the right answer beside it.
+YOURS: dict[str, Any] = {"color": PURPLE, "linestyle": "--", "marker": "x", "zorder": 5}
+
 # A white patch behind words that stand on top of lines.
 BACKING = {"boxstyle": "round,pad=0.2", "facecolor": "white", "edgecolor": "none", "alpha": 0.85}
 

@@ -1,0 +1,6 @@
+"""What a lesson's page needs, besides the maths, the pictures and the checker."""
+
+from course_lib.lessons.fallback import mine_or_library
+from course_lib.lessons.page import start_lesson
+
+__all__ = ["mine_or_library", "start_lesson"]

@@ -1,0 +1,65 @@
+"""Chooses between the learner's function and the library's, so that a lesson always runs."""
+
+from typing import Any
+
+from course_lib.checker.catalogue import all_exercises
+from course_lib.checker.compare import as_items, as_numbers
+from course_lib.checker.exercise import Function
+from course_lib.checker.reference import UsedReference
+from course_lib.checker.trial import no_warnings, run
+
+
+def mine_or_library(function: Function) -> Function:
+    """Your answer to an exercise, or the library's version while yours cannot be used.
+
+    It says which one it chose. A function that gives wrong numbers is used all the same, so that
+    you can see what they do.
+    """
+    name = getattr(function, "__name__", "")
+    exercise = all_exercises().get(name)
+    if exercise is None or exercise.library_version is None:
+        raise ValueError(
+            "Give the function of an exercise, without brackets or quotes, "
+            "as in mine_or_library(my_cost)."
+        )
+    try:
+        with no_warnings():
+            trials = [run(exercise, function, case) for case in exercise.cases]
+    except UsedReference:
+        print(f"Using the library's version, because {name} only hands its work to the library.")
+        return exercise.library_version
+
+    if all(trial.passed for trial in trials):
+        print(f"Using your {name}.")
+        return function
+    if all(isinstance(trial.error, NotImplementedError) for trial in trials):
+        print(f"Using the library's version, because {name} is not started.")
+    elif any(trial.changed for trial in trials):
+        print(f"Using the library's version, because {name} changes the data that it is given.")
+    elif any(trial.error or not same_form(trial.result, trial.case.expected) for trial in trials):
+        print(f"Using the library's version, because {name} gives no usable result yet.")
+    else:
+        print(
+            f"Using your {name}, which does not pass its check yet, so the results may differ "
+            "from the text.\nIf you are stuck, copy the solution into its cell and run that."
+        )
+        return function
+    return exercise.library_version
+
+
+def same_form(result: Any, expected: Any) -> bool:
+    """Whether code that was written for `expected` can take `result`, whatever its numbers are."""
+    if expected is ...:
+        return True
+    if isinstance(expected, tuple):
+        items = as_items(result)
+        if items is None or len(items) != len(expected):
+            return False
+        return all(map(same_form, items, expected))
+    wanted, given = as_numbers(expected), as_numbers(result)
+    if wanted is None or wanted.size == 0:
+        return isinstance(result, type(expected))
+    if given is None:
+        return False
+    # A list, such as a history, may be of any length. An array has to fit other arrays.
+    return given.ndim == wanted.ndim if isinstance(expected, list) else given.shape == wanted.shape
