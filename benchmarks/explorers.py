@@ -17,7 +17,7 @@ from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
+from unittest.mock import DEFAULT, patch
 
 import click
 import ipywidgets
@@ -50,6 +50,9 @@ CASES: list[tuple[Callable[..., Explorer], Callable[[], tuple[Any, ...]], str]] 
     (explorers.explore_line, six_houses, "w"),
     (explorers.explore_cost_curve, six_houses, "w"),
     (explorers.explore_cost, six_houses, "w"),
+    (explorers.explore_squares, six_houses, "y_i"),
+    (explorers.explore_surface, six_houses, "turn"),
+    (explorers.explore_bounces, six_houses, "alpha"),
     (explorers.explore_tangent, six_houses, "w"),
     (explorers.explore_direction, six_houses, "w"),
     (explorers.explore_descent, six_houses, "w"),
@@ -85,7 +88,7 @@ def bare_figure(make: Callable[[], Explorer]) -> Explorer:
         self.figure, self.update, self.controls = figure, update, controls
         figure.set_dpi(DPI)
 
-    with patch.multiple(Explorer, __init__=keep, on_click=lambda *_: None):
+    with patch.multiple(Explorer, __init__=keep, on_click=DEFAULT, on_drag=DEFAULT):
         return make()
 
 

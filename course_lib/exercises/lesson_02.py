@@ -1,8 +1,11 @@
 """Exercises of lesson 2: the line, forwards and backwards."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from course_lib.checker import Exercise, Mistake, solved
+from course_lib.model import compute_model_output
 
 
 def _line(w: float, x1: float, y1: float) -> tuple[float, float]:
@@ -10,13 +13,69 @@ def _line(w: float, x1: float, y1: float) -> tuple[float, float]:
     return w, y1 - w * x1
 
 
+def _line_through(x1: float, y1: float, x2: float, y2: float) -> tuple[float, float]:
+    return _line((y2 - y1) / (x2 - x1), x1, y1)
+
+
+MODEL = Exercise(
+    name="my_model",
+    section="Lesson 2: The model without a loop",
+    parameters=("x", "w", "b"),
+    cases=solved(
+        compute_model_output,
+        [
+            (np.array([1.0, 2.0]), 100.0, 100.0),
+            (np.array([1.0, 2.5, 4.0]), 150.0, 40.0),
+            (np.array([3, 1, 2, 5, 2]), 187.31, -42.173),
+        ],
+    ),
+    mistakes=[
+        Mistake(
+            "w and b swapped",
+            "You multiply the size by b. The weight w is the amount for each unit of size, and b "
+            "is the fixed amount.",
+            lambda right, x, w, b: b * x + w,
+        ),
+        Mistake(
+            "b left out",
+            "Your line goes through zero. Every house also gets the fixed amount, b.",
+            lambda right, x, w, b: w * x,
+        ),
+        Mistake(
+            "b added to the size",
+            "You add b to the size. b is an amount of money, so add it after multiplying.",
+            lambda right, x, w, b: w * (x + b),
+        ),
+    ],
+    hints=(
+        "Treat the array x as if it were one size. NumPy does the same to every entry.",
+        "predictions = w × sizes + b",
+        "    for_the_size = ... * ...\n    return ... + ...",
+    ),
+    off_limits=("compute_model_output",),
+    library_version=compute_model_output,
+)
+
 EXERCISES = [
+    replace(
+        MODEL,
+        name="model_with_loop",
+        section="Lesson 2: The model as a loop",
+        hints=(
+            "Make room for m predictions, then fill in one of them on each turn of a loop.",
+            "predictions[i] = w × x[i] + b",
+            "    m = len(x)\n    predictions = np.zeros(m)\n    for i in range(m):\n"
+            "        predictions[i] = ...\n    return predictions",
+        ),
+    ),
+    MODEL,
     Exercise(
         name="line_through",
         section="Lesson 2: Choosing the parameters",
         parameters=("x1", "y1", "x2", "y2"),
+        library_version=_line_through,
         cases=solved(
-            lambda x1, y1, x2, y2: _line((y2 - y1) / (x2 - x1), x1, y1),
+            _line_through,
             [(2.0, 500.0, 4.0, 800.0), (3.2, 730.0, 1.7, 300.0), (2.0, 480.0, 2.7, 431.5)],
         ),
         mistakes=[

@@ -3,6 +3,8 @@
 import numpy as np
 
 from course_lib.checker import Exercise, Mistake, solved
+from course_lib.inputs import Array
+from course_lib.model import compute_cost
 
 # Except in the first, the line passes above some houses and below others.
 HOUSES_AND_LINES = [
@@ -11,12 +13,18 @@ HOUSES_AND_LINES = [
     (np.array([3, 1, 2, 5, 2]), np.array([630, 250, 480, 910, 395]), 187.31, 42.173),
 ]
 
+
+def _residuals(x: Array, y: Array, w: float, b: float) -> Array:
+    return w * x + b - y
+
+
 EXERCISES = [
     Exercise(
         name="compute_residuals",
         section="Lesson 3: Residuals",
         parameters=("x", "y", "w", "b"),
-        cases=solved(lambda x, y, w, b: w * x + b - y, HOUSES_AND_LINES),
+        cases=solved(_residuals, HOUSES_AND_LINES),
+        library_version=_residuals,
         mistakes=[
             Mistake(
                 "sign reversed",
@@ -49,6 +57,57 @@ EXERCISES = [
             "Predict every price, then compare each prediction with what was paid.",
             "residual = (w × size + b) - price",
             "    predictions = ...\n    return ... - ...",
+        ),
+    ),
+    Exercise(
+        name="my_cost",
+        section="Lesson 3: The cost formula",
+        parameters=("x", "y", "w", "b"),
+        cases=solved(compute_cost, HOUSES_AND_LINES),
+        off_limits=("compute_cost",),
+        library_version=compute_cost,
+        mistakes=[
+            Mistake(
+                "not halved",
+                "That is the mean squared error. The cost is half of it: divide by 2m, not by m.",
+                lambda right, *args: 2 * right,
+            ),
+            Mistake(
+                "not averaged",
+                "Your score grows with the number of houses. Divide the total by 2m.",
+                [
+                    lambda right, x, *args: right * len(x),
+                    lambda right, x, *args: right * 2 * len(x),
+                ],
+            ),
+            Mistake(
+                "not squared",
+                "You add the residuals themselves, so they can cancel. Square each one first.",
+                [
+                    lambda right, *args: _residuals(*args).mean() / 2,
+                    lambda right, *args: -_residuals(*args).mean() / 2,
+                ],
+            ),
+            Mistake(
+                "squared after adding",
+                "You square the total, and by then the residuals have cancelled. Square each "
+                "residual first, and then add.",
+                [
+                    lambda right, x, *args: _residuals(x, *args).sum() ** 2 / (2 * len(x)),
+                    lambda right, *args: _residuals(*args).mean() ** 2 / 2,
+                ],
+            ),
+            Mistake(
+                "difference of squares",
+                "You square the prediction and the price separately. Subtract first: it is the "
+                "residual that is the side of the square.",
+                lambda right, x, y, w, b: np.mean((w * x + b) ** 2 - y**2) / 2,
+            ),
+        ],
+        hints=(
+            "Find every residual, square each, add up the squares, and divide the total.",
+            "J = (r1² + r2² + ... + rm²) ÷ (2m), where each r is w × size + b - price.",
+            "    m = len(x)\n    residuals = ...\n    total = np.sum(...)\n    return total / (...)",
         ),
     ),
     Exercise(

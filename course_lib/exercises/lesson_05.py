@@ -5,8 +5,10 @@ from collections.abc import Callable
 import numpy as np
 
 from course_lib.checker import Exercise, Mistake, solved
+from course_lib.descent import gradient_descent
 from course_lib.gradient import compute_gradient
 from course_lib.inputs import Array
+from course_lib.model import compute_cost
 
 
 def _step(x: Array, y: Array, w: float, b: float, alpha: float) -> Array:
@@ -21,6 +23,33 @@ def _w_then_b(right: object, x: Array, y: Array, w: float, b: float, alpha: floa
 def _b_then_w(right: object, x: Array, y: Array, w: float, b: float, alpha: float) -> Array:
     b = _step(x, y, w, b, alpha)[1]
     return np.array([_step(x, y, w, b, alpha)[0], b])
+
+
+def update(x: Array, y: Array, w: float, b: float, alpha: float) -> tuple[float, float]:
+    return tuple(_step(x, y, w, b, alpha).tolist())
+
+
+def _run(x: Array, y: Array, path: list[Array]) -> tuple:
+    """What a loop returns if it visits these places."""
+    return *path[-1], [compute_cost(x, y, *place) for place in path], path
+
+
+def _repeating(step: Callable[..., Array]) -> Callable[..., tuple]:
+    """What a loop returns if `step` is its update."""
+
+    def gives(right: object, x: Array, y: Array, w: float, b: float, alpha: float, n: int) -> tuple:
+        path = [np.array([w, b])]
+        for _ in range(n):
+            path.append(step(right, x, y, *path[-1], alpha))
+        return _run(x, y, path[1:])
+
+    return gives
+
+
+def _one_gradient(
+    right: object, x: Array, y: Array, w: float, b: float, alpha: float, n: int
+) -> tuple:
+    return _run(x, y, [_step(x, y, w, b, alpha * (i + 1)) for i in range(n)])
 
 
 def _descend(slope: Callable[[float], float], at: float, alpha: float, num_iters: int) -> float:
@@ -43,8 +72,9 @@ EXERCISES = [
         name="one_step",
         section="Lesson 5: One step by hand",
         parameters=("x", "y", "w", "b", "alpha"),
+        library_version=update,
         cases=solved(
-            lambda *args: tuple(_step(*args)),
+            update,
             [
                 (np.array([1.0, 2.0]), np.array([300.0, 500.0]), 0.0, 0.0, 0.01),
                 (np.array([1.0, 2.0, 4.0]), np.array([300.0, 450.0, 700.0]), 150.0, 120.0, 0.1),
@@ -94,6 +124,67 @@ EXERCISES = [
             "Measure both slopes where you stand, then move each parameter against its own slope.",
             "new w = w - alpha × dj_dw, and new b = b - alpha × dj_db.",
             "    dj_dw, dj_db = compute_gradient(...)\n    return w - ..., b - ...",
+        ),
+    ),
+    Exercise(
+        name="my_descent",
+        section="Lesson 5: The loop",
+        parameters=("x", "y", "w", "b", "alpha", "num_iters"),
+        cases=solved(
+            gradient_descent,
+            [
+                (np.array([1.0, 2.0]), np.array([300.0, 500.0]), 0.0, 0.0, 0.01, 2),
+                (np.array([1.0, 2.0, 4.0]), np.array([300.0, 450.0, 700.0]), 150.0, 120.0, 0.1, 3),
+                (np.array([3, 1, 2, 5]), np.array([630, 250, 480, 910]), 87.31, -42.17, 0.037, 7),
+            ],
+        ),
+        off_limits=("gradient_descent",),
+        library_version=gradient_descent,
+        mistakes=[
+            Mistake(
+                "adds the gradient",
+                "Your run climbs. The gradient points uphill, so subtract the rate times the slope.",
+                _repeating(lambda right, x, y, w, b, alpha: _step(x, y, w, b, -alpha)),
+                section="Lesson 5: One step by hand",
+            ),
+            Mistake(
+                "gradient recomputed between the updates",
+                "One slope was measured after the other parameter had moved. Compute the gradient "
+                "once in each turn, and use it for both.",
+                [_repeating(_w_then_b), _repeating(_b_then_w)],
+                section="Lesson 5: Updating both at once",
+            ),
+            Mistake(
+                "slope taken at the start every time",
+                "Every step uses the gradient from the start, so your run goes straight on past "
+                "the bottom. Measure it again inside the loop.",
+                _one_gradient,
+            ),
+            Mistake(
+                "history noted before the update",
+                "Your w and b are right, but a history is one step behind. Note the cost and the "
+                "parameters after each update.",
+                [
+                    lambda right, x, y, w, b, *rest: (
+                        *right[:2],
+                        [compute_cost(x, y, w, b), *right[2][:-1]],
+                        right[3],
+                    ),
+                    lambda right, x, y, w, b, *rest: (
+                        *right[:2],
+                        *_run(x, y, [np.array([w, b]), *right[3][:-1]])[2:],
+                    ),
+                ],
+            ),
+        ],
+        hints=(
+            "Start two empty lists. On each turn of a loop, make one update and note its results.",
+            "Each turn: take the gradient at (w, b); subtract alpha × slope from each parameter; "
+            "append the new cost to one list, and (w, b) to the other.",
+            "    J_history = []\n    p_history = []\n    for _ in range(num_iters):\n"
+            "        dj_dw, dj_db = ...\n        w = ...\n        b = ...\n"
+            "        J_history.append(...)\n        p_history.append((w, b))\n"
+            "    return w, b, J_history, p_history",
         ),
     ),
     Exercise(

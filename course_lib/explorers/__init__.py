@@ -1,5 +1,6 @@
 """Figures with sliders. Call one on the last line of a cell, and it displays itself."""
 
+from course_lib.explorers.bounces import explore_bounces
 from course_lib.explorers.cost import explore_cost, explore_cost_curve
 from course_lib.explorers.descent import explore_descent
 from course_lib.explorers.held_out import explore_degree, explore_training_size
@@ -8,8 +9,11 @@ from course_lib.explorers.product import explore_product
 from course_lib.explorers.race import explore_race
 from course_lib.explorers.scaling import explore_scaling
 from course_lib.explorers.slopes import explore_direction, explore_tangent
+from course_lib.explorers.squares import explore_squares
+from course_lib.explorers.surface import explore_surface
 
 __all__ = [
+    "explore_bounces",
     "explore_cost",
     "explore_cost_curve",
     "explore_degree",
@@ -19,6 +23,8 @@ __all__ = [
     "explore_product",
     "explore_race",
     "explore_scaling",
+    "explore_squares",
+    "explore_surface",
     "explore_tangent",
     "explore_training_size",
 ]

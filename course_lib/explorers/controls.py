@@ -61,12 +61,28 @@ def slider_along(name: str, axis: Axis, value: float) -> Slider:
     return slider(name, float(low), float(high), value)
 
 
-def player(steps: ipywidgets.IntSlider) -> ipywidgets.Play:
-    """Play, pause and stop buttons that run a slider through its values."""
-    play = ipywidgets.Play(value=steps.value, min=steps.min, max=steps.max, interval=120)
-    play.show_repeat = False
-    ipywidgets.jslink((steps, "value"), (play, "value"))
-    return play
+def player(steps: ipywidgets.IntSlider) -> ipywidgets.HBox:
+    """Buttons that run a slider through its values.
+
+    The buttons of ipywidgets' own player have no names for a screen reader, so it is hidden and
+    only keeps time.
+    """
+    clock = ipywidgets.Play(value=steps.value, min=steps.min, max=steps.max, interval=120)
+    clock.layout.display = "none"
+    play = ipywidgets.ToggleButton(description="Play", layout={"width": "70px"})
+    stop = ipywidgets.Button(description="Stop", layout={"width": "70px"})
+    ipywidgets.jslink((steps, "value"), (clock, "value"))
+    ipywidgets.jslink((play, "value"), (clock, "playing"))
+
+    def rename(change: Any) -> None:
+        play.description = "Pause" if change.new else "Play"
+
+    def rewind(_: object) -> None:
+        play.value, steps.value = False, steps.min
+
+    play.observe(rename, "value")
+    stop.on_click(rewind)
+    return ipywidgets.HBox([play, stop, clock])
 
 
 def pick_by_click(explorer: Explorer, contours: Axes) -> None:

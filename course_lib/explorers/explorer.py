@@ -10,6 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import ipywidgets
+import numpy as np
 from ipyevents import Event
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -19,6 +20,7 @@ from traitlets import Unicode
 from course_lib.plots.drawing.output import bundle, page_width, pixels, take_over
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
+DRAG_WAIT = 30  # milliseconds between reports of the mouse, so that frames do not queue up
 
 
 class DescribedImage(ipywidgets.Image):
@@ -96,17 +98,49 @@ class Explorer:
     def on_click(self, ax: Axes, callback: Callable[[float, float], None]) -> None:
         """Call `callback(x, y)`, in the units of `ax`, when a click falls inside it."""
 
-        def clicked(event: dict[str, float]) -> None:
-            # The page may have shrunk the picture, so go by shares of its width and height.
-            across = event["relativeX"] / event["boundingRectWidth"]
-            up = 1 - event["relativeY"] / event["boundingRectHeight"]
-            pixel = self.figure.transFigure.transform((across, up))
+        def clicked(event: dict[str, Any]) -> None:
+            pixel = self._pixel_under(event)
             if ax.bbox.contains(*pixel):
-                x, y = ax.transData.inverted().transform(pixel)
-                callback(float(x), float(y))
+                callback(*ax.transData.inverted().transform(pixel).tolist())
 
         self.clicks = Event(source=self.image, watched_events=["click"])
         self.clicks.on_dom_event(clicked)
+
+    def on_drag(
+        self,
+        ax: Axes,
+        callback: Callable[[float, float], None],
+        grab: Callable[[float, float], bool] = lambda x, y: True,
+    ) -> None:
+        """Call `callback(x, y)` while the mouse drags from a place in `ax` that `grab` accepts."""
+        held = False
+
+        def moved(event: dict[str, Any]) -> None:
+            nonlocal held
+            pixel = self._pixel_under(event)
+            inside = pixel.clip(ax.bbox.min, ax.bbox.max)
+            where = ax.transData.inverted().transform(inside).tolist()
+            if event["type"] == "mousedown":
+                held = ax.bbox.contains(*pixel) and grab(*where)
+            elif not event["buttons"] & 1:  # let go, perhaps outside the picture
+                held = False
+            elif held:
+                callback(*where)
+
+        self.drags = Event(
+            source=self.image,
+            watched_events=["mousedown", "mousemove"],
+            prevent_default_action=True,  # or the browser would drag the picture itself
+            wait=DRAG_WAIT,
+            throttle_or_debounce="throttle",
+        )
+        self.drags.on_dom_event(moved)
+
+    def _pixel_under(self, event: dict[str, Any]) -> np.ndarray:
+        # The page may have shrunk the picture, so go by shares of its width and height.
+        across = event["relativeX"] / event["boundingRectWidth"]
+        up = 1 - event["relativeY"] / event["boundingRectHeight"]
+        return self.figure.transFigure.transform((across, up))
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict, dict]:
         """The live widget, and a still picture for readers who have no kernel."""

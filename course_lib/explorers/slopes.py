@@ -8,6 +8,12 @@ from course_lib.explorers.controls import LOOK, pick_by_click, slider_along
 from course_lib.explorers.explorer import Explorer
 from course_lib.plots.cost import cost_against_w, plot_contours
 from course_lib.plots.drawing.landscape import Landscape
+from course_lib.plots.drawing.learner import (
+    Function,
+    crosses,
+    name_of,
+    results_at,
+)
 from course_lib.plots.drawing.marks import Tangent, point
 from course_lib.plots.drawing.style import BLUE, GREY, INK, ORANGE, legend, panels
 from course_lib.plots.labels import PLAIN, Labels, number
@@ -19,14 +25,24 @@ def explore_tangent(
     w: float = 0,
     b: float = 0,
     *,
+    gradient_function: Function | None = None,
     labels: Labels = PLAIN,
     alt: str = "The curve of the cost against w, with its tangent at the chosen w.",
 ) -> Explorer:
-    """A slider that moves the tangent along the cost curve, with b held still."""
+    """A slider that moves the tangent along the cost curve, with b held still.
+
+    A second line has the slope that `gradient_function(x, y, w, b)` gives.
+    """
     land = Landscape.of(x, y)
     figure, ax = panels(1)
     cost_against_w(land, b, [w], labels, ax)
     tangent = Tangent(ax)
+    moving = [*tangent.artists]
+    if gradient_function:
+        tangent.line.set_label("tangent")
+        their_tangent = crosses(ax, f"from {name_of(gradient_function)}", linestyle=":")
+        moving.append(their_tangent)
+        legend(ax, "upper center")
 
     def update(w: float) -> str:
         cost, slope = land.cost(w, b), land.gradient(w, b)[0]
@@ -35,10 +51,14 @@ def explore_tangent(
         if slope:
             advice = f"A slightly {'larger' if slope < 0 else 'smaller'} w lowers the cost."
         facts = f"At w = {number(w)} the cost is {number(cost)} and the slope is {number(slope)}."
+        if gradient_function:
+            theirs = results_at(gradient_function, x, y, [(w, b)])[0, 0]
+            their_tangent.set_data(w + tangent.reach, cost + theirs * tangent.reach)
+            facts += f" {name_of(gradient_function)} gives {number(theirs)}."
         return f"{facts} {advice}"
 
     controls = {"w": slider_along("w", ax.xaxis, w)}
-    return Explorer(figure, update, controls=controls, moving=tangent.artists, alt=alt)
+    return Explorer(figure, update, controls=controls, moving=moving, alt=alt)
 
 
 def explore_direction(

@@ -1,12 +1,13 @@
 """Chooses between the learner's function and the library's, so that a lesson always runs."""
 
+from functools import wraps
 from typing import Any
 
 from course_lib.checker.catalogue import all_exercises
 from course_lib.checker.compare import as_items, as_numbers
 from course_lib.checker.exercise import Function
 from course_lib.checker.reference import UsedReference
-from course_lib.checker.trial import no_warnings, run
+from course_lib.checker.running import no_warnings, run
 
 
 def mine_or_library(function: Function) -> Function:
@@ -43,8 +44,30 @@ def mine_or_library(function: Function) -> Function:
             f"Using your {name}, which does not pass its check yet, so the results may differ "
             "from the text.\nIf you are stuck, copy the solution into its cell and run that."
         )
-        return function
+        return backed_by(exercise.library_version, function)
     return exercise.library_version
+
+
+def backed_by(library_version: Function, function: Function) -> Function:
+    """A wrong answer can still fail on a lesson's data, say by overflow. The lesson goes on."""
+    failed_before = False
+
+    @wraps(function)
+    def call(*args: Any, **kwargs: Any) -> Any:
+        nonlocal failed_before
+        try:
+            with no_warnings():
+                return function(*args, **kwargs)
+        except Exception as error:
+            if not failed_before:
+                print(
+                    f"Using the library's version after all, because {function.__name__} "
+                    f"stopped with this {type(error).__name__}: {error}"
+                )
+            failed_before = True
+        return library_version(*args, **kwargs)
+
+    return call
 
 
 def same_form(result: Any, expected: Any) -> bool:

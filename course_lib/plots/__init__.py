@@ -1,5 +1,6 @@
 """The course's figures. Each takes data, works out its own ranges, and returns what it drew."""
 
+from course_lib.plots.bounces import plot_bounces
 from course_lib.plots.charts import plot_bars, plot_curves
 from course_lib.plots.cost import plot_bowls, plot_contours, plot_cost_curve, plot_surface
 from course_lib.plots.descent import (
@@ -27,6 +28,7 @@ __all__ = [
     "panels",
     "plot_anscombe",
     "plot_bars",
+    "plot_bounces",
     "plot_bowls",
     "plot_contours",
     "plot_cost_curve",

@@ -7,8 +7,9 @@ from typing import Literal
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from course_lib.inputs import as_array
+from course_lib.inputs import Array, as_array
 from course_lib.plots.drawing.marks import FEW
+from course_lib.plots.drawing.output import describe
 from course_lib.plots.drawing.ranges import covering
 from course_lib.plots.drawing.style import BLUE, INK, ORANGE, SERIES, axes, legend
 from course_lib.plots.labels import number
@@ -38,7 +39,22 @@ def plot_curves(
             axis.set_major_formatter(lambda value, _: _in_millions(value))
     ax.set(xlabel=xlabel, ylabel=ylabel)
     legend(ax, "best")
+    courses = [_course(name, along, values) for name, values in heights.items()]
+    describe(ax, " ".join([f"{ylabel} against {xlabel}.", *courses]))
     return ax
+
+
+def _course(name: str, along: Array, values: Array) -> str:
+    """Where a curve starts and ends, and its lowest point if that lies in between."""
+    noise = 1e-12 * abs(values).max()  # digits that would differ from one computer to the next
+    first, last, low = (
+        "almost 0" if 0 < abs(value) < noise else number(value)
+        for value in (values[0], values[-1], values.min())
+    )
+    course = f'"{name}" goes from {first} to {last}'
+    if low in (first, last, "almost 0"):
+        return f"{course}."
+    return f"{course}, and is lowest, {low}, at {number(along[values.argmin()])}."
 
 
 def _in_millions(value: float) -> str:
@@ -61,4 +77,6 @@ def plot_bars(values: Mapping[str, float], xlabel: str, *, ax: Axes | None = Non
     ax.locator_params(axis="x", nbins=5)
     ax.grid(axis="y", visible=False)
     ax.invert_yaxis()
+    bars_in_words = "; ".join(f"{name}: {number(value)}" for name, value in values.items())
+    describe(ax, f"Bars that show {xlabel}. {bars_in_words}.")
     return ax

@@ -12,7 +12,17 @@ from numpy.typing import ArrayLike
 
 from course_lib.plots.drawing.arguments import pairs
 from course_lib.plots.drawing.landscape import Landscape
+from course_lib.plots.drawing.learner import (
+    Function,
+    agree,
+    comparison,
+    crosses,
+    name_of,
+    results_at,
+    widened,
+)
 from course_lib.plots.drawing.marks import curve_note, note, point
+from course_lib.plots.drawing.output import describe, description
 from course_lib.plots.drawing.ranges import Range, covering, round_step, round_to
 from course_lib.plots.drawing.style import (
     BLUE,
@@ -20,11 +30,13 @@ from course_lib.plots.drawing.style import (
     HEIGHTS,
     INK,
     PALE,
+    PURPLE,
     WholeTicks,
     axes,
+    legend,
     new_figure,
 )
-from course_lib.plots.labels import PLAIN, Labels, number
+from course_lib.plots.labels import PLAIN, Labels, number, pair
 
 RINGS = (
     np.array([0.03, 0.06, 0.115, 0.2, 0.33, 0.5, 0.72]) ** 2
@@ -37,15 +49,32 @@ def plot_cost_curve(
     b: float,
     *,
     marks: Sequence[float] = (),
+    include: Sequence[float] = (),
+    cost_function: Function | None = None,
     labels: Labels = PLAIN,
     ax: Axes | None = None,
 ) -> Axes:
-    """The cost against w, with b held still. Each w in `marks` is labelled with its cost."""
+    """The cost against w, with b held still. Each w in `marks` is labelled with its cost.
+
+    Those in `include` are only kept in view. Crosses mark what `cost_function(x, y, w, b)` gives.
+    """
     land = Landscape.of(x, y)
-    ax = cost_against_w(land, b, marks, labels, ax)
+    ax = cost_against_w(land, b, [*marks, *include], labels, ax)
+    said = [description(ax)]
     for w in marks:
         point(ax, w, land.cost(w, b))
         curve_note(ax, f"J = {number(land.cost(w, b))}", w, land.cost(w, b))
+        said.append(f"At w = {number(w)} it is {number(land.cost(w, b))}.")
+    if cost_function:
+        along = np.linspace(*ax.get_xlim(), 23)[1:-1]
+        theirs = results_at(cost_function, x, y, [(w, b) for w in along])
+        style = "" if agree(theirs, land.cost(along, b)) else "--"
+        crosses(ax, f"from {name_of(cost_function)}", style).set_data(along, theirs)
+        ax.lines[0].set_label("the cost")
+        ax.set_ylim(widened(ax.get_ylim(), theirs))
+        legend(ax, "upper center")
+        said.append(comparison(cost_function, theirs, land.cost(along, b)))
+    describe(ax, " ".join(said))
     return ax
 
 
@@ -59,6 +88,7 @@ def cost_against_w(
     w = np.linspace(centre - reach, centre + reach, 201)
     ax = cost_slice(w, land.cost(w, b), labels.w_axis, labels, ax)
     ax.set_title(f"Cost against w, with b = {number(b)}", fontsize=11)
+    describe(ax, f"The cost against w is a U-shaped curve, lowest at w = {number(centre)}.")
     return ax
 
 
@@ -81,6 +111,7 @@ def plot_contours(
     include: ArrayLike = (),
     equal: bool = False,
     numbered: bool = True,
+    cost_function: Function | None = None,
     labels: Labels = PLAIN,
     ax: Axes | None = None,
 ) -> Axes:
@@ -88,7 +119,8 @@ def plot_contours(
 
     Each (w, b) in `marks` is labelled with its cost; those in `include` are only kept in view.
     `equal` gives w and b the same scale, so that right angles look like right angles.
-    `numbered` writes the cost on the rings.
+    `numbered` writes the cost on the rings. If `cost_function(x, y, w, b)` is not the cost, its
+    own rings are drawn too.
     """
     land = Landscape.of(x, y)
     w_range, b_range = land.window(np.vstack([pairs(marks), pairs(include)]))
@@ -102,7 +134,27 @@ def plot_contours(
     for w, b in pairs(marks):
         point(ax, w, b)
         note(ax, f"J = {number(land.cost(w, b))}", (w, b))
+    if cost_function:
+        describe(ax, f"{description(ax)} {_their_rings(ax, land, x, y, cost_function)}")
     return ax
+
+
+def _their_rings(ax: Axes, land: Landscape, x: ArrayLike, y: ArrayLike, function: Function) -> str:
+    """Dashed rings, at the same costs as the map's, if a first few points show a difference."""
+    for count in (4, 41):
+        w, b = np.meshgrid(np.linspace(*ax.get_xlim(), count), np.linspace(*ax.get_ylim(), count))
+        theirs = results_at(function, x, y, np.column_stack([w.flat, b.flat])).reshape(w.shape)
+        if agree(theirs, land.cost(w, b)):
+            break
+    else:
+        levels = next((rings.levels for rings in ax.collections if rings.get_gid()), None)  # type: ignore[attr-defined]
+        if np.isfinite(theirs).all():
+            ax.contour(
+                w, b, theirs, levels, colors=PURPLE, linestyles="--", linewidths=1, zorder=2
+            ).set_gid("yours")
+        ax.plot([], [], "--", color=PURPLE, lw=1, label=f"from {name_of(function)}")
+        legend(ax, "lower left")
+    return comparison(function, theirs, land.cost(w, b))
 
 
 def contour_map(
@@ -135,7 +187,14 @@ def contour_map(
     else:  # with only one x, a whole line of (w, b) is equally good
         floor = land.best_b - land.x_mean * (np.array(w_range) - land.best_w)
         ax.plot(w_range, floor, "-.", color=INK, lw=1.2, gid="minimum")
+    describe(ax, f"Contours of the cost, which is lowest at (w, b) = {_best(land)}.")
     return ax
+
+
+def _best(land: Landscape) -> str:
+    """The best (w, b) in words, with 0 in the place of rounding error."""
+    w = land.best_w if abs(land.best_w) > 1e-9 * land.w_reach else 0
+    return pair(w, land.best_b if abs(land.best_b) > 1e-9 * land.w_reach * land.x_size else 0)
 
 
 def _number_rings(ax: Axes, rings: ContourSet, land: Landscape) -> None:
@@ -153,7 +212,7 @@ def _number_rings(ax: Axes, rings: ContourSet, land: Landscape) -> None:
         if usable.any():
             places.append(vertices[usable][np.hypot(*offsets[usable].T).argmin()])
     if places:
-        ax.clabel(rings, manual=places, fmt=number, fontsize=8, colors=INK, inline_spacing=2)
+        ax.clabel(rings, manual=places, fmt=number, fontsize=9, colors=INK, inline_spacing=2)
 
 
 def plot_surface(
@@ -193,6 +252,7 @@ def plot_surface(
     ax.tick_params(labelsize=8, color=GREY, labelcolor=INK, pad=0)
     ax.tick_params(axis="z", pad=7)
     ax.zaxis.labelpad = 18
+    describe(ax, f"The cost as a bowl-shaped surface, lowest at (w, b) = {_best(land)}.")
     return ax
 
 
@@ -206,4 +266,9 @@ def plot_bowls(x: ArrayLike, y: ArrayLike, *, labels: Labels = PLAIN) -> Figure:
         above = figure.add_subplot(2, 2, column, projection="3d")
         plot_surface(*data, labels=names, ax=above).set_title(title, fontsize=11)
         plot_contours(*data, equal=True, labels=names, ax=figure.add_subplot(2, 2, column + 2))
+    describe(
+        figure,
+        "A round bowl, whose contours are circles, beside the cost of this data, whose contours "
+        f"are ovals round (w, b) = {_best(Landscape.of(x, y))}.",
+    )
     return figure

@@ -12,10 +12,16 @@ from numpy.typing import ArrayLike
 from course_lib.plots.cost import contour_map
 from course_lib.plots.drawing.arguments import pairs
 from course_lib.plots.drawing.landscape import Landscape
-from course_lib.plots.drawing.marks import FEW, arrow, note, point, start_mark, trail
+from course_lib.plots.drawing.learner import (
+    agree,
+    crosses,
+    drawable,
+)
+from course_lib.plots.drawing.marks import FEW, Hops, arrow, note, point, start_mark, trail
+from course_lib.plots.drawing.output import describe, description
 from course_lib.plots.drawing.ranges import covering
 from course_lib.plots.drawing.style import INK, SERIES, axes, legend, panels
-from course_lib.plots.labels import PLAIN, Labels, number
+from course_lib.plots.labels import PLAIN, Labels, listed, number, pair
 
 Start = tuple[float, float] | None
 
@@ -35,10 +41,20 @@ def plot_cost_history(
     if any(costs.ndim != 1 or not costs[start:stop].size for costs in histories.values()):
         raise ValueError("A cost history must be a flat list with costs between start and stop.")
     ax = axes(ax)
+    said = [
+        "The cost against the iteration, on a log scale."
+        if log
+        else "The cost against the iteration."
+    ]
     for (name, costs), look in zip(histories.items(), cycle(SERIES)):
         shown = np.arange(len(costs))[start:stop]
         every = 1 if len(shown) <= FEW else len(shown) // 10
-        ax.plot(shown, costs[shown], **look, ms=4, markevery=every, label=name, gid="cost")
+        heights = drawable(costs[shown])
+        ax.plot(shown, heights, **look, ms=4, markevery=every, label=name, gid="cost")
+        first, last = costs[shown[[0, -1]]]
+        ending = "almost 0" if abs(last) < 1e-15 * abs(first) else number(last)
+        said.append(f"{name or 'It'} goes from {number(first)} to {ending}.")
+    describe(ax, " ".join(said))
     if log:
         ax.set_yscale("log")
     ax.locator_params(axis="x", integer=True)
@@ -55,12 +71,17 @@ def plot_path(
     *,
     start: Start = None,
     last: int | None = None,
+    right: ArrayLike | None = None,
     labels: Labels = PLAIN,
     ax: Axes | None = None,
 ) -> Axes:
-    """A run's (w, b) on the contours, from `start` if given. `last` zooms in on the last few."""
+    """A run's (w, b) on the contours, from `start` if given. `last` zooms in on the last few.
+
+    `right` is the history that `p_history` should be. If they differ, both are drawn.
+    """
     land = Landscape.of(x, y)
-    path = _whole_path(p_history, start)
+    is_wrong = right is not None and not agree(p_history, right)
+    path = _whole_path(right if right is not None and is_wrong else p_history, start)
     steps = len(path) - (start is not None)
     if last is None:
         ranges = land.window(path)
@@ -79,7 +100,23 @@ def plot_path(
     start_mark(ax, *path[0]).set_label(f"after step {skipped:,}" if skipped else "start")
     point(ax, *path[-1]).set(label="end", markersize=6, mew=0)
     next(mark for mark in ax.lines if mark.get_gid() == "minimum").set_label("lowest cost")
-    legend(ax, "lower left" if last else "lower right")
+    tenth = pair(*path[len(path) // 10])
+    said = (
+        f"A path starts at {pair(*path[0])}, is at {tenth} after a tenth of its steps, "
+        f"and ends at {pair(*path[-1])}."
+    )
+    if is_wrong:
+        theirs = np.vstack(
+            [pairs([] if start is None else [start]), drawable(p_history).reshape(-1, 2)]
+        )
+        crosses(ax, "your path").set(
+            data=theirs.T,
+            markevery=np.unique(np.geomspace(1, len(theirs), 20).astype(int) - 1).tolist(),
+        )
+        line.set_label("the right path")
+        said += " Your path differs, and is drawn in purple."
+    describe(ax, f"{description(ax)} {said}")
+    legend(ax, "lower left")
     return ax
 
 
@@ -97,16 +134,17 @@ def plot_path_with_zoom(
     *,
     start: Start = None,
     last: int | None = None,
+    right: ArrayLike | None = None,
     labels: Labels = PLAIN,
 ) -> Figure:
     """The whole path beside a close view of its `last` points: by default, the last nine tenths."""
-    count = len(_whole_path(p_history, start))
+    count = len(_whole_path(p_history if right is None else right, start))
     figure, (whole, close) = panels(2, size=(9.6, 4.2))
-    plot_path(x, y, p_history, start=start, labels=labels, ax=whole)
+    plot_path(x, y, p_history, start=start, right=right, labels=labels, ax=whole)
     last = count - count // 10 if last is None else last
-    plot_path(x, y, p_history, start=start, last=last, labels=labels, ax=close)
-    (left, right), (bottom, top) = close.get_xlim(), close.get_ylim()
-    frame = Rectangle((left, bottom), right - left, top - bottom, fill=False, color=INK, zorder=7)
+    plot_path(x, y, p_history, start=start, last=last, right=right, labels=labels, ax=close)
+    corner, size = close.viewLim.min, close.viewLim.size
+    frame = Rectangle(tuple(corner), *size, fill=False, color=INK, zorder=7)
     whole.add_artist(frame)
     whole.set_title("The whole run", fontsize=11)
     close.set_title("A close view of its end", fontsize=11)
@@ -129,6 +167,7 @@ def plot_divergence(
     for step in range(1, len(path))[-12:]:
         arrow(left, path[step - 1], path[step], bend=0.3 if step % 2 else -0.3)
         note(left, str(step), tuple(path[step]), left=path[step, 0] < land.best_w)
+    describe(left, f"Numbered steps on the contours of the cost. w goes: {listed(path[-13:, 0])}.")
     plot_cost_history(land.cost(*path.T), log=True, labels=labels, ax=right)
     right.set_title("The cost, on a log scale", fontsize=11)
     if start is not None:
@@ -149,15 +188,23 @@ def plot_learning_rates(
     land = Landscape.of(x, y)
     ranges = land.window([start])
     figure, grid = panels(len(alphas), 2, size=(9.6, 6), sharey="row", squeeze=False)
+    said = [f"Paths and costs of {steps} steps towards {pair(land.best_w, land.best_b)}."]
+    lowest = np.inf
     for alpha, (above, below) in zip(alphas, grid.T, strict=True):
         path = land.descend(*start, alpha, steps)
         contour_map(land, *ranges, labels, above, numbered=False)
-        trail(above).set_data(*path.T)
+        Hops(above).move(path)
         start_mark(above, *start)
         above.set_title(f"α = {number(alpha)}", fontsize=11)
-        plot_cost_history(land.cost(*path.T), labels=labels, ax=below).set_xlabel("Steps taken")
+        costs = land.cost(*path.T)
+        plot_cost_history(costs, log=True, labels=labels, ax=below).set_xlabel("Steps taken")
+        lowest = min(lowest, costs.min())
+        ending = "diverges" if alpha > land.largest_rate else f"ends at {pair(*path[-1])}"
+        said.append(f"At rate {number(alpha)} the run {ending}.")
     # A run that diverges leaves by the top of the picture, and does not flatten the others.
-    grid[1, 0].set_ylim(covering(0, 2 * land.cost(*start), margin=0.04))
+    top = 30 * land.cost(*start) or 1.0
+    grid[1, 0].set_ylim(max(lowest / 3, top / 1e10), top)
     for ax in grid[:, 1:].flat:
         ax.set_ylabel("")
+    describe(figure, " ".join(said))
     return figure

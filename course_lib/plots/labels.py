@@ -1,5 +1,6 @@
 """The words and numbers written on a figure."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 
@@ -49,3 +50,11 @@ def number(value: float) -> str:
     """A number as one would say it: 12,500 or 209.4 or 3.418e+10."""
     text = f"{value:,.0f}" if 1000 <= abs(value) < 1e8 else f"{value + 0.0:.4g}"
     return "\N{MINUS SIGN}" + text[1:] if value < 0 else text
+
+
+def listed(values: Iterable[float]) -> str:
+    return ", ".join(map(number, values))
+
+
+def pair(first: float, second: float) -> str:
+    return f"({number(first)}, {number(second)})"

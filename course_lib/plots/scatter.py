@@ -9,10 +9,19 @@ from numpy.typing import ArrayLike
 
 from course_lib.plots.drawing.arguments import examples, pairs
 from course_lib.plots.drawing.landscape import Landscape
-from course_lib.plots.drawing.marks import FEW, ModelLine, note
+from course_lib.plots.drawing.learner import (
+    Function,
+    comparison,
+    crosses,
+    drawable,
+    name_of,
+    widened,
+)
+from course_lib.plots.drawing.marks import FEW, ModelLine, Squares, note
+from course_lib.plots.drawing.output import describe, description
 from course_lib.plots.drawing.ranges import covering
 from course_lib.plots.drawing.style import BLUE, GREEN, ORANGE, axes, legend, panels
-from course_lib.plots.labels import PLAIN, Labels, number
+from course_lib.plots.labels import PLAIN, Labels, listed, number, pair
 
 
 def plot_data(
@@ -34,7 +43,17 @@ def plot_data(
     if numbered:
         for i, where in enumerate(zip(x, y, strict=True), start=1):
             note(ax, f"i = {i}", where, left=False)
+    describe(ax, f"{labels.y_axis} against {labels.x_axis}. {_scatter_in_words(x, y)}")
     return ax
+
+
+def _scatter_in_words(x: np.ndarray, y: np.ndarray) -> str:
+    if len(x) <= 12:
+        return f"The points are {', '.join(map(pair, x, y))}."
+    return (
+        f"There are {len(x):,} points, from {number(x.min())} to {number(x.max())} across, "
+        f"and from {number(y.min())} to {number(y.max())} up."
+    )
 
 
 def plot_anscombe(sets: Sequence[tuple[ArrayLike, ArrayLike]]) -> Figure:
@@ -52,6 +71,9 @@ def plot_anscombe(sets: Sequence[tuple[ArrayLike, ArrayLike]]) -> Figure:
         ax.set(xlim=x_range, ylim=y_range)
         ax.set_title(f"Set {name}", fontsize=11)
         ax.label_outer()
+        line = f"slope {land.best_w:.2f} and intercept {land.best_b:.2f}"
+        in_order = np.array(sorted(zip(*examples(x, y), strict=True))).T
+        describe(ax, f"Set {name}, whose best line has {line}. {_scatter_in_words(*in_order)}")
     legend(grid[0, 0])
     return figure
 
@@ -63,13 +85,34 @@ def plot_model(
     b: float,
     *,
     residuals: bool = False,
+    squares: bool = False,
     predict_at: float | None = None,
+    model_function: Function | None = None,
     labels: Labels = PLAIN,
     ax: Axes | None = None,
 ) -> Axes:
-    """The data and the line f(x) = wx + b. `predict_at` marks the prediction for a new x."""
+    """The data and the line f(x) = wx + b. `predict_at` marks the prediction for a new x.
+
+    `squares` draws a square on each residual. Crosses mark what `model_function(x, w, b)` gives.
+    """
     extra = [] if predict_at is None else [predict_at]
-    ax, _ = model_panel(x, y, w, b, residuals, labels, ax, extra)
+    ax, line = model_panel(x, y, w, b, residuals or squares, labels, ax, extra)
+    predictions = w * line.x + b
+    said = [description(ax), f"A line has w = {number(w)} and b = {number(b)}."]
+    if len(line.x) <= 12:
+        misses = _rounded(predictions - line.y, line.y)
+        said.append(f"From left to right, its residuals are {listed(misses)}.")
+    if model_function:
+        theirs = drawable(model_function(line.x.copy(), w, b))
+        crosses(ax, f"from {name_of(model_function)}", linestyle="").set_data(line.x, theirs)
+        ax.set_ylim(widened(ax.get_ylim(), theirs))
+        legend(ax, "upper left" if w >= 0 else "upper right")
+        said.append(comparison(model_function, theirs, predictions))
+    if squares:
+        ax.set_xlim(covering(ax.get_xlim(), margin=0.12))
+        line.move(w, b)
+        Squares(ax, shape=0.6).move(line.x, line.y, w, b)
+        said.append("Each residual is the side of a shaded square.")
     for new_x in extra:
         new_y = w * new_x + b
         left, bottom = ax.get_xlim()[0], ax.get_ylim()[0]
@@ -78,8 +121,15 @@ def plot_model(
         left_side = new_x > left + 0.8 * np.ptp(ax.get_xlim())
         text = f"f({number(new_x)}) = {number(new_y)}"
         note(ax, text, (new_x, new_y), left_side, below=left_side != (w > 0))  # clear of the line
+        said.append(f"It marks {text}.")
+    describe(ax, " ".join(said))
     ax.set_title(f"w = {number(w)}, b = {number(b)}", fontsize=11)
     return ax
+
+
+def _rounded(residuals: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Residuals with 0 in the place of rounding error."""
+    return np.where(np.abs(residuals) > 1e-9 * np.abs(y).max(), residuals, 0)
 
 
 def model_panel(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import cycle
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,10 +12,20 @@ from numpy.typing import ArrayLike
 from course_lib.plots.cost import cost_against_w, cost_slice, plot_contours
 from course_lib.plots.drawing.arguments import pairs
 from course_lib.plots.drawing.landscape import Landscape
+from course_lib.plots.drawing.learner import (
+    Function,
+    agree,
+    comparison,
+    name_of,
+    results_at,
+)
 from course_lib.plots.drawing.marks import Tangent, curve_note, note, point
+from course_lib.plots.drawing.output import describe, description
 from course_lib.plots.drawing.ranges import covering
-from course_lib.plots.drawing.style import ORANGE, SERIES, legend, panels
-from course_lib.plots.labels import PLAIN, Labels, number
+from course_lib.plots.drawing.style import ORANGE, PURPLE, SERIES, legend, panels
+from course_lib.plots.labels import PLAIN, Labels, number, pair
+
+ARROWS = 7  # along each side of the gradient field
 
 
 def plot_secant(
@@ -43,6 +54,8 @@ def plot_secant(
     ax.plot(along, cost + slope * (along - w), "--", color=ORANGE, lw=2, label=name, gid="tangent")
     point(ax, w, cost)
     legend(ax, "upper right" if slope < 0 else "upper left")
+    lines = "; ".join(ax.get_legend_handles_labels()[1])
+    describe(ax, f"Straight lines from the cost curve at w = {number(w)}, for each step: {lines}.")
     return ax
 
 
@@ -62,6 +75,7 @@ def plot_tangents(
         cost, slope = land.cost(w, b), land.gradient(w, b)[0]
         Tangent(ax).move(w, cost, slope)
         curve_note(ax, f"slope {number(slope)}", w, cost)
+        describe(ax, f"{description(ax)} At w = {number(w)} its slope is {number(slope)}.")
     return ax
 
 
@@ -88,26 +102,62 @@ def plot_slices(
         Tangent(ax).move(at, cost, slope)
         note(ax, f"{name} = {number(slope)}", (at, cost))
         ax.set_ylim(covering(left.get_ylim(), right.get_ylim(), margin=0))
+    describe(
+        figure,
+        f"Two slices of the cost through (w, b) = {pair(w, b)}. Along w the tangent has slope "
+        f"{number(dj_dw)}, and along b it has slope {number(dj_db)}.",
+    )
     return figure
 
 
 def plot_gradient_field(
-    x: ArrayLike, y: ArrayLike, *, labels: Labels = PLAIN, ax: Axes | None = None
+    x: ArrayLike,
+    y: ArrayLike,
+    *,
+    gradient_function: Function | None = None,
+    labels: Labels = PLAIN,
+    ax: Axes | None = None,
 ) -> Axes:
-    """The gradient as arrows on the contours. They point uphill, and are longer where steeper."""
+    """The gradient as arrows on the contours. They point uphill, and are longer where steeper.
+
+    With a `gradient_function(x, y, w, b)`, the arrows are its own, and stand beside the right ones
+    if they differ.
+    """
     land = Landscape.of(x, y)
-    ax = ax or panels(1, size=(5.6, 5.2))[1]
+    ax = ax or panels(1, size=(5.8, 5.6))[1]
     plot_contours(x, y, equal=True, numbered=False, labels=labels, ax=ax)
-    count = 10
-    shares = (np.arange(count) + 0.5) / count
+    shares = (np.arange(ARROWS) + 0.5) / ARROWS
     (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
     w, b = np.meshgrid(left + shares * (right - left), bottom + shares * (top - bottom))
-    dj_dw, dj_db = land.gradient(w, b)
-    longest = 1.3 * (right - left) / count
-    scale = np.hypot(dj_dw, dj_db).max() / longest
-    ax.quiver(
-        w, b, dj_dw, dj_db, angles="xy", scale_units="xy", scale=scale, pivot="middle",
-        color=ORANGE, width=0.0055, headwidth=3.5, headlength=4, headaxislength=3.6, zorder=3,
-        gid="gradient",
-    )  # fmt: skip
+    places = np.column_stack([w.flat, b.flat])
+    gradients = np.transpose(land.gradient(*places.T))
+    steepest = np.hypot(*gradients.T).max() or 1.0
+
+    def arrows(slopes: np.ndarray, **look: Any) -> None:
+        # In proportion to the slope, the arrows near the valley floor would be too short to see.
+        size = np.hypot(*slopes.T)[:, None]
+        length = 0.3 + 0.55 * np.minimum(size / steepest, 2)
+        reach = slopes / np.where(size > 1e-9 * steepest, size, np.inf) * length
+        ax.quiver(
+            *places.T, *reach.T, angles="xy", scale_units="xy", scale=ARROWS / (right - left),
+            headwidth=4, headlength=4, headaxislength=3.6, **look,
+        )  # fmt: skip
+
+    said = (
+        "Arrows on the contours of the cost cross them at right angles, and point away from the "
+        "valley floor. They are long on the walls and short near the floor."
+    )
+    label = "the gradient"
+    if gradient_function:
+        theirs = results_at(gradient_function, x, y, places)
+        source = f"from {name_of(gradient_function)}"
+        said += f" {comparison(gradient_function, theirs, gradients)}"
+        if agree(theirs, gradients):
+            gradients, label = theirs, f"the gradient, {source}"
+        else:
+            hollow = {"facecolor": "white", "edgecolor": PURPLE, "linewidth": 1}
+            arrows(theirs, **hollow, width=0.008, zorder=3, label=source, gid="yours")
+    arrows(gradients, color=ORANGE, width=0.007, zorder=4, label=label, gid="gradient")
+    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, fontsize=9, frameon=False)
+    describe(ax, said)
     return ax

@@ -6,9 +6,11 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
 from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
+from course_lib.inputs import Array
 from course_lib.plots.drawing.arguments import examples
 from course_lib.plots.drawing.style import BACKING, INK, ORANGE
 
@@ -83,7 +85,7 @@ class ModelLine:
         count = min(len(x), FEW)
         rows = np.argsort(x)[((np.arange(count) + 0.5) * len(x) / count).astype(int)]
         self.x, self.y = x[rows], y[rows]
-        self.ends = np.array(ax.get_xlim())
+        self.ax = ax
         (self.line,) = ax.plot([], [], color=ORANGE, lw=2, label="model", gid="model")
         (self.predictions,) = ax.plot([], [], "s", color=ORANGE, mfc="none", mew=1.4, ms=9)
         self.predictions.set(gid="predictions", visible=len(x) <= FEW)
@@ -93,21 +95,59 @@ class ModelLine:
             self.predictions.set_label("predictions")
         if residuals:
             self.residuals.set_label("residuals" if len(x) <= FEW else f"{FEW} of the residuals")
-        self.view = ax.get_ylim()
         self.gone = ax.text(0.5, 0.5, "", transform=ax.transAxes, ha="center", size=9, bbox=BACKING)
         self.artists: list[Artist] = [self.residuals, self.line, self.predictions, self.gone]
 
     def move(self, w: float, b: float) -> None:
         predictions = w * self.x + b
-        heights = w * self.ends + b
-        self.line.set_data(self.ends, heights)
-        above, below = heights.min() > self.view[1], heights.max() < self.view[0]
+        ends, (bottom, top) = np.array(self.ax.get_xlim()), self.ax.get_ylim()
+        heights = w * ends + b
+        self.line.set_data(ends, heights)
+        above, below = heights.min() > top, heights.max() < bottom
         self.gone.set_text(f"The line is {'above' if above else 'below'} this view")
         self.gone.set_visible(above or below)
         self.predictions.set_data(self.x, predictions)
         # One broken line, with NaN for the breaks, is much quicker to draw than many short ones.
         gaps = np.column_stack([self.y, predictions, np.full_like(self.y, np.nan)])
         self.residuals.set_data(np.repeat(self.x, 3), gaps.ravel())
+
+
+class Squares:
+    """A square on each residual. Fix the limits of `ax` first; its shape is fixed here."""
+
+    def __init__(self, ax: Axes, shape: float = 0.75) -> None:
+        ax.set_box_aspect(shape)
+        self.width_per_height = shape * np.ptp(ax.get_xlim()) / np.ptp(ax.get_ylim())
+        self.artist = PolyCollection([], facecolors=(ORANGE, 0.2), edgecolors=(ORANGE, 0.7))
+        self.artist.set(linewidth=0.8, zorder=1.5, gid="squares")
+        ax.add_collection(self.artist, autolim=False)
+
+    def move(self, x: Array, y: Array, w: float, b: float) -> None:
+        predictions = w * x + b
+        # Each lies on the side where the line does not cut through it.
+        far = x + (predictions - y) * math.copysign(self.width_per_height, w)
+        corners = np.array([(x, y), (x, predictions), (far, predictions), (far, y)])
+        self.artist.set_verts(list(corners.transpose(2, 0, 1)))
+
+
+class Hops:
+    """A dot for each step of a run, joined up except where many zigzags would fill in solid."""
+
+    MOST_ZIGZAGS = 12
+
+    def __init__(self, ax: Axes) -> None:
+        self.dots = trail(ax)
+        self.dots.set_linestyle("")
+        (self.line,) = ax.plot([], [], color=ORANGE, lw=1.1, zorder=3, gid="hops")
+        self.artists: list[Artist] = [self.line, self.dots]
+
+    def move(self, path: Array) -> None:
+        self.dots.set_data(*path.T)
+        steps = np.diff(path, axis=0)
+        turns_back = np.append(False, (steps[1:] * steps[:-1]).sum(axis=1) < 0)[: len(steps)]
+        drawn = ~turns_back | (turns_back.cumsum() <= self.MOST_ZIGZAGS)
+        strokes = np.stack([path[:-1], path[1:], np.full_like(steps, np.nan)], axis=1)
+        self.line.set_data(*strokes[drawn].reshape(-1, 2).T)
 
 
 class Tangent:

@@ -7,13 +7,18 @@ from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 import matplotlib.pyplot as plt
+import numpy as np
 from IPython.display import display
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
 from PIL import Image
 
-DPI = 144  # half as many pixels again as the page's 96 to the inch, for sharp screens
+from course_lib.plots.drawing.fonts import add_missing_fonts
+from course_lib.plots.labels import pair
+
+DPI = 192  # twice the page's 96 to the inch, for sharp screens
 PAGE_DPI = 96
 
 _descriptions: WeakKeyDictionary[Axes | Figure, str] = WeakKeyDictionary()
@@ -46,6 +51,12 @@ def description(drawing: Axes | Figure) -> str:
         return " ".join(map(description, drawing.axes))
     across, up = drawing.get_xlabel() or "x", drawing.get_ylabel() or "y"
     sentences = [drawing.get_title(), f"A plot of {up} against {across}"]
+    for dots in drawing.collections:
+        if (
+            isinstance(dots, PathCollection)
+            and 0 < len(points := np.asarray(dots.get_offsets())) <= 12
+        ):
+            sentences.append(f"The points are {', '.join(pair(*point) for point in points)}")
     if names := drawing.get_legend_handles_labels()[1]:
         sentences.append(f"It shows: {', '.join(names)}")
     return " ".join(f"{sentence}." for sentence in sentences if sentence)
@@ -65,6 +76,7 @@ def show(drawing: Axes | Figure, alt: str = "") -> None:
 def take_over(figure: Figure) -> FigureCanvasAgg:
     """Take a figure from pyplot, which would show it a second time, onto a canvas in memory."""
     plt.close(figure)
+    add_missing_fonts(figure)
     figure.set_dpi(DPI)
     figure.set_facecolor("white")
     return FigureCanvasAgg(figure)
