@@ -2,12 +2,18 @@
 
 from course_lib.checker import Exercise, Mistake, solved
 
+
+def _in_thousands(dollars: float) -> float:
+    return dollars / 1000
+
+
 EXERCISES = [
     Exercise(
         name="in_thousands",
         section="Welcome: Exercises, checks and hints",
         parameters=("dollars",),
-        cases=solved(lambda dollars: dollars / 1000, [(250_000,), (412_345,), (999.99,)]),
+        cases=solved(_in_thousands, [(250_000,), (412_345,), (999.99,)]),
+        library_version=_in_thousands,
         mistakes=[
             Mistake(
                 "multiplied instead of divided",

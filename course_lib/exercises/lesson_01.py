@@ -61,6 +61,7 @@ EXERCISES = [
     ),
     Exercise(
         name="price_per_square_foot",
+        library_version=lambda x, y: y / x,
         section=SECTION,
         parameters=("x", "y"),
         cases=solved(lambda x, y: y / x, HOUSES),

@@ -107,7 +107,8 @@ EXERCISES = [
         hints=(
             "Find every residual, square each, add up the squares, and divide the total.",
             "J = (r1² + r2² + ... + rm²) ÷ (2m), where each r is w × size + b - price.",
-            "    m = len(x)\n    residuals = ...\n    total = np.sum(...)\n    return total / (...)",
+            "    m = len(x)\n    residuals = ...\n    total = np.sum(...)\n"
+            "    return total / (...)",
         ),
     ),
     Exercise(

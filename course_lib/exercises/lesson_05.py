@@ -25,7 +25,7 @@ def _b_then_w(right: object, x: Array, y: Array, w: float, b: float, alpha: floa
     return np.array([_step(x, y, w, b, alpha)[0], b])
 
 
-def update(x: Array, y: Array, w: float, b: float, alpha: float) -> tuple[float, float]:
+def library_step(x: Array, y: Array, w: float, b: float, alpha: float) -> tuple[float, float]:
     return tuple(_step(x, y, w, b, alpha).tolist())
 
 
@@ -72,9 +72,9 @@ EXERCISES = [
         name="one_step",
         section="Lesson 5: One step by hand",
         parameters=("x", "y", "w", "b", "alpha"),
-        library_version=update,
+        library_version=library_step,
         cases=solved(
-            update,
+            library_step,
             [
                 (np.array([1.0, 2.0]), np.array([300.0, 500.0]), 0.0, 0.0, 0.01),
                 (np.array([1.0, 2.0, 4.0]), np.array([300.0, 450.0, 700.0]), 150.0, 120.0, 0.1),
@@ -143,7 +143,7 @@ EXERCISES = [
         mistakes=[
             Mistake(
                 "adds the gradient",
-                "Your run climbs. The gradient points uphill, so subtract the rate times the slope.",
+                "Your run climbs. The gradient points uphill: subtract the rate times the slope.",
                 _repeating(lambda right, x, y, w, b, alpha: _step(x, y, w, b, -alpha)),
                 section="Lesson 5: One step by hand",
             ),

@@ -68,8 +68,9 @@ def plot_cost_curve(
     if cost_function:
         along = np.linspace(*ax.get_xlim(), 23)[1:-1]
         theirs = results_at(cost_function, x, y, [(w, b) for w in along])
-        style = "" if agree(theirs, land.cost(along, b)) else "--"
-        crosses(ax, f"from {name_of(cost_function)}", style).set_data(along, theirs)
+        is_right = agree(theirs, land.cost(along, b))
+        line = crosses(ax, f"from {name_of(cost_function)}", "" if is_right else "--")
+        line.set_data(along, theirs)
         ax.lines[0].set_label("the cost")
         ax.set_ylim(widened(ax.get_ylim(), theirs))
         legend(ax, "upper center")

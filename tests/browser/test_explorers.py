@@ -98,9 +98,11 @@ def test_explorers_follow_mouse_and_keyboard_and_are_saved_as_stills(page, start
     expect(tiny).to_contain_text("w = 0 and b = 1e-14.")
 
     # Play, pressed at the end of a run, starts it again.
-    step, *_ = after(descent.get_by_role("button").first.click, descent)
+    step, *_ = after(descent.get_by_role("button", name="Play").click, descent)
     assert step < 100
-    descent.get_by_role("button").first.click()
+    descent.get_by_role("button", name="Stop").click()
+    expect(descent).to_contain_text("Step 0 at")
+    expect(descent.get_by_role("button", name="Play")).to_be_visible()
 
     # Saved and opened again, the notebook shows stills with their alt text, and no error.
     with page.expect_response(lambda r: r.request.method == "PUT" and "/contents/" in r.url):

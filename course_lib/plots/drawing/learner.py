@@ -1,7 +1,7 @@
 """Runs a learner's function for a picture, which shows its results beside the right ones."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -47,7 +47,7 @@ def comparison(function: Function, theirs: ArrayLike, right: ArrayLike) -> str:
     return f"{name_of(function)} gives something else, which is drawn in purple."
 
 
-def crosses(ax: Axes, label: str, linestyle: str = "--") -> Line2D:
+def crosses(ax: Axes, label: str, linestyle: Literal["", "--", ":"] = "--") -> Line2D:
     """An empty line, with a cross at each of a learner's results."""
     (line,) = ax.plot([], [], **YOURS, lw=1.2, ms=6, mew=1.6, label=label, gid="yours")
     line.set_linestyle(linestyle)

@@ -150,8 +150,12 @@ def test_the_slopes_are_written_inside_their_slices():
 def test_the_fields_arrows_are_the_gradient():
     ax = p.plot_gradient_field(*SIX)
     (field,) = drawn(ax, "gradient")
-    expected = [compute_gradient(*SIX, w, b) for w, b in zip(field.X, field.Y, strict=True)]
-    assert_allclose(np.transpose([field.U, field.V]), expected)
+    dj_dw, dj_db = np.transpose([compute_gradient(*SIX, *at) for at in field.get_offsets()])
+    steepness, length = np.hypot(dj_dw, dj_db), np.hypot(field.U, field.V)
+    sloping = steepness > 1e-6
+    assert_allclose(np.arctan2(field.V, field.U)[sloping], np.arctan2(dj_db, dj_dw)[sloping])
+    assert np.corrcoef(steepness[sloping], length[sloping])[0, 1] == pytest.approx(1)
+    assert length[sloping].min() > length.max() / 3  # none is a speck
     assert ax.get_aspect() == 1
 
 
