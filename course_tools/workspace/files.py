@@ -23,6 +23,7 @@ PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries notebooks/ and release/ in material/. An editable install reads the checkout.
 MATERIAL = PACKAGE / "material" if (PACKAGE / "material").is_dir() else PACKAGE.parent
 FOLDERS = {"notebooks": LESSONS, "release": ASSIGNMENTS}
+PAGES = ["docs/glossary.md"]  # in the same place as in the checkout, where the lessons' links lead
 # For each of the course's files, the copy that the workspace was last given, and its fingerprint.
 DELIVERED = ".delivered.json"
 
@@ -85,11 +86,12 @@ def lay_out(workspace: Path) -> Changes:
 
 
 def _originals() -> dict[str, Path]:
-    return {
+    found = {
         f"{name}/{relative}": original
         for folder, name in FOLDERS.items()
         for relative, original in files_in(MATERIAL / folder, links=True).items()
     }
+    return found | {name: MATERIAL / name for name in PAGES if (MATERIAL / name).is_file()}
 
 
 def _content(original: Path) -> bytes:

@@ -137,3 +137,10 @@ def test_a_damaged_notebook_in_the_course_is_named(material, tmp_path):
     (material / "notebooks/02_b.ipynb").write_text("<<<<<<< HEAD")
     with pytest.raises(CourseError, match="02_b.ipynb is not a notebook"):
         lay_out(tmp_path / "mine")
+
+
+def test_the_glossary_lies_where_a_lessons_link_leads(material, workspace):
+    (material / "docs").mkdir()
+    for name in ("glossary.md", "instructor.md"):
+        (material / "docs" / name).write_text(name)
+    assert lay_out(workspace).added == [(workspace / "lessons/../docs/glossary.md").resolve()]
