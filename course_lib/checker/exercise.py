@@ -43,6 +43,9 @@ class Exercise:
     off_limits: tuple[str, ...] = ()
     # Slices of a returned tuple that earn their points separately.
     parts: Mapping[str, slice] = field(default_factory=dict)
+    # Parts that have only some of the cases, such as those without a twist. Such a part judges
+    # the whole result, unless it is in `parts` too.
+    part_cases: Mapping[str, Sequence[Case]] = field(default_factory=dict, kw_only=True)
     # For answers with no one right value: probe(function, *args) calls the function and returns
     # facts about the result, which are compared with `expected` in its place.
     probe: Function | None = None

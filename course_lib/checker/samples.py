@@ -55,6 +55,16 @@ def line_problems(rng: np.random.Generator) -> list[Call]:
     ]
 
 
+def mixed_types(rng: np.random.Generator) -> list[Call]:
+    """(x, y, w, b), with whole numbers in one place at a time."""
+    x, y, (w, b) = rng.uniform(0.5, 4, 4), rng.uniform(1, 9, 4), rng.uniform(1, 3, 2).tolist()
+    return [
+        ("whole-number sizes", (rng.integers(1, 9, 4), y, w, b)),
+        ("whole-number prices", (x, rng.integers(1, 30, 4), w, b)),
+        ("a whole-number w and b", (x, y, 3, -2)),
+    ]
+
+
 def tables(rng: np.random.Generator) -> list[Call]:
     """(x, y), with x of shape (m, n), across the same kinds."""
 

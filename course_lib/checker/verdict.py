@@ -3,6 +3,7 @@
 import difflib
 import threading
 from collections.abc import Iterable
+from dataclasses import replace
 
 from course_lib.checker.catalogue import UnknownExercise, all_exercises, missing_file
 from course_lib.checker.diagnosis import diagnose, diagnose_hidden
@@ -54,15 +55,19 @@ def require(
     """As `check`, for a test cell: raises CheckFailed unless the answer is right.
 
     With `hidden`, those cases decide instead of the exercise's public ones. With `part`, only
-    that part of the result is judged.
+    that part of the exercise is judged.
     """
     exercise = _find(name)
     label = f"{name} ({part})" if part else name
     if not callable(function):
         message = f'Give the function itself, without brackets: check("{name}", {name}).'
         raise CheckFailed(f"Wrong: {label}.\n{message}", "wrong", "", exercise.section)
-    parts: list[slice | None] = [exercise.parts[part]] if part else [*exercise.parts.values()]
-    parts = parts or [None]
+    parts: list[slice | None]
+    if part in exercise.part_cases:
+        exercise = replace(exercise, cases=exercise.part_cases[part])
+        parts = [exercise.parts.get(part)]
+    else:
+        parts = [exercise.parts[part]] if part else [*exercise.parts.values()] or [None]
     try:
         with _one_at_a_time, no_warnings():
             if hidden is None:
@@ -75,7 +80,7 @@ def require(
             message, "wrong", "calls the library's version", exercise.section, "used-reference"
         )
     if hidden is None:
-        judged = [part] if part else ["", *exercise.parts]
+        judged = [part] if part else ["", *exercise.parts, *exercise.part_cases]
         remember(name, judged, failure.outcome if failure else "right")
     if failure:
         raise failure
