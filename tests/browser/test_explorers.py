@@ -16,6 +16,7 @@ from course_lib import compute_cost, six_houses
 SETUP = """
 from course_lib import six_houses
 from course_lib.explorers import explore_cost, explore_descent, explore_line
+from course_lib.explorers import explore_squares, explore_surface
 x, y = six_houses()
 """
 CELLS = [
@@ -23,6 +24,8 @@ CELLS = [
     "explore_cost(x, y, 100, 100, alt='Three views')",
     "explore_descent(x, y)",
     "explore_line(x, y * 1e-15)",
+    "explore_squares([1, 2], [300, 500], 200, 100)",
+    "explore_surface(x, y)",
 ]
 KEEP_STILLS = "--ContentsManager.pre_save_hook=course_tools.workspace.stills.keep_stills"
 
@@ -43,6 +46,14 @@ def after(action, explorer):
     return [float(number) for number in re.findall(r"-?\d+(?:\.\d+)?", plain)]
 
 
+def drag(page, picture, start, by):
+    picture.hover(position=start)
+    box = picture.bounding_box()
+    page.mouse.down()
+    page.mouse.move(box["x"] + start["x"] + by[0], box["y"] + start["y"] + by[1], steps=5)
+    page.mouse.up()
+
+
 def diamond_on_contours(picture):
     """Where the orange diamond is in the middle panel, in pixels from the picture's corner."""
     seen = np.asarray(Image.open(io.BytesIO(picture.screenshot())).convert("RGB"), dtype=int)
@@ -56,12 +67,12 @@ def test_explorers_follow_mouse_and_keyboard_and_are_saved_as_stills(page, start
     notebook = new_notebook(cells=list(map(new_code_cell, CELLS)), metadata={"kernelspec": kernel})
     nbformat.write(notebook, tmp_path / "explore.ipynb")
     lab = start_lab(tmp_path, [sys.executable, "-m", "jupyterlab", KEEP_STILLS])
-    page.set_viewport_size({"width": 1150, "height": 1800})
+    page.set_viewport_size({"width": 1150, "height": 3200})
     page.goto(lab.url("lab/tree/explore.ipynb"))
     page.get_by_text("| Idle").wait_for()
     choose(page, "Run", "Run All Cells")
-    expect(page.locator("img.widget-image")).to_have_count(3)
-    cost, descent, tiny = page.locator(".widget-vbox").all()
+    expect(page.locator("img.widget-image")).to_have_count(5)
+    cost, descent, tiny, squares, surface = page.locator(".widget-vbox").all()
     picture = page.get_by_role("img", name="Three views")
 
     # The keyboard moves w by one step, and Tab goes on to b.
@@ -104,11 +115,23 @@ def test_explorers_follow_mouse_and_keyboard_and_are_saved_as_stills(page, start
     expect(descent).to_contain_text("Step 0 at")
     expect(descent.get_by_role("button", name="Play")).to_be_visible()
 
+    # A house is dragged off a line that fitted exactly, and stays where it is let go.
+    picture = squares.locator("img")
+    seen = np.asarray(Image.open(io.BytesIO(picture.screenshot())).convert("RGB"), dtype=int)
+    rows, columns = np.nonzero(np.abs(seen - (11, 105, 168)).sum(axis=2) < 60)
+    house = {"x": float(columns.max()), "y": float(rows[columns.argmax()])}
+    drag(page, picture, house, by=(0, 60))
+    expect(squares.get_by_role("slider").nth(2)).to_have_attribute("aria-valuenow", "2.0")
+    expect(squares).not_to_contain_text("the cost is 0.")
+
+    drag(page, surface.locator("img"), {"x": 300, "y": 100}, by=(0, 300))
+    expect(surface.get_by_role("slider").last).to_have_attribute("aria-valuenow", "90.0")
+
     # Saved and opened again, the notebook shows stills with their alt text, and no error.
     with page.expect_response(lambda r: r.request.method == "PUT" and "/contents/" in r.url):
         choose(page, "File", "Save Notebook")
     page.on("dialog", lambda dialog: dialog.accept())
     page.reload()
     expect(page.locator("img[alt='Three views']")).to_be_visible()
-    expect(page.get_by_text("run this cell to get the controls")).to_have_count(3)
+    expect(page.get_by_text("run this cell to get the controls")).to_have_count(5)
     expect(page.get_by_text("Error displaying widget")).to_have_count(0)

@@ -3,26 +3,16 @@
 import json
 from pathlib import Path
 
-import matplotlib.pyplot as plt
 import pytest
-from matplotlib.figure import Figure
-from running import CHECKOUT
 
 from course_lib.checker import require
-from course_lib.plots.drawing import output
 
 # The code cells and the folded solutions of the lessons in version 1.0.0.
 RELEASED = json.loads(Path(__file__).with_name("lessons_1.0.0.json").read_bytes())
 
 
 @pytest.mark.parametrize("name", RELEASED)
-def test_runs_to_the_end_and_its_solutions_are_still_right(name, monkeypatch, capsys):
-    monkeypatch.chdir(CHECKOUT / "notebooks")
-    plt.switch_backend("agg")
-    # Each figure is put together but not painted, which is most of the time.
-    monkeypatch.setattr(Figure, "draw", lambda figure, renderer: None)
-    monkeypatch.setattr(Figure, "draw_artist", lambda figure, artist: None)
-    monkeypatch.setattr(output, "display", lambda picture: None)
+def test_runs_to_the_end_and_its_solutions_are_still_right(name, without_painting, capsys):
     namespace = {}
     for cell in RELEASED[name]["cells"]:
         exec(cell, namespace)

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import re
 
 import numpy as np
 import pytest
@@ -17,11 +18,14 @@ from course_lib import (
     two_houses,
 )
 from course_lib.explorers import (
+    explore_bounces,
     explore_cost,
     explore_cost_curve,
     explore_descent,
     explore_direction,
     explore_line,
+    explore_squares,
+    explore_surface,
     explore_tangent,
 )
 from course_lib.explorers.controls import slider
@@ -37,6 +41,7 @@ EXPLORERS = [
     explore_tangent,
     explore_direction,
     explore_descent,
+    explore_bounces,
 ]
 DATA = {
     "flats": six_flats,
@@ -209,3 +214,96 @@ def test_rounding_error_from_the_page_does_not_reach_the_readout():
     b = slider("b", -300, 500, 100)
     b.set_state({"value": 5.684e-14})
     assert b.value == 0
+
+
+def mouse(explorer, kind, where, buttons=1):
+    across, up = explorer.figure.axes[0].transData.transform(where)
+    width, height = explorer.figure.bbox.size
+    event = {"type": kind, "buttons": buttons, "relativeX": across, "relativeY": height - up}
+    event |= {"boundingRectWidth": width, "boundingRectHeight": height}
+    explorer.drags._handle_custom_msg(event, [])
+
+
+def test_a_dragged_house_changes_the_cost_and_pulls_the_best_line():
+    x, y = six_houses()
+    explorer = explore_squares(x, y, 200, 0, cost_function=compute_cost)
+    mouse(explorer, "mousedown", (0.2, 700))  # no house is here
+    mouse(explorer, "mousemove", (1, 600))
+    mouse(explorer, "mousedown", (2.51, 432))
+    mouse(explorer, "mousemove", (2, 700))
+    mouse(explorer, "mousemove", (3, 100), buttons=0)
+    assert_allclose((x, y), SIX)  # the caller's arrays
+    x[3], y[3] = 2, 700
+    assert_allclose(points(explorer.figure.axes[0], "data"), np.transpose([x, y]))
+    assert explorer.readout.count(number(compute_cost(x, y, 200, 0))) == 2
+
+    explorer.controls["example"].value = 6  # choosing a house by keyboard does not move it
+    explorer.controls["best"].value = True
+    w, b = np.polyfit(x, y, 1)
+    assert f"w = {number(w)} and b = {number(b)}" in explorer.readout
+
+
+def test_too_many_squares_are_refused():
+    with pytest.raises(ValueError, match="room for 60 squares"):
+        explore_squares(*king_county())
+
+
+def test_from_above_the_surfaces_rings_are_contours():
+    explorer = explore_surface(*SIX)
+    mouse(explorer, "mousedown", (0, 1))
+    mouse(explorer, "mousemove", (-25 / 60, -1))
+    assert [control.value for control in explorer.controls.values()] == [0, 90]
+    w_from, w_to, b_from, b_to = (
+        float(text.replace("\N{MINUS SIGN}", "-"))
+        for ends in re.findall(r"from (\S+) to (\S+)[,.] ", explorer.readout)
+        for text in ends
+    )
+    rim = points(explorer.figure.axes[0], "contours")[-62:-1]
+    w, b = (
+        np.interp(rim[:, 0], (-1, 1), (w_from, w_to)),
+        np.interp(rim[:, 1], (-1, 1), (b_from, b_to)),
+    )
+    costs = [compute_cost(*SIX, *place) for place in zip(w, b, strict=True)]
+    assert_allclose(costs, 24158, rtol=0.002)
+    assert "24,158 at the rim" in explorer.readout
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("data", ["negative and tiny", "one row", "constant x"])
+@pytest.mark.parametrize("explore", [explore_squares, explore_surface])
+def test_the_draggable_explorers_take_awkward_data(explore, data):
+    assert "nan" not in explore(*DATA[data]()).readout
+
+
+def test_no_prediction_leaves_the_cost_curves_left_panel():
+    explorer = explore_cost_curve(*TWO, 100, 100)
+    ax, slider = explorer.figure.axes[0], explorer.controls["w"]
+    for w in (slider.min, slider.max):
+        explorer.set(w=w)
+        heights = points(ax, "predictions")[:, 1]
+        assert ax.get_ylim()[0] < heights.min() and heights.max() < ax.get_ylim()[1]
+
+
+def test_a_learners_step_is_drawn_beside_the_bounces():
+    explorer = explore_bounces(*TWO, 100, 100, step_function=lambda x, y, w, b, alpha: (w - 1, b))
+    explorer.set(alpha=0.6, steps=2)
+    history = explorer.figure.axes[1]
+    assert_allclose(points(history, "path")[:, 1], [100, 250, 175])
+    assert_allclose(points(history, "yours")[:, 1], [100, 99, 98])
+
+
+def test_a_learners_descent_is_drawn_beside_the_right_one():
+    def half_rate(x, y, w, b, alpha, steps):
+        return gradient_descent(x, y, w, b, alpha / 2, steps)
+
+    explorer = explore_descent(*TWO, alpha=0.02, steps=5, descent_function=half_rate)
+    assert_allclose(points(explorer.figure.axes[1], "yours")[1], [6.5, 4])
+    assert_allclose(points(explorer.figure.axes[1], "path")[1], [13, 8])
+    assert "half_rate gives something else" in explorer.readout
+    assert "agrees" in explore_descent(*TWO, descent_function=gradient_descent).readout
+
+
+def test_a_learners_slope_is_drawn_beside_the_tangent():
+    explorer = explore_tangent(*TWO, 100, 100, gradient_function=lambda *_: (-150, 0))
+    w, heights = points(explorer.figure.axes[0], "yours").T
+    assert_allclose(heights, 12500 - 150 * (w - 100))

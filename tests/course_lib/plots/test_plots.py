@@ -20,6 +20,7 @@ from course_lib import (
     two_houses,
 )
 from course_lib import plots as p
+from course_lib.plots.drawing.fonts import font_for
 
 TWO, SIX = two_houses(), six_houses()
 
@@ -258,3 +259,45 @@ explore_cost([1, 2], [3, 5])
 assert dict(matplotlib.rcParams) == before
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_squared_residual_is_square_on_the_page():
+    ax = p.plot_model(*TWO, 100, 100, squares=True)
+    ax.figure.draw_without_rendering()
+    (squares,) = drawn(ax, "squares")
+    small, large = (path.get_extents().transformed(ax.transData) for path in squares.get_paths())
+    assert_allclose([small.width, large.width, large.height], np.array([1, 2, 2]) * small.height)
+
+
+def test_bounces_shrink_or_grow_by_one_factor():
+    for ax, factor in zip(
+        p.plot_bounces(*TWO, 100, 100, [0.1, 0.9]).axes, [0.75, -1.25], strict=True
+    ):
+        w, costs = points(ax, "path").T
+        assert_allclose(w - 200, -100 * factor ** np.arange(5))
+        assert_allclose(costs, [compute_cost(*TWO, each, 100) for each in w])
+
+
+def test_a_long_zigzag_is_not_filled_in():
+    ax = p.plot_learning_rates(*TWO, [0.58], steps=200).axes[0]
+    assert len(points(ax, "path")) == 201
+    assert np.isnan(points(ax, "hops")[:, 0]).sum() < 20
+
+
+def test_a_plot_describes_what_it_drew(capsys):
+    p.show(p.plot_tangents(*TWO, 100, [100]))
+    assert "lowest at w = 200. At w = 100 its slope is −250." in capsys.readouterr().out
+    figure, ax = plt.subplots()
+    ax.scatter(*TWO)
+    ax.set(xlabel="Size", ylabel="Price")
+    p.show(figure)
+    said = "A plot of Price against Size. The points are (1, 300), (2, 500).\n"
+    assert capsys.readouterr().out == said
+
+
+@pytest.mark.filterwarnings("error")  # matplotlib warns of each character that it draws as a box
+def test_a_character_that_the_usual_font_lacks_comes_from_another():
+    # The first is in a font that comes with matplotlib. Chinese needs one to be installed.
+    for name in ["\N{MATHEMATICAL SCRIPT CAPITAL A}", *(["面积"] if font_for("面") else [])]:
+        p.show(p.plot_data(*TWO, labels=p.Labels(name)))
+        p.show(p.plot_bars({name: 1}, "Price"))

@@ -1,0 +1,46 @@
+"""nbval runs the untouched lessons. These run them with the exercises filled in."""
+
+import pytest
+from notebooks.reading import NOTEBOOKS, name_of
+
+# For one function of a lesson: a piece of its solution, and what a learner wrote in its place.
+SLIPS = [
+    (2, "my_model", "w * x + b", "b * x + w"),
+    (3, "my_cost", "residuals**2", "residuals"),
+    (4, "my_gradient", "residuals * x", "residuals * x * np.nan"),
+    (5, "one_step", "w - alpha", "w + alpha"),
+    (5, "my_descent", "w - alpha * dj_dw, b - alpha", "w + alpha * dj_dw, b + alpha"),
+    (5, "my_descent", "alpha * dj_dw", "dj_dw"),
+    (5, "my_descent", "        p_history.append", "    p_history.append"),
+]
+
+
+def work_through(notebook, answers):
+    namespace = {}
+    for cell in notebook.cells("code"):
+        exec(cell.source, namespace)
+        for name, answer in answers.items():
+            if f"def {name}(" in cell.source:
+                exec(answer, namespace)
+
+
+def solutions(notebook):
+    return dict(zip(notebook.exercises, notebook.solutions, strict=True))
+
+
+@pytest.mark.parametrize("notebook", NOTEBOOKS, ids=name_of)
+def test_the_learners_functions_run_the_lesson(notebook, without_painting, capsys):
+    work_through(notebook, solutions(notebook))
+    printed = capsys.readouterr().out
+    assert printed.count("Right: ") == len(notebook.exercises)
+    assert "Using your " in printed
+    assert "Using the library's" not in printed
+
+
+@pytest.mark.parametrize(("lesson", "name", "right", "slip"), SLIPS)
+def test_a_wrong_answer_is_used_and_the_lesson_goes_on(
+    lesson, name, right, slip, without_painting, capsys
+):
+    wrong = solutions(NOTEBOOKS[lesson])[name].replace(right, slip)
+    work_through(NOTEBOOKS[lesson], {name: wrong})
+    assert f"Using your {name}, which does not pass" in capsys.readouterr().out
