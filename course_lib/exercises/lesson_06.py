@@ -1,11 +1,14 @@
-"""Exercises of lesson 6."""
+"""Exercises of lesson 6. Only copies of the lesson from version 1.0.0 check matrix_step."""
 
 import numpy as np
 
 from course_lib.checker import Exercise, Mistake, solved
+from course_lib.data.datasets import six_flats
+from course_lib.inputs import Array
 from course_lib.matrix import design_matrix, matrix_gradient
 
 rng = np.random.default_rng(6)
+AREAS, PRICES = six_flats()
 
 PROBLEMS = [  # X, y, weights
     (design_matrix([1.0, 2.0, 4.0]), np.array([300.0, 450.0, 700.0]), np.array([100.0, 50.0])),
@@ -14,13 +17,23 @@ PROBLEMS = [  # X, y, weights
 ]
 STEPS = [(*problem, alpha) for problem, alpha in zip(PROBLEMS, [0.1, 0.03, 0.7], strict=True)]
 
+
+def product_entry(A: Array, B: Array, i: int, j: int) -> float:
+    return float(A[i, :] @ B[:, j])
+
+
+def matrix_cost(X: Array, y: Array, weights: Array) -> float:
+    return np.mean((X @ weights - y) ** 2) / 2
+
+
 EXERCISES = [
     Exercise(
         name="product_entry",
         section="Lesson 6: When two matrices multiply",
         parameters=("A", "B", "i", "j"),
+        library_version=product_entry,
         cases=solved(
-            lambda A, B, i, j: A[i, :] @ B[:, j],
+            product_entry,
             [
                 (np.array([[1, 2], [3, 4]]), np.array([[5, 6], [7, 8]]), 0, 1),
                 (np.array([[1, 2, 3], [4, 5, 6]]), np.array([[7, 8], [9, 10], [11, 12]]), 1, 0),
@@ -55,38 +68,135 @@ EXERCISES = [
                 lambda right, A, B, i, j: A[i, j] * B[i, j],
             ),
             Mistake(
-                "return inside the loop",
-                "That is only the first term of the sum. Is your return inside the loop?",
-                lambda right, A, B, i, j: A[i, 0] * B[0, j],
-            ),
-            Mistake(
                 "loop over the rows",
                 "Your loop takes one turn for each row of A. It needs one for each entry along "
                 "the row, and A.shape[1] counts those.",
                 lambda right, A, B, i, j: sum(A[i, k] * B[k, j] for k in range(len(A))),
             ),
-            Mistake(
-                "counted from 1",
-                "You took 1 off i and j. They already count from 0, as Python does.",
-                lambda right, A, B, i, j: A[i - 1, :] @ B[:, j - 1],
-            ),
-            Mistake(
-                "assigned instead of added",
-                "That is only the last term. Add each term to the total, and do not replace it.",
-                lambda right, A, B, i, j: A[i, -1] * B[-1, j],
-            ),
         ],
         hints=(
             "The entry is one shopping bill: row i of A holds amounts, and column j of B prices.",
             "It is the sum, over every k, of A[i, k] times B[k, j].",
-            "Pick out the row with A[i, :] and the column likewise, then take their dot product.",
+            "Start a total at 0. For each k in range(A.shape[1]), add one product to it.",
+        ),
+    ),
+    Exercise(
+        name="my_design_matrix",
+        section="Lesson 6: The column of ones",
+        parameters=("x",),
+        off_limits=("design_matrix",),
+        library_version=design_matrix,
+        cases=solved(
+            design_matrix,
+            [
+                (np.array([80.0, 95.0, 104.0]),),
+                (np.array([7, -2, 0, 4, 7]),),
+                (np.array([[80.0, 2.0], [120.0, 4.0], [95.5, 3.0], [61.0, 1.0]]),),
+            ],
+        ),
+        mistakes=[
+            Mistake(
+                "ones first",
+                "Your ones come first, as in some books. Here b is the last weight, so the column "
+                "that it multiplies must be the last column.",
+                lambda right, x: np.roll(right, 1, axis=1),
+            ),
+            Mistake(
+                "zeros for ones",
+                "Your last column holds zeros. b times 0 adds nothing: b must be multiplied by 1.",
+                lambda right, x: np.column_stack([x, np.zeros(len(x))]),
+            ),
+            Mistake(
+                "examples in columns",
+                "You have a column for each example. X @ weights makes one prediction from each "
+                "row, so each example needs a row.",
+                [
+                    lambda right, x: right.T,
+                    lambda right, x: np.array([x, np.ones(len(x))]),
+                    lambda right, x: np.vstack([x, np.ones(len(x))]),
+                ],
+            ),
+            Mistake(
+                "ones joined on the end",
+                "That is one long flat array. The ones must stand beside x, as a column of their "
+                "own, which np.column_stack does.",
+                [
+                    lambda right, x: np.hstack([x, np.ones(len(x))]),
+                    lambda right, x: np.append(x, np.ones(len(x))),
+                ],
+            ),
+        ],
+        hints=(
+            "X has a row for each example: its features, and then a 1 for b to multiply.",
+            "You need as many ones as there are examples, and len(x) counts the examples.",
+            "Line 1: ones = np.ones(...). Line 2: return np.column_stack of a list of two arrays.",
+        ),
+    ),
+    Exercise(
+        name="my_matrix_gradient",
+        section="Lesson 6: The gradient as a matrix product",
+        parameters=("X", "y", "weights"),
+        off_limits=("matrix_gradient",),
+        library_version=matrix_gradient,
+        cases=solved(matrix_gradient, [*PROBLEMS, (design_matrix(AREAS), PRICES, np.ones(2))]),
+        mistakes=[
+            Mistake(
+                "summed for mean",
+                "Those are the sums. The gradient of our cost is their mean, so divide by m.",
+                lambda right, X, y, weights: right * len(y),
+                section="Lesson 6: Summed or mean gradient",
+            ),
+            Mistake(
+                "sign reversed",
+                "That points downhill, and the gradient points uphill. A residual is the "
+                "prediction minus the target.",
+                lambda right, *args: -right,
+            ),
+            Mistake(
+                "over 2m",
+                "You divided by 2m, as in the cost. In the gradient, the 2 from the square has "
+                "cancelled that 2.",
+                lambda right, *args: right / 2,
+            ),
+            Mistake(
+                "columns counted as examples",
+                "You divided by the number of weights. The sums run over the m examples, which "
+                "are the rows of X.",
+                lambda right, X, y, weights: right * len(y) / len(weights),
+            ),
+            Mistake(
+                "never summed",
+                "You have a term for each example. * only multiplies, and @ also adds up.",
+                lambda right, X, y, weights: X.T * (X @ weights - y) / len(y),
+            ),
+            Mistake(
+                "summed twice",
+                "You added the slopes together. @ has already added over the examples, and each "
+                "weight keeps a slope of its own.",
+                [
+                    lambda right, X, y, weights: right.sum(),
+                    lambda right, X, y, weights: right.mean() * len(y),
+                ],
+            ),
+            Mistake(
+                "targets not subtracted",
+                "You dotted the columns with the predictions. Dot them with the residuals.",
+                lambda right, X, y, weights: X.T @ X @ weights / len(y),
+            ),
+        ],
+        hints=(
+            "Each weight's slope is its own column of X, dotted with the residuals, over m.",
+            "The residuals are X times the weights, minus y. The gradient is the transpose of X "
+            "times the residuals, over m. Both products are matrix products.",
+            "Line 1: m = ... Line 2: residuals = ... Line 3: return X.T @ ... / ...",
         ),
     ),
     Exercise(
         name="matrix_cost",
         section="Lesson 6: The column of ones",
         parameters=("X", "y", "weights"),
-        cases=solved(lambda X, y, weights: np.mean((X @ weights - y) ** 2) / 2, PROBLEMS),
+        library_version=matrix_cost,
+        cases=solved(matrix_cost, PROBLEMS),
         mistakes=[
             Mistake(
                 "over m, not 2m",
@@ -97,11 +207,6 @@ EXERCISES = [
                 "not averaged",
                 "You have the sum of the squares, or half of it. Divide the sum by 2m.",
                 [lambda right, X, *_: right * len(X), lambda right, X, *_: right * 2 * len(X)],
-            ),
-            Mistake(
-                "brackets missing",
-                "You multiplied by m. Python reads / 2 * m from the left: write / (2 * m).",
-                lambda right, X, *_: right * len(X) ** 2,
             ),
             Mistake(
                 "columns counted as examples",
@@ -115,19 +220,6 @@ EXERCISES = [
                 "never summed",
                 "You return a number for each example. * multiplies, and @ also adds up.",
                 lambda right, X, y, weights: (X @ weights - y) ** 2 / (2 * len(y)),
-            ),
-            Mistake(
-                "inner sizes disagree",
-                "One of your products has inner sizes that differ. Order matters: each row of X "
-                "is dotted with the weights, so X goes on the left.",
-                shows=lambda trial: "matmul" in str(trial.error),
-                section="Lesson 6: When two matrices multiply",
-            ),
-            Mistake(
-                "shapes do not match",
-                "Two arrays of different shapes meet in a * or a -. The predictions come from the "
-                "matrix product, @, and there is one for each entry of y.",
-                shows=lambda trial: "broadcast" in str(trial.error),
             ),
             Mistake(
                 "square of the sum",
@@ -171,13 +263,6 @@ EXERCISES = [
                     lambda right, X, y, weights, alpha: weights - right,
                     lambda right, X, y, weights, alpha: right - weights,
                 ],
-            ),
-            Mistake(
-                "inner sizes disagree",
-                "One of your products has inner sizes that differ. Write each shape under your "
-                "formula, and compare them. Is a transpose missing or misplaced?",
-                shows=lambda trial: "matmul" in str(trial.error),
-                section="Lesson 6: When two matrices multiply",
             ),
         ],
         hints=(

@@ -1,23 +1,245 @@
-"""Exercises of lesson 7."""
+"""Exercises of lesson 7. Only copies from version 1.0.0 check z_scores and scaled_line."""
+
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 from course_lib.checker import Exercise, Mistake, solved
 from course_lib.inputs import Array
-from course_lib.matrix import design_matrix
+from course_lib.matrix import design_matrix, matrix_gradient
+from course_lib.scaling import Scaler
 
 
 def bends(X: Array) -> np.ndarray:
     return np.linalg.eigvalsh(X.T @ X / len(X))
 
 
+def largest_safe_rate(X: Array) -> float:
+    return 2 / bends(X).max()
+
+
+def standardise(x: Array) -> tuple[Array, Any, Any]:
+    scaler = Scaler.fit(x)
+    return scaler.transform(x), scaler.mean, scaler.std
+
+
+def scaled_by(x: Array, mean: Any, std: Any) -> tuple[Array, Any, Any]:
+    return (x - mean) / std, mean, std
+
+
+def unscale(w_z: float, b_z: float, mean: float, std: float) -> tuple[float, float]:
+    return Scaler(mean, std).unscale(w_z, b_z)
+
+
+def descend_until_level(
+    X: Array,
+    y: Array,
+    alpha: float,
+    tolerance: float,
+    max_steps: int,
+    size: Callable[[Array], Any] = lambda gradient: np.abs(gradient).max(),
+) -> tuple[Array, int, bool]:
+    weights = np.zeros(X.shape[1])
+    for steps in range(max_steps):
+        gradient = matrix_gradient(X, y, weights)
+        if size(gradient) <= tolerance:
+            return weights, steps, True
+        weights = weights - alpha * gradient
+    return weights, max_steps, False
+
+
+def stopping_on(size: Callable[[Array], Any]) -> Callable[..., Any]:
+    """What the loop returns if it compares `size(gradient)` with the tolerance."""
+    return lambda right, *args: descend_until_level(*args, size=size)  # type: ignore[misc]
+
+
+TWO_HOUSES = design_matrix([-1.0, 1.0]), np.array([300.0, 500.0])
+THREE_HOUSES = design_matrix([-1.0, 0.0, 2.0]), np.array([200.0, 350.0, 700.0])
+TWO_FEATURES = design_matrix([[1, 3], [-1, 0], [0, -2], [2, 1]]), np.array([-4.0, 1, -9, 2])
+
+
 EXERCISES = [
+    Exercise(
+        name="my_standardise",
+        section="Lesson 7: Standardising",
+        parameters=("x",),
+        off_limits=("Scaler.fit",),
+        library_version=standardise,
+        cases=solved(
+            standardise,
+            [
+                (np.array([80.0, 120.0]),),
+                (np.array([3, 1, 2, 9, 1]),),
+                (np.array([[80.0, 2.0], [120.0, 4.0], [95.0, 1.0]]),),
+                (np.array([0.12, -0.77, 0.35, 0.9]),),
+            ],
+        ),
+        mistakes=[
+            Mistake(
+                "variance for standard deviation",
+                "You used the variance. The standard deviation is its square root.",
+                [
+                    lambda right, x: scaled_by(x, right[1], right[2] ** 2),
+                    lambda right, x: (right[0] / right[2], right[1], right[2]),
+                ],
+            ),
+            Mistake(
+                "one scale for all features",
+                "You took one mean or one standard deviation for the whole table, which mixes "
+                "areas with rooms. Each column needs its own: use axis=0.",
+                [
+                    lambda right, x: scaled_by(x, x.mean(), x.std()),
+                    lambda right, x: scaled_by(x, right[1], x.std()),
+                    lambda right, x: scaled_by(x, x.mean(), right[2]),
+                ],
+            ),
+            Mistake(
+                "mean not subtracted",
+                "You divided, but the values are still far from zero. Subtract the mean first.",
+                lambda right, x: (x / right[2], *right[1:]),
+            ),
+            Mistake(
+                "not divided",
+                "You subtracted the mean. Now divide by the standard deviation.",
+                lambda right, x: (x - right[1], *right[1:]),
+            ),
+            Mistake(
+                "over m - 1",
+                "Your standard deviation divides by m - 1. In this course it divides by m.",
+                lambda right, x: scaled_by(x, right[1], x.std(axis=0, ddof=1)),
+            ),
+            Mistake(
+                "ruler measured afterwards",
+                "You return the mean and the standard deviation of z, which are always 0 and 1. "
+                "Converting back needs those of x.",
+                lambda right, x: (right[0], 0 * right[1], right[2] / right[2]),
+            ),
+        ],
+        hints=(
+            "Move the values so that their middle is 0, then scale them so that their spread is 1.",
+            "z is (x - mean) / std. Both come from x, and axis=0 gives one for each column.",
+            "Line 1: mean = np.mean(..., axis=0). Line 2: std = ... Line 3: return three things.",
+        ),
+    ),
+    Exercise(
+        name="my_unscale",
+        section="Lesson 7: Converting back",
+        parameters=("w_z", "b_z", "mean", "std"),
+        off_limits=("Scaler.unscale",),
+        library_version=unscale,
+        cases=solved(
+            unscale,
+            [(100.0, 400.0, 1.5, 0.5), (-0.37, 1.25, 4.1, 0.3), (256.9, 541.1, -2.08, 9.18)],
+        ),
+        mistakes=[
+            Mistake(
+                "weight multiplied",
+                "w_z is what a whole standard deviation adds. For one unit of x, divide it by std.",
+                [
+                    lambda right, w, b, mean, std: (w * std, b - w * std * mean),
+                    lambda right, w, b, mean, std: (w * std, b + w * mean),
+                    lambda right, w, b, mean, std: (w * std, right[1]),
+                ],
+            ),
+            Mistake(
+                "bias not converted",
+                "The weight is right. b_z is the prediction at the mean x, and b is the one at 0.",
+                lambda right, w, b, mean, std: (right[0], b),
+            ),
+            Mistake(
+                "scaled weight used in the bias",
+                "The weight is right. The mean is in the units of x, so w multiplies it, not w_z.",
+                lambda right, w, b, mean, std: (right[0], b - w * mean),
+            ),
+            Mistake(
+                "sign of the shift",
+                "The weight is right. From the mean to x = 0 is a move to the left, so subtract.",
+                lambda right, w, b, mean, std: (right[0], b + right[0] * mean),
+            ),
+            Mistake(
+                "bias divided",
+                "The weight is right. Only x was divided by std. b_z is a price, and never was.",
+                [
+                    lambda right, w, b, mean, std: (right[0], b / std),
+                    lambda right, w, b, mean, std: (right[0], (b - w * mean) / std),
+                ],
+            ),
+        ],
+        hints=(
+            "w is what one unit of x adds to the price, and b is the price at x = 0.",
+            "In the multiplied-out model, w is whatever multiplies x, and b is all the rest.",
+            "Line 1: w = w_z / ... Line 2: b = b_z - ... Line 3: return w, b.",
+        ),
+    ),
+    Exercise(
+        name="descend_until_level",
+        section="Lesson 7: When to stop",
+        parameters=("X", "y", "alpha", "tolerance", "max_steps"),
+        library_version=descend_until_level,
+        cases=solved(
+            descend_until_level,
+            [
+                (*TWO_HOUSES, 0.5, 60.0, 100),
+                (*TWO_HOUSES, 0.5, 60.0, 2),
+                (*TWO_HOUSES, 0.5, 51.0, 100),
+                (*THREE_HOUSES, 0.3, 0.5, 50),
+                (*THREE_HOUSES, 0.3, 900.0, 50),
+                (*TWO_FEATURES, 0.3, 0.01, 200),
+            ],
+        ),
+        mistakes=[
+            Mistake(
+                "negative slopes pass for level",
+                "A slope of -400 is below the tolerance, but it is far from level. Compare the "
+                "sizes of the slopes, without their signs.",
+                stopping_on(np.max),
+            ),
+            Mistake(
+                "sign dropped too late",
+                "The largest of -100 and -400 is -100, which is the gentler slope. Take np.abs "
+                "first, and np.max afterwards.",
+                stopping_on(lambda gradient: abs(gradient.max())),
+            ),
+            Mistake(
+                "stops when one slope is small",
+                "You stop as soon as one slope is small. The ground is level only when all are.",
+                stopping_on(lambda gradient: np.abs(gradient).min()),
+            ),
+            Mistake(
+                "tests the gradient's length",
+                "The length of the gradient makes a sound rule too, but this exercise compares "
+                "the largest single slope with the tolerance.",
+                stopping_on(np.linalg.norm),
+            ),
+            Mistake(
+                "cap passes for converged",
+                "A run that used up max_steps is still on a slope. It must report False.",
+                lambda right, *args: (*right[:2], True),
+            ),
+            Mistake(
+                "adds the gradient",
+                "Your steps go uphill. The gradient points uphill, so descent subtracts it.",
+                lambda right, X, y, alpha, *rest: descend_until_level(X, y, -alpha, *rest),
+                section="Lesson 5: One step by hand",
+            ),
+        ],
+        hints=(
+            "It is lesson 5's loop, with one question before each step: is the ground level here?",
+            "The ground is level when np.max(np.abs(gradient)) <= tolerance. If it is not, take "
+            "alpha times the gradient away from the weights.",
+            "Start from np.zeros(X.shape[1]). In `for steps in range(max_steps)`: get the "
+            "gradient, return if it is level, then update. After the loop, return with False.",
+        ),
+    ),
     Exercise(
         name="largest_safe_rate",
         section="Lesson 7: The largest safe rate",
         parameters=("X",),
+        off_limits=("curvatures",),
+        library_version=largest_safe_rate,
         cases=solved(
-            lambda X: 2 / bends(X).max(),
+            largest_safe_rate,
             [
                 (design_matrix([1.0, 2.0, 4.0]),),
                 (design_matrix([0.1, -0.3, 0.25, 0.4, 0.1]),),
@@ -151,11 +373,6 @@ EXERCISES = [
                 "weight divided",
                 "The bias is right. w_z is what a whole standard deviation adds, so multiply.",
                 lambda right, w, b, mean, std: (w / std, b + w * mean),
-            ),
-            Mistake(
-                "pair swapped",
-                "The numbers are right, but the weight comes first.",
-                lambda right, *args: right[::-1],
             ),
         ],
         hints=(

@@ -3,7 +3,7 @@
 from course_lib.explorers.bounces import explore_bounces
 from course_lib.explorers.cost import explore_cost, explore_cost_curve
 from course_lib.explorers.descent import explore_descent
-from course_lib.explorers.held_out import explore_degree, explore_training_size
+from course_lib.explorers.held_out import explore_degree
 from course_lib.explorers.line import explore_line
 from course_lib.explorers.product import explore_product
 from course_lib.explorers.race import explore_race
@@ -11,6 +11,7 @@ from course_lib.explorers.scaling import explore_scaling
 from course_lib.explorers.slopes import explore_direction, explore_tangent
 from course_lib.explorers.squares import explore_squares
 from course_lib.explorers.surface import explore_surface
+from course_lib.explorers.training_size import explore_training_size
 
 __all__ = [
     "explore_bounces",

@@ -91,3 +91,9 @@ def pick_by_click(explorer: Explorer, contours: Axes) -> None:
     explorer.on_click(
         contours, lambda w, b: explorer.set(w=round_to(w, w_step), b=round_to(b, b_step))
     )
+
+
+def row_counts(fewest: int, most: int) -> list[int]:
+    """Round numbers of rows from `fewest` to `most`, as the stops of a slider."""
+    steps = (k * 10**power for power in range(len(str(most))) for k in (1, 2, 3, 5))
+    return sorted({min(fewest, most), most, *(k for k in steps if fewest < k < most)})

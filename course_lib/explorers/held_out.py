@@ -7,54 +7,18 @@ from numpy.typing import ArrayLike
 
 from course_lib.evaluation import rmse
 from course_lib.exact import least_squares
-from course_lib.explorers.controls import LOOK
+from course_lib.explorers.controls import LOOK, row_counts
 from course_lib.explorers.explorer import Explorer
 from course_lib.inputs import Array
 from course_lib.plots.charts import plot_curves
 from course_lib.plots.drawing.arguments import examples
-from course_lib.plots.drawing.landscape import Landscape
 from course_lib.plots.drawing.ranges import covering
 from course_lib.plots.drawing.style import BLUE, GREY, INK, ORANGE, legend, panels
 from course_lib.plots.labels import PLAIN, Labels, number, with_unit
 from course_lib.scaling import Scaler
 
-DRAWS = 20
 DEGREES = np.arange(1, 10)
 MOST_DOTS = 200
-
-
-def explore_training_size(
-    x_train: ArrayLike,
-    y_train: ArrayLike,
-    x_test: ArrayLike,
-    y_test: ArrayLike,
-    *,
-    labels: Labels = PLAIN,
-    alt: str = "A line fitted to a few training examples, beside its training and test errors "
-    "against the number of examples. The two errors come together as examples are added.",
-) -> Explorer:
-    """A line trained on some of the training rows. Sliders choose how many, and which."""
-    (x, y), (x_test, y_test) = examples(x_train, y_train), examples(x_test, y_test)
-    counts, test = row_counts(2, len(x)), Landscape.of(x_test, y_test)
-    orders = [np.random.default_rng(draw).permutation(len(x)) for draw in range(DRAWS)]
-    fits = [[Landscape.of(x[rows[:k]], y[rows[:k]]) for k in counts] for rows in orders]
-    costs = [[(f.lowest_cost, test.cost(f.best_w, f.best_b)) for f in draw] for draw in fits]
-    errors = np.sqrt(2 * np.array(costs))
-
-    view = TwoErrors(x, y, x_test, y_test, counts, "Training examples", labels, log_x=True)
-    view.errors.set_ylim(covering(0, 2.5 * errors[0, -1], margin=0.03))
-
-    def update(rows: int, draw: int) -> str:
-        k, chosen = counts.index(rows), orders[draw - 1][: min(rows, MOST_DOTS)]
-        w, b = fits[draw - 1][k].best_w, fits[draw - 1][k].best_b
-        said = view.move(x[chosen], y[chosen], w * view.grid + b, errors[draw - 1], k)
-        return f"Trained on {rows:,} examples: w = {number(w)}, b = {number(b)}. {said}"
-
-    controls = {
-        "rows": rows_slider(counts, counts[min(2, len(counts) - 1)]),
-        "draw": ipywidgets.IntSlider(1, 1, DRAWS, description="draw", **LOOK),
-    }
-    return Explorer(view.figure, update, controls=controls, moving=view.artists, alt=alt)
 
 
 def explore_degree(
@@ -148,12 +112,6 @@ class TwoErrors:
             f"The RMSE is {number(training)}{self.unit} on those, "
             f"and {number(test)}{self.unit} on the test set."
         )
-
-
-def row_counts(fewest: int, most: int) -> list[int]:
-    """Round numbers of rows from `fewest` to `most`."""
-    steps = (k * 10**power for power in range(len(str(most))) for k in (1, 2, 3, 5))
-    return sorted({min(fewest, most), most, *(k for k in steps if fewest < k < most)})
 
 
 def rows_slider(counts: list[int], value: int) -> ipywidgets.SelectionSlider:

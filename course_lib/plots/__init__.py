@@ -1,5 +1,6 @@
 """The course's figures. Each takes data, works out its own ranges, and returns what it drew."""
 
+from course_lib.plots.against_best import plot_against_best, plot_matrix_descent
 from course_lib.plots.bounces import plot_bounces
 from course_lib.plots.charts import plot_bars, plot_curves
 from course_lib.plots.cost import plot_bowls, plot_contours, plot_cost_curve, plot_surface
@@ -10,6 +11,7 @@ from course_lib.plots.descent import (
     plot_path,
     plot_path_with_zoom,
 )
+from course_lib.plots.directions import plot_directions, plot_gaps
 from course_lib.plots.drawing.output import show
 from course_lib.plots.drawing.style import panels
 from course_lib.plots.labels import FLATS, HOUSES, KING_COUNTY, Labels
@@ -18,7 +20,9 @@ from course_lib.plots.race import plot_race
 from course_lib.plots.residuals import plot_residuals
 from course_lib.plots.scatter import plot_anscombe, plot_data, plot_model
 from course_lib.plots.slopes import plot_gradient_field, plot_secant, plot_slices, plot_tangents
-from course_lib.plots.valley import plot_valley_and_bowl
+from course_lib.plots.split import plot_split
+from course_lib.plots.timing import plot_gradient_times
+from course_lib.plots.valley import plot_slopes_shrinking, plot_valley_and_bowl
 
 __all__ = [
     "FLATS",
@@ -49,5 +53,12 @@ __all__ = [
     "plot_surface",
     "plot_tangents",
     "plot_valley_and_bowl",
+    "plot_against_best",
+    "plot_matrix_descent",
+    "plot_directions",
+    "plot_gaps",
+    "plot_gradient_times",
+    "plot_slopes_shrinking",
+    "plot_split",
     "show",
 ]

@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from itertools import cycle
 from typing import Literal
 
+import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from course_lib.inputs import Array, as_array
+from course_lib.plots.drawing.learner import drawable
 from course_lib.plots.drawing.marks import FEW
 from course_lib.plots.drawing.output import describe
 from course_lib.plots.drawing.ranges import covering
@@ -63,13 +65,15 @@ def _in_millions(value: float) -> str:
 
 def plot_bars(values: Mapping[str, float], xlabel: str, *, ax: Axes | None = None) -> Axes:
     """A bar for each name, from the top down, with its value. Negative bars are hatched."""
-    lengths = as_array(list(values.values()), "values")
+    if not values:
+        raise ValueError("values is empty, so there are no bars to draw.")
+    lengths = np.nan_to_num(drawable(list(values.values())))  # a run that diverged gets no bar
     ax = axes(ax)
     bars = ax.barh(list(values), lengths, height=0.6, color=BLUE, gid="bar")
     for bar, length in zip(bars, lengths, strict=True):
         if length < 0:
             bar.set(facecolor=ORANGE, edgecolor="white", hatch="///", linewidth=0)
-    ax.bar_label(bars, [number(length) for length in lengths], padding=4, fontsize=9, color=INK)
+    ax.bar_label(bars, [*map(number, values.values())], padding=4, fontsize=9, color=INK)
     ax.axvline(0, color=INK, lw=0.8)
     low, high = covering(lengths, 0, margin=0.25)
     ax.set(xlim=(low if lengths.min() < 0 else 0, high), xlabel=xlabel)

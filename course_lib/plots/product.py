@@ -4,14 +4,18 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
+from matplotlib.text import Text
 from numpy.typing import ArrayLike
 
 from course_lib.inputs import Array, as_rows
+from course_lib.plots.drawing.output import describe
 from course_lib.plots.drawing.style import BLUE, GREY, INK, ORANGE, new_figure
 from course_lib.plots.labels import number
 
 MOST_SHOWN = 8  # rows or columns; dots stand for the rest
 WIDE, GAP = 1.8, 1.7  # of a cell, and between two matrices, in cell heights
+
+Place = tuple[int, int]
 
 
 def plot_product(
@@ -25,7 +29,14 @@ def plot_product(
 ) -> Axes:
     """A @ B with its shapes. A row of A, a column of B and the entry they make are marked."""
     diagram = ProductDiagram(A, B, names, ax)
-    diagram.ax.set_xlabel(diagram.mark(row, column), fontsize=10, wrap=True)
+    working = diagram.mark(row, column)
+    diagram.ax.set_xlabel(working, fontsize=10, wrap=True)
+    first, second, product = diagram.shapes
+    describe(
+        diagram.ax,
+        f"{names[0]}, of shape {first}, times {names[1]}, of shape {second}, gives shape "
+        f"{product}. Row {row} makes the framed entry: {working}.",
+    )
     return diagram.ax
 
 
@@ -45,7 +56,7 @@ class ProductDiagram:
         # One row and column more than is shown tells `_draw` to put dots there.
         tables = [self.A, self.B, self.A[: MOST_SHOWN + 1] @ self.B[:, : MOST_SHOWN + 1]]
         tables = [table[: MOST_SHOWN + 1, : MOST_SHOWN + 1] for table in tables]
-        shapes = [A.shape, B.shape, A.shape[:-1] + B.shape[1:]]
+        self.shapes = [A.shape, B.shape, A.shape[:-1] + B.shape[1:]]
 
         lefts = np.cumsum([0, *(table.shape[1] * WIDE + GAP for table in tables)])
         self.corners = [(lefts[k], -len(table) / 2) for k, table in enumerate(tables)]
@@ -57,8 +68,10 @@ class ProductDiagram:
         )
         self.ax.set(xticks=[], yticks=[], frame_on=False)
         titles = [*names, " @ ".join(names)]
-        for table, corner, title, shape in zip(tables, self.corners, titles, shapes, strict=True):
-            self._draw(table, *corner, f"{title}\nshape {shape}")
+        *_, self.entries = (
+            self._draw(table, *self.corners[k], f"{titles[k]}\nshape {self.shapes[k]}")
+            for k, table in enumerate(tables)
+        )
         for sign, left in zip("@=", lefts[1:3], strict=True):
             self.ax.text(left - GAP / 2, 0, sign, ha="center", va="center", size=15, color=INK)
 
@@ -69,14 +82,16 @@ class ProductDiagram:
         ]
         self.artists: list[Artist] = [*self.frames]
 
-    def _draw(self, table: Array, left: float, top: float, title: str) -> None:
+    def _draw(self, table: Array, left: float, top: float, title: str) -> dict[Place, Text]:
         rows, columns = table.shape
         self.ax.add_patch(Rectangle((left, top), columns * WIDE, rows, fill=False, color=GREY))
         self.ax.text(left + columns * WIDE / 2, top - 0.25, title, ha="center", va="bottom")
+        entries = {}
         for (i, j), value in np.ndenumerate(table):
             text = "…" if MOST_SHOWN in (i, j) else number(value)
             where = left + (j + 0.5) * WIDE, top + i + 0.5
-            self.ax.text(*where, text, ha="center", va="center", color=INK, gid="entry")
+            entries[i, j] = self.ax.text(*where, text, ha="center", va="center", color=INK)
+        return entries
 
     def _frame(self, name: str, columns: int, rows: int, color: str) -> Rectangle:
         frame = Rectangle((0, 0), columns * WIDE, rows, fc=(color, 0.13), ec=color, lw=2.5)

@@ -12,6 +12,10 @@ SLIPS = [
     (5, "my_descent", "w - alpha * dj_dw, b - alpha", "w + alpha * dj_dw, b + alpha"),
     (5, "my_descent", "alpha * dj_dw", "dj_dw"),
     (5, "my_descent", "        p_history.append", "    p_history.append"),
+    (6, "my_matrix_gradient", " / m", ""),
+    (7, "my_standardise", "np.std", "np.var"),
+    (7, "descend_until_level", "np.max(np.abs(gradient))", "np.max(gradient)"),
+    (8, "my_train", "w = weights[0] / std", "w = weights[0] * np.inf"),
 ]
 
 

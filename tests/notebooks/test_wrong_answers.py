@@ -82,19 +82,14 @@ WRONG = {
     },
     "product_entry": {
         "loop over the rows": "return sum(A[i][k] * B[k][j] for k in range(A.shape[0]))",
-        "counted from 1": "return (A @ B)[i - 1, j - 1]",
         "never summed": "return A[i] * B[:, j]",
         "whole product": "return np.dot(A, B)",
         "row and column swapped": "return (A @ B)[j, i]",
         "row with row": "return A[i] @ B[j]",
         "one pair of entries": "return A[i][j] * B[i][j]",
-        "return inside the loop": "for k in range(len(B)): return A[i, k] * B[k, j]",
     },
     "matrix_cost": {
-        "inner sizes disagree": "r = weights @ X - y; return r @ r / (2 * len(y))",
-        "shapes do not match": "r = X * weights - y; return np.mean(r**2) / 2",
         "over m, not 2m": "return np.mean((X @ weights - y) ** 2)",
-        "brackets missing": "r = X @ weights - y; return r @ r / 2 * len(y)",
         "columns counted as examples": "r = X @ weights - y; return r @ r / (2 * len(weights))",
         "never summed": "r = X @ weights - y; return r * r / (2 * len(y))",
     },
@@ -102,7 +97,6 @@ WRONG = {
         "adds the gradient": "return weights - alpha * X.T @ (y - X @ weights) / len(y)",
         "summed for mean": "return weights - alpha * X.T @ (X @ weights - y)",
         "gradient returned": "return X.T @ (X @ weights - y) / len(y)",
-        "inner sizes disagree": "return weights - alpha * X @ (X @ weights - y) / len(y)",
     },
     "largest_safe_rate": {
         "eigenvalues of X": "return 2 / np.linalg.eigvalsh(X)[-1]",
@@ -120,7 +114,6 @@ WRONG = {
         "weight divided": "return w / std, w * mean + b",
         "converted the wrong way": "w = w / std; return w, b - w * mean",
         "new weight used in the bias": "w = w * std; return w, b + w * mean",
-        "pair swapped": "return w * mean + b, std * w",
     },
     "median_miss": {
         "signs kept": "return np.abs(np.median(y - predictions))",

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from course_lib import king_county, train_test_split
-from course_lib.explorers import explore_degree, explore_training_size
+from course_lib.explorers import explore_degree
 
 x, y = (column[:250] for column in king_county())
 X_TRAIN, X_TEST, Y_TRAIN, Y_TEST = train_test_split(x, y)
@@ -21,19 +21,6 @@ def assert_shows_the_best_fit(explorer, degree, along):
         assert f"{error:,.0f}" in explorer.readout
 
 
-def test_each_draw_trains_on_its_own_rows():
-    explorer = explore_training_size(X_TRAIN, Y_TRAIN, X_TEST, Y_TEST)
-    said = set()
-    for rows, draw in [(20, 1), (20, 7), (200, 7)]:
-        explorer.set(rows=rows, draw=draw)
-        assert len(explorer.figure.axes[0].lines[1].get_xdata()) == rows
-        assert_shows_the_best_fit(explorer, 1, rows)
-        said.add(explorer.readout)
-    assert len(said) == 3
-    explorer.set(rows=2)
-    assert "The RMSE is 0 on those" in explorer.readout
-
-
 def test_each_degree_is_fitted_to_the_first_rows():
     explorer = explore_degree(X_TRAIN, Y_TRAIN, X_TEST, Y_TEST, rows=12)
     for degree, rows in [(1, 12), (5, 12), (9, 200)]:
@@ -42,6 +29,6 @@ def test_each_degree_is_fitted_to_the_first_rows():
         assert_shows_the_best_fit(explorer, degree, degree)
 
 
-@pytest.mark.parametrize("explore", [explore_training_size, explore_degree])
+@pytest.mark.parametrize("explore", [explore_degree])
 def test_one_training_row_predicts_its_own_target(explore):
     assert "0 on those, and 200 on the test set" in explore([1], [300], [2], [500]).readout

@@ -53,7 +53,8 @@ def test_the_path_and_the_rings_belong_to_the_scaled_data():
     path = best + drawn(contours, "path")
     real = gradient_descent(scaled, y, *path[0], half_the_limit(scaled), 20)[3]
     np.testing.assert_allclose(path[1:], real)
-    costs = [compute_cost(scaled, y, *(best + gap)) for gap in drawn(contours, "contours")[:100]]
+    ring = contours.collections[0].get_paths()[0].vertices
+    costs = [compute_cost(scaled, y, *(best + gap)) for gap in ring]
     assert np.ptp(costs) < 1e-9
 
 
