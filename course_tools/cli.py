@@ -1,6 +1,7 @@
 """The `course` command."""
 
 import importlib
+import io
 import sys
 from typing import Any
 
@@ -48,3 +49,5 @@ def main() -> None:
     Example:
       course lab
     """
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the encoding of a log file
+        sys.stdout.reconfigure(errors="backslashreplace")

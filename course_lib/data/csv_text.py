@@ -77,7 +77,7 @@ def find_separator(text: str, expected: Collection[str]) -> str:
     wanted = [piece for name in expected for piece in pieces(name)]
     header = lines[find_header([pieces(line) for line in lines[:HEADER_SEARCH_ROWS]], wanted)]
     sniffer = csv.Sniffer()
-    sniffer.preferred = list(SEPARATORS)
+    sniffer.preferred = sorted(SEPARATORS, key=lambda s: -names_found(header.split(s), expected))
     try:
         return sniffer.sniff(header[:1000], SEPARATORS).delimiter
     except csv.Error:  # a table of one column

@@ -2,13 +2,15 @@
 
 from collections import Counter
 from pathlib import Path
+from zoneinfo import ZoneInfo, available_timezones
 
 import click
 
 from course_tools.commands.listing import echo_list
 from course_tools.course import Course
 from course_tools.errors import CourseError
-from course_tools.lms.importing import OLDER, REPLACED, collect_download
+from course_tools.lms.importing import collect_download
+from course_tools.lms.replacing import OLDER, REPLACED
 
 
 @click.command()
@@ -17,14 +19,20 @@ from course_tools.lms.importing import OLDER, REPLACED, collect_download
 @click.option(
     "--roster",
     type=click.Path(path_type=Path),
-    help="Canvas's exported gradebook, or Moodle's grading worksheet for this assignment. "
-    "Plain folders can do without.",
+    help="The LMS's sheet of marks (in Moodle, this assignment's grading worksheet), or a list of "
+    "students. Plain folders can do without.",
 )
-def collect(assignment: str, download: Path, roster: Path | None) -> None:
+@click.option(
+    "--timezone",
+    metavar="ZONE",
+    help="The zone of the times in Blackboard's and Brightspace's file names, as Europe/Paris.",
+)
+def collect(assignment: str, download: Path, roster: Path | None, timezone: str | None) -> None:
     """Put the work in an LMS's DOWNLOAD into submitted/.
 
-    DOWNLOAD is Canvas's or Moodle's zip of all submissions, or a zip or folder that holds one
-    folder for each student. Collecting again is safe: the newest work is the one that is graded,
+    DOWNLOAD is the zip of all submissions from Canvas, Moodle, Blackboard or Brightspace, or a zip
+    or folder of files or folders named after the students.
+    Collecting again is safe: the newest work is the one that is graded,
     and other versions are kept under collected/.
 
     \b
@@ -35,7 +43,10 @@ def collect(assignment: str, download: Path, roster: Path | None) -> None:
     assignment = course.assignment(assignment)
     if not download.exists():
         raise CourseError(f"There is no file or folder {download}. Check its name and try again.")
-    result = collect_download(course, assignment, download, roster)
+    zone = ZoneInfo(timezone) if timezone and timezone in available_timezones() else None
+    if timezone and not zone:
+        raise CourseError(f"{timezone!r} is not a time zone. Name one as in America/Toronto.")
+    result = collect_download(course, assignment, download, roster, zone)
     collection, label = result.collection, result.collection.label
 
     counts = ", ".join(f"{n} {outcome}" for outcome, n in Counter(result.outcomes.values()).items())
@@ -55,10 +66,17 @@ def collect(assignment: str, download: Path, roster: Path | None) -> None:
             "  There is no due date, so no penalty. For one, set the date and collect again:\n"
             f'  nbgrader db assignment add {assignment} --duedate "YYYY-MM-DD 23:59 UTC"'
         )
-    elif collection.late:
-        for advice in filter(None, (lms.late_advice for lms in result.systems)):
-            click.echo(f"  {advice}")
+    hand_ins = collection.hand_ins
+    if result.due and any(each.delay and each.delay.most is None for each in hand_ins.values()):
+        click.echo(
+            "  The download does not say how late. Where the penalty depends on that, the mark "
+            f"waits until you say, in `course mark {assignment}`."
+        )
+    if result.due and any(each.zone_is_unknown for each in hand_ins.values()):
+        click.echo("\nThe download's times have no zone. For lateness, collect with --timezone.")
     echo_list("Missing", [(label(student), "") for student in collection.missing])
     echo_list("Not placed", collection.unplaced.items())
+    if collection.unplaced:
+        click.echo(f"  Give each to its students, or dismiss it, in `course mark {assignment}`.")
     echo_list("Worth a look", [(label(student), note) for student, note in result.notes])
     click.echo(f"\nNext: course grade {assignment}")

@@ -3,7 +3,7 @@
 import contextlib
 import shutil
 import tempfile
-from datetime import date
+from datetime import date, timedelta
 from pathlib import Path
 
 import click
@@ -14,6 +14,7 @@ from course_tools.demo.canvas import CLASS, LATE, canvas_id, write_download, wri
 from course_tools.demo.marker import mark_written_answers
 from course_tools.demo.students import HABITS_FILE, Simulation
 from course_tools.errors import CourseError
+from course_tools.gradebook.deadlines import say_how_late
 from course_tools.gradebook.students import set_due_date
 from course_tools.pages.report import report_path
 from course_tools.sandbox.confine import why_not_confinable
@@ -56,6 +57,7 @@ def demo(folder: Path | None) -> None:
         _run("grade", ASSIGNMENT, *(["--unconfined"] if why_not_confinable() else []))
         marked = mark_written_answers(course, ASSIGNMENT)
         click.echo(f"\nA simulated marker has marked {marked} written answers, and left a few.")
+        say_how_late(course, ASSIGNMENT, canvas_id(LATE), timedelta(hours=3))  # Canvas does not
         _run("feedback", ASSIGNMENT)
         _run("report", ASSIGNMENT)
         _run("export", ASSIGNMENT, "--into", "roster.csv", "--output", "marks.csv")

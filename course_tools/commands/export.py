@@ -16,7 +16,7 @@ from course_tools.lms.exporting import export_marks
     "sheet",
     required=True,
     type=click.Path(path_type=Path),
-    help="Canvas's exported gradebook, or Moodle's grading worksheet. It is not changed.",
+    help="The LMS's sheet of marks, freshly downloaded, or a list of students. It is not changed.",
 )
 @click.option(
     "--output", required=True, type=click.Path(path_type=Path), help="The sheet to upload."

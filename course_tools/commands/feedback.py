@@ -3,9 +3,11 @@
 import click
 from tqdm import tqdm
 
+from course_tools.commands.listing import echo_list
 from course_tools.course import Course
-from course_tools.lms.returning import zip_for_moodle
+from course_tools.lms.returning import zip_feedback
 from course_tools.pages.feedback import Feedback
+from course_tools.pages.feedback_notebook import as_notebook
 
 
 @click.command()
@@ -30,10 +32,13 @@ def feedback(assignment: str) -> None:
             path = pages.write(student)
             if ready[student].final:
                 final[student] = path
-        archive = zip_for_moodle(course, assignment, final)
+        archives = zip_feedback(course, assignment, final, as_notebook)
     click.echo(f"Wrote feedback for {len(ready)} students to {course.feedback('*', assignment)}")
-    if archive:
-        click.echo(f"The final ones, to upload to Moodle as feedback files: {archive}")
+    for archive in archives:
+        click.echo(f"The final ones, for {archive.lms.name}: {archive.path}")
+        click.echo(f"  {archive.lms.feedback_advice}")
+        left_out = [(ready[student].label, "") for student in archive.left_out]
+        echo_list("Not in that zip, so send them their pages yourself", left_out)
     if unfinished := len(ready) - len(final):
         click.echo(f"Not final yet: {unfinished}. `course report {assignment}` says who and why.")
     if ungraded := sorted(pages.results.keys() - ready.keys()):

@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+from datetime import datetime, timedelta
 
 from nbgrader.api import SubmittedAssignment, SubmittedNotebook
 from nbgrader.preprocessors import AssignLatePenalties
@@ -11,8 +12,12 @@ from course_tools.course import Course
 from course_tools.gradebook.queries import submission_rows
 from course_tools.gradebook.record import read_record
 from course_tools.gradebook.result import Result, Wait, Why
-from course_tools.submissions.collection import Collection
+from course_tools.submissions.collection import Collection, HandIn, read_collection
 from course_tools.submissions.folder import TIMESTAMP_FILE, read_timestamp
+
+HOUR = 3600
+VERY_LATE = 10 * 365 * 24 * HOUR
+MOST_AHEAD_OF_UTC, MOST_BEHIND_UTC = 14 * HOUR, 12 * HOUR
 
 
 class Lateness:
@@ -22,22 +27,27 @@ class Lateness:
         self.plugin = step.plugin_class(parent=step, log=logging.Logger("quiet", logging.ERROR))
 
     def apply(self, result: Result, row: SubmittedAssignment) -> None:
-        """Give the result its penalty, or make it wait if the penalty is in doubt."""
-        hand_in = self.collection.hand_ins.get(result.student)
-        result.late = bool(hand_in and hand_in.late)
-        if row.assignment.duedate is None:
+        """Give the result its penalty. It waits if the earliest and latest times differ in cost."""
+        hand_in = self.collection.hand_ins.get(result.student, HandIn())
+        result.late, result.extension = hand_in.late, row.extension or timedelta(0)
+        if (due := row.assignment.duedate) is None:
             return
-        result.late = row.total_seconds_late > 0
-        result.penalty = self._penalty(result, row.total_seconds_late)
         folder = self.course.submitted(result.student, self.assignment)
         try:
-            if read_timestamp(folder / TIMESTAMP_FILE) not in (None, row.timestamp):
-                result.waiting.append(Wait(Why.TIME_CHANGED))
+            written = read_timestamp(folder / TIMESTAMP_FILE)
         except ValueError:
             result.waiting.append(Wait(Why.TIME_UNREADABLE))
-        guess = hand_in and hand_in.timestamp_is_guess and parse_utc(hand_in.timestamp)
-        if guess == row.timestamp and result.penalty > self._penalty(result, 1):
-            result.waiting.append(Wait(Why.TIME_GUESSED))
+            return
+        if written and written != parse_utc(hand_in.timestamp or None):
+            hand_in = HandIn()  # a person or the exchange gave this time, so it is exact
+        if not hand_in.delay and written not in (None, row.timestamp):
+            result.waiting.append(Wait(Why.TIME_CHANGED))
+        least, most, doubt = _seconds_late(hand_in, row.timestamp or due, due)
+        extension = result.extension.total_seconds()
+        result.late = least > extension
+        result.penalty = self._penalty(result, least - extension)
+        if self._penalty(result, most - extension) != result.penalty:
+            result.waiting.append(Wait(doubt))
 
     def _penalty(self, result: Result, seconds_late: float) -> float:
         if seconds_late <= 0:
@@ -46,15 +56,30 @@ class Lateness:
         return round(float(min(max(penalty or 0, 0), result.total)), 9)
 
 
+def _seconds_late(hand_in: HandIn, time: datetime, due: datetime) -> tuple[float, float, Why]:
+    """The least and the most that it can be, and why they may differ."""
+    if delay := hand_in.given_delay or hand_in.delay:
+        if delay.most != 0 and delay.due not in ("", str(due)):
+            return 0, VERY_LATE, Why.DUE_DATE_MOVED
+        most = VERY_LATE if delay.most is None else delay.most
+        return delay.least, most, Why.HOW_LATE if delay.least else Why.WHETHER_LATE
+    seconds = (time - due).total_seconds()
+    if hand_in.zone_is_unknown:
+        return seconds - MOST_AHEAD_OF_UTC, seconds + MOST_BEHIND_UTC, Why.ZONE_UNKNOWN
+    return min(seconds, 1) if hand_in.timestamp_is_guess else seconds, seconds, Why.HOW_LATE
+
+
 def store_times(course: Course, assignment: str) -> None:
     """Bring each submission's time in the gradebook up to date with its timestamp.txt."""
+    hand_ins = read_collection(course, assignment).hand_ins
     with course.gradebook() as gradebook:
         for student, row in submission_rows(gradebook, assignment).items():
             record = read_record(course.autograded(student, assignment))
             if record and not record.unreadable:  # or the time is not that of the marked work
                 with contextlib.suppress(ValueError):  # the result reports this
-                    path = course.submitted(student, assignment) / TIMESTAMP_FILE
-                    row.timestamp = read_timestamp(path) or row.timestamp
+                    time = read_timestamp(course.submitted(student, assignment) / TIMESTAMP_FILE)
+                    if time or (student in hand_ins and not hand_ins[student].timestamp):
+                        row.timestamp = time
         gradebook.db.commit()
 
 

@@ -1,7 +1,7 @@
 """A student's mark, whether it is final, and why not. Every table, page and sheet reads this."""
 
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum
 
 from course_tools.gradebook.record import Record, Verdict
@@ -23,7 +23,20 @@ class Why(StrEnum):
     UNMARKED = "unmarked"
     TIME_UNREADABLE = "time unreadable"
     TIME_CHANGED = "time changed"
-    TIME_GUESSED = "time guessed"
+    HOW_LATE = "how late"
+    WHETHER_LATE = "whether late"
+    DUE_DATE_MOVED = "due date moved"
+    ZONE_UNKNOWN = "zone unknown"
+
+
+# What a person settles by saying how late the work was.
+LATENESS = (
+    Why.TIME_UNREADABLE,
+    Why.HOW_LATE,
+    Why.WHETHER_LATE,
+    Why.DUE_DATE_MOVED,
+    Why.ZONE_UNKNOWN,
+)
 
 
 SENTENCES = {
@@ -39,10 +52,10 @@ SENTENCES = {
     Why.UNMARKED: "written answer not marked yet",
     Why.TIME_UNREADABLE: "timestamp.txt does not hold a time, so lateness is unknown",
     Why.TIME_CHANGED: "its time of submission changed since it was graded",
-    Why.TIME_GUESSED: (
-        "the late penalty runs to the time of collection, as there was no due date then; "
-        "run `course collect` and `course grade` again"
-    ),
+    Why.HOW_LATE: "say how late it is: the penalty depends on that, and the download does not say",
+    Why.WHETHER_LATE: "say whether it is late: the download does not say",
+    Why.DUE_DATE_MOVED: "say how late it is, or collect again: the due date has moved since",
+    Why.ZONE_UNKNOWN: "say how late it is, or collect again with --timezone: its time has no zone",
 }
 
 
@@ -69,6 +82,7 @@ class Result:
     comments: dict[str, str] = field(default_factory=dict)
     handed_in_at: datetime | None = None
     late: bool = False
+    extension: timedelta = timedelta(0)
     penalty: float = 0.0
     waiting: list[Wait] = field(default_factory=list)
 

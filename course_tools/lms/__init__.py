@@ -1,1 +1,1 @@
-"""Canvas and Moodle: their downloads into submitted/, and marks back into their sheets."""
+"""An LMS's download into submitted/, and marks and feedback back into the LMS."""

@@ -1,132 +1,138 @@
 """Canvas: its gradebook export, and "Download Submissions"."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from course_lib.data.tables import Row, Table, fold
-from course_tools.errors import CourseError
-from course_tools.lms.interface import Lms, Owner, Unplaced
-from course_tools.lms.roster import (
-    EMAIL,
-    Roster,
-    Student,
-    bad_row,
-    cell_of,
-    name_key,
-)
+from course_tools.lms.interface import Download, Lms, Owner, Parts, Placing, Unplaced
+from course_tools.lms.roster import EMAIL, Roster, Student, bad_row, cell_of, last_first, name_key
+from course_tools.lms.titles import titles_matching
+from course_tools.submissions.collection import LATE, ON_TIME, Collection
 
-CANVAS_NUMBERS = re.compile(r"(?=_(?P<number>\d+)_(?:(?P<upload>\d+)_|(?=(?:text|link)\.html$)))")
-CANVAS_ANONYMOUS = re.compile(r"(LATE_)?anon_\w+?_")
-CANVAS_TITLE = re.compile(r"(.*)[(（]\d+[)）]")
+# A file is <name>[_LATE]_<user>_<upload>_<its own name>, and both names may hold numbers too.
+NUMBERS = re.compile(r"(?=_(?P<user>\d+)_(?:(?P<upload>\d+)_|(?=(?:text|link)\.html$)))")
+ANONYMOUS = re.compile(r"(LATE_)?anon_\w+?_")
+TITLE = re.compile(r"(?P<title>.*)[(（]\d+[)）]")
+MOST_GROUPS = 99
 
 
 class Canvas(Lms):
     name = "Canvas"
-    late_advice = "Canvas does not say how late, so each counts as just after the due date."
+    titles = (
+        *("Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID"),
+        *("Integration ID", "Root Account", "Section"),
+    )
+    feedback_advice = 'Give it to "Re-Upload Submissions" on the assignment\'s page.'
 
     def wrote(self, table: Table) -> bool:
-        return table.find("Student") is not None and table.find("ID") is not None
+        split = table.header.cells[:3] == ["LastName", "FirstName", "ID"]
+        return split or (table.find("Student") is not None and table.find("ID") is not None)
 
-    def students(self, table: Table) -> Iterator[Student]:
-        return _canvas_students(table)
+    def students(self, table: Table, labels: Sequence[str]) -> Iterator[Student]:
+        maxima = self.row_of_maxima(table)
+        for row in table.rows:
+            name, written = _name(table, row), cell_of(table, row, "ID")
+            if row is maxima or not (name or written) or _is_test_student(table, row):
+                continue
+            match = re.fullmatch(r"(\d+|\d{1,3}(?:[,.\s]\d{3})+)(?:[.,]0{1,2})?", written)
+            if not match:
+                raise bad_row(table, row, f"the ID {written!r} is not a whole number")
+            number = str(int(re.sub(r"\D", "", match[1])))
+            logins = tuple(cell_of(table, row, each) for each in ["SIS User ID", "SIS Login ID"])
+            yield Student(
+                number, name, row, number, next(filter(EMAIL.fullmatch, logins), ""), logins
+            )
 
-    def owner(self, parts: tuple[str, ...], roster: Roster | None) -> Owner | None:
-        if matches := list(CANVAS_NUMBERS.finditer(parts[-1])):
-            return _canvas_owner(self, parts[-1], matches, roster)
-        if CANVAS_ANONYMOUS.match(parts[-1]):
-            raise Unplaced("it is anonymous; turn anonymous grading off and download again")
-        return None
+    def place(self, download: Download) -> Iterator[tuple[Parts, Placing]]:
+        ours = [p for p in download.paths if NUMBERS.search(p[-1]) or ANONYMOUS.match(p[-1])]
+        if roster := self.roster_of(download):
+            for path in ours:
+                placing = _place(path[-1], roster)
+                is_certain = isinstance(placing, list) and _is_named_for(path[-1], placing, roster)
+                if is_certain or not any(map(roster.mentioned, path[:-1])):
+                    yield path, placing
+        elif 2 * len(ours) > len(download.paths):
+            why = "it is named as by Canvas, so --roster must be the Canvas gradebook"
+            everyone = download.roster
+            in_folders = not everyone and len({path[:-1] for path in ours}) > 1
+            for path in ours:
+                if not (in_folders or (everyone and any(map(everyone.mentioned, path[:-1])))):
+                    yield path, Unplaced(why, path[-1:])
 
     def mark_column(self, table: Table, assignment: str) -> int:
-        return _canvas_column(table, assignment)
-
-    def row_of_maxima(self, table: Table) -> Row | None:
-        return points_possible_row(table)
+        if self.short_titles(table) or len(self.columns_to_upload(table)) < len(table.header.cells):
+            return super().mark_column(table, assignment)
+        return len(table.header.cells)  # Canvas makes a new assignment of an unknown title
 
     def short_titles(self, table: Table) -> dict[int, str]:
-        return _canvas_titles(table)
+        return titles_matching(table, TITLE)
+
+    def maximum(self, table: Table, column: int) -> str:
+        row = self.row_of_maxima(table)  # Canvas writes two decimals at most, so 1,000 is 1000
+        return re.sub(r"(?<=\d)[.,\s](?=\d{3}\b)", "", row[column]) if row else ""
+
+    def row_of_maxima(self, table: Table) -> Row | None:
+        """In another language, its indented name gives it away."""
+        for row in table.rows[:3]:
+            name, is_indented = _name(table, row), row.text.lstrip('"').startswith("  ")
+            is_titled = fold(name) == "pointspossible"
+            if name and not cell_of(table, row, "ID") and (is_indented or is_titled):
+                return row
+        return None
+
+    def columns_to_upload(self, table: Table) -> Sequence[int]:
+        return [index for index in map(table.find, self.titles) if index is not None]
+
+    def feedback_names(self, collection: Collection, assignment: str) -> dict[str, str]:
+        return {s: each.reply_as for s, each in collection.hand_ins.items() if each.reply_as}
 
 
-def points_possible_row(table: Table) -> Row | None:
-    """Canvas's row of maximum marks. In another language, its indented name gives it away."""
-    for row in table.rows[:3]:
-        name, is_indented = cell_of(table, row, "Student"), row.text.lstrip('"').startswith("  ")
-        if (
-            name
-            and not cell_of(table, row, "ID")
-            and (is_indented or fold(name) == "pointspossible")
-        ):
-            return row
-    return None
+def _name(table: Table, row: Row) -> str:
+    return cell_of(table, row, "Student") or last_first(table, row)
 
 
-def _canvas_students(table: Table) -> Iterator[Student]:
-    points_possible = points_possible_row(table)
-    for row in table.rows:
-        name, written = cell_of(table, row, "Student"), cell_of(table, row, "ID")
-        logins = tuple(cell_of(table, row, title) for title in ["SIS User ID", "SIS Login ID"])
-        if not written and (not name or row is points_possible):
-            continue
-        match = re.fullmatch(r"(\d+|\d{1,3}(?:[,.\s]\d{3})+)(?:[.,]0{1,2})?", written)
-        if not match:
-            raise bad_row(table, row, f"the ID {written!r} is not a whole number")
-        number = str(int(re.sub(r"\D", "", match[1])))
-        email = next(filter(EMAIL.fullmatch, logins), "")
-        yield Student(number, name, row, number, email, logins)
+def _is_test_student(table: Table, row: Row) -> bool:
+    """The one that "Student View" makes."""
+    is_named = name_key(_name(table, row)) in ("studenttest", "teststudent")
+    return is_named and not cell_of(table, row, "SIS User ID")
 
 
-def _canvas_owner(
-    lms: Lms, filename: str, matches: list[re.Match[str]], roster: Roster | None
-) -> Owner:
-    if roster is None or not lms.wrote(roster.table):
-        raise Unplaced("it is named as by Canvas, so --roster must be the Canvas gradebook")
+def _is_named_for(filename: str, owners: list[Owner], roster: Roster) -> bool:
+    names = [name_key(roster.with_login(owner.student)[0].name) for owner in owners]
+    return all(name and name_key(filename).startswith(name) for name in names)
+
+
+def _place(filename: str, roster: Roster) -> Placing:
+    def prefix(match: re.Match[str]) -> str:
+        return filename[: match.start()]
 
     def is_named(match: re.Match[str]) -> bool:
-        student = roster.by_number.get(match["number"])
-        written = filename[: match.start()].removesuffix("_LATE")
-        return student is not None and name_key(student.name) == name_key(written)
+        student = roster.by_number.get(match["user"])
+        written = name_key(prefix(match).removesuffix("_LATE"))
+        return student is not None and name_key(student.name) == written
 
-    # A name or a student's file name may hold numbers too. Where the name agrees, that settles it.
-    match = next(filter(is_named, matches), matches[0])
-    if CANVAS_ANONYMOUS.match(filename) and not is_named(match):
-        raise Unplaced("it is anonymous; turn anonymous grading off and download again")
-    if match["number"] not in roster.by_number:
-        raise Unplaced("its Canvas user id is not on the roster; export the gradebook again")
+    readings = list(NUMBERS.finditer(filename))
+    named = list(filter(is_named, readings))
+    if not named and ANONYMOUS.match(filename):
+        why = "it is anonymous; turn anonymous grading off and download again"
+        return Unplaced(why, (filename,), delay=LATE if filename.startswith("LATE_") else ON_TIME)
+    # Where the name is not a student's, it may be a group's that ends in a number: Team_3.
+    possible = named[:1] or readings[: 2 if int(readings[0]["user"]) <= MOST_GROUPS else 1]
+    known = [each for each in possible if each["user"] in roster.by_number]
+    match = (known or readings)[0]
     own_name = filename[match.start() :].split("_", 3 if match["upload"] else 2)[-1]
-    late = filename[: match.start()].split("_")[-1] == "LATE"
-    student = roster.by_number[match["number"]]
-    return Owner(student.id, own_name, lms, late, int(match["upload"] or 0))
-
-
-def _canvas_titles(table: Table) -> dict[int, str]:
-    """The assignments' columns, without the ids that Canvas puts after their titles."""
-    matches = enumerate(map(CANVAS_TITLE.fullmatch, table.header.cells))
-    return {index: match[1] for index, match in matches if match}
-
-
-def _canvas_column(table: Table, assignment: str) -> int:
-    if (exact := table.find(assignment)) is not None:
-        return exact
-    titles = _canvas_titles(table)
-    every = dict(enumerate(table.header.cells)) | titles
-    found = [i for i, title in every.items() if name_key(title) == name_key(assignment)]
-    found = found or [i for i, title in every.items() if title and _starts_alike(title, assignment)]
-    if not found and not titles:
-        return len(table.header.cells)  # Canvas makes a new assignment of an unknown title
-    if len(found) != 1:
-        raise CourseError(
-            f"It is not clear which column of {table.name} is {assignment}. Add --column with "
-            f"one of: {', '.join(repr(table.header[index]) for index in found or titles)}."
+    delay = LATE if prefix(match).split("_")[-1] == "LATE" else ON_TIME
+    students = [roster.by_number[each["user"]] for each in known]
+    if len(students) > 1:
+        return Unplaced(
+            "two numbers in its name could be the user id", (own_name,), students, delay
         )
-    return found[0]
-
-
-def _starts_alike(title: str, assignment: str) -> bool:
-    """Whether "PS 1", "Problem Set 1" or "Model and cost" is the title of ps1_model_and_cost."""
-    code, _, subject = map(name_key, assignment.partition("_"))
-    words = re.findall(r"[^\W\d_]+|\d+", title.casefold())
-    for length in range(1, len(words) + 1):
-        initials = "".join(word if word.isdigit() else word[0] for word in words[:length])
-        if code in ("".join(words[:length]), initials):
-            return name_key("".join(words[length:])) in ("", subject)
-    return name_key(title) == subject
+    if not students:
+        if name_key(prefix(match).removesuffix("_LATE")) == "studenttest":
+            return []
+        why = "its Canvas user id is not on the roster; export the gradebook again"
+        return Unplaced(why, (own_name,), delay=delay)
+    # On the way back, Canvas takes the first two numbers for the user and the upload.
+    reply_as = re.sub(r"(?<![^_])(\d+)(?![^_])", r"n\1", prefix(match)) + filename[match.start() :]
+    upload = int(match["upload"] or 0)
+    return [Owner(students[0].id, (own_name,), delay, None, upload, reply_as if upload else "")]

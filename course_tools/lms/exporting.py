@@ -1,20 +1,27 @@
 """Marks into the LMS's own sheet. A mark that is not final is never written."""
 
+import html
 from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from course_lib.data.numerals import read_number
-from course_lib.data.tables import fold
+from course_lib.data.tables import Row, Table, csv_line
+from course_tools.assignments.questions import Question, questions_of
 from course_tools.course import Course
 from course_tools.errors import CourseError
+from course_tools.files import write_whole
+from course_tools.gradebook.editions import assignment_of_class
 from course_tools.gradebook.reading import class_results
 from course_tools.gradebook.result import Result
 from course_tools.lms.formulas import escape_formula
 from course_tools.lms.mark_column import MarkColumn, find_mark_column
 from course_tools.lms.roster import Roster, Student
-from course_tools.lms.systems import lms_of, read_roster
+from course_tools.lms.systems import lms_of, read_sheet_of_class, roster_in
 from course_tools.submissions.collection import Collection, read_collection
+
+TAKES_NO_MARK = {"EX": "excused", "N/A": "the assignment is not set for them"}
+OUR_COMMENT = "Your answers earned "
 
 
 @dataclass
@@ -35,112 +42,142 @@ def export_marks(
         raise CourseError("--output would overwrite the LMS's own sheet. Give it another name.")
     if output.suffix.lower() not in (".csv", ".tsv", ".txt"):
         raise CourseError(f"The marks are a CSV file, which {output} is not. End --output in .csv.")
-    roster = read_roster(sheet)
+    table = read_sheet_of_class(sheet)
     with course.lock():
         collection = read_collection(course, assignment)
-        found = class_results(course, assignment)
-    if not found:
+        marked_on = assignment_of_class(course, assignment)
+        results = class_results(course, marked_on)
+    if not results:
         raise CourseError(f"Nobody has handed in {assignment}. Run `course collect` first.")
+    roster = roster_in(table, list(results), collection)
     try:
-        target = find_mark_column(roster, assignment, column)
+        target = find_mark_column(table, assignment, column)
+        filled = FilledSheet(table, Exported(target, marked_on.points), questions_of(marked_on))
     except ValueError as error:
         raise CourseError(str(error)) from error
-    result = Exported(target, max(marked.max_score for marked in found.values()))
-    ids = _match_rows(roster, list(found), collection, assignment)
-
-    changes: dict[int, dict[int, str]] = defaultdict(dict)
-    if target.index == len(roster.table.header.cells):
-        for row in roster.table.rows:
-            changes[row.number][target.index] = ""
-        if maxima := lms_of(roster.table).row_of_maxima(roster.table):
-            changes[maxima.number][target.index] = _as_written(result.course_maximum, 0, target)
-        changes[roster.table.header.number][target.index] = target.title
-
+    folders = _match_rows(roster, set(results), collection, assignment)
     for student in roster.students:
-        label = f"{student.name} ({student.id})"
-        marked, before = found.get(ids.get(student.id, "")), student.row[target.index]
-        if why := _why_no_mark(marked, before):
-            kept = f"; the sheet's {before} is left as it was" if before else ""
-            result.blank[label] = why + kept
-        elif marked and marked.score is not None:
-            mark = _as_written(marked.score, marked.max_score, target)
-            changes[student.row.number][target.index] = result.marks[marked.student] = mark
-            if before and read_number(before, target.decimal) != read_number(mark, target.decimal):
-                result.notes.append((label, f"{mark} replaces the sheet's {before}"))
-            if marked.late:
-                result.notes.append((label, _late_remark(marked)))
-        for index in _formula_cells(roster, student, target):
-            changes[student.row.number][index] = escape_formula(student.row[index])
-            title = roster.table.header[index]
-            result.notes.append((label, f"{title!r} starts like a formula, so ' now precedes it"))
+        filled.enter(student, results.get(folders.get(student.id, "")))
+    for student_id in sorted(results.keys() - folders.values()):
+        score = results[student_id].score
+        remark = "no final mark yet" if score is None else f"{score:g} of {marked_on.points:g}"
+        filled.report.not_in_sheet[collection.label(student_id)] = remark
+    write_whole(output, filled.to_bytes())
+    return filled.report
 
-    for student_id in sorted(found.keys() - ids.values()):
-        score = found[student_id].score
-        remark = "no final mark yet" if score is None else f"{score:g} of {result.course_maximum:g}"
-        result.not_in_sheet[collection.label(student_id)] = remark
-    output.parent.mkdir(parents=True, exist_ok=True)
-    output.write_bytes(roster.table.to_bytes(changes))
-    return result
+
+class FilledSheet:
+    def __init__(self, table: Table, report: Exported, questions: list[Question]) -> None:
+        self.table, self.report, self.questions = table, report, questions
+        self.lms, self.target = lms_of(table), report.column
+        self.comments = self.lms.comment_column(table)
+        self.columns = sorted({*self.lms.columns_to_upload(table), self.target.index})
+        self.changes: dict[int, dict[int, str]] = defaultdict(dict)  # by row's number and column
+
+        index, maxima = self.target.index, self.lms.row_of_maxima(table)
+        if index == len(table.header.cells):
+            for row in table.rows:
+                self.changes[row.number][index] = ""
+            self.changes[table.header.number][index] = self.target.title
+            if maxima:
+                self.changes[maxima.number][index] = self._as_written(report.course_maximum)
+        elif maxima and maxima[index] != (plain := self.lms.maximum(table, index)):
+            self.changes[maxima.number][index] = plain  # Canvas too would read 1,000 as 1
+
+    def enter(self, student: Student, result: Result | None) -> None:
+        label, row = f"{student.name} ({student.id})", student.row
+        before, notes = row[self.target.index], []
+        why = TAKES_NO_MARK.get(before.upper())
+        if why or not result or result.score is None:
+            why = why or ("; ".join(result.why_not_final) if result else "nothing handed in")
+            kept = f"; the sheet's {before} is left as it was" if before else ""
+            self.report.blank[label] = why + kept
+        else:
+            notes += self._enter_mark(row, result, result.score)
+        for index in self.columns:
+            cell = row[index]  # the comments are the marker's own, and are uploaded
+            if index not in (self.target.index, self.comments) and escape_formula(cell) != cell:
+                self.changes[row.number][index] = escape_formula(cell)
+                notes.append(
+                    f"{self.table.header[index]!r} starts like a formula, so ' precedes it"
+                )
+        self.report.notes += [(label, note) for note in notes]
+
+    def _enter_mark(self, row: Row, result: Result, score: float) -> list[str]:
+        notes, top, decimal = [], self.target.maximum, self.target.decimal
+        scaled = score * top / result.max_score if top and result.max_score else score
+        mark = round(scaled + 1e-9, 2)  # a half goes up, as it would by hand
+        if top and mark > top and (score <= result.max_score or self.lms.caps_marks):
+            if score > result.max_score:
+                notes.append(f"{mark:g} is capped at {top:g}, as {self.lms.name} takes no more")
+            mark = top
+        before, written = row[self.target.index], self._as_written(mark)
+        self.changes[row.number][self.target.index] = self.report.marks[result.student] = written
+        if before and read_number(before, decimal) != read_number(written, decimal):
+            notes.append(f"{written} replaces the sheet's {before}")
+        if result.late:
+            cost = f"which cost {result.penalty:g} of the course's points"
+            notes.append(f"late, {cost if result.penalty else 'with no penalty'}")
+        if self.comments is not None:
+            theirs = row[self.comments]
+            if not theirs or theirs.removeprefix("<p>").startswith(OUR_COMMENT):
+                self.changes[row.number][self.comments] = self._comment(result)
+        return notes
+
+    def _as_written(self, number: float) -> str:
+        return f"{number:.10g}".replace(".", self.target.decimal)
+
+    def _comment(self, result: Result) -> str:
+        """In HTML, with the marker's words as text."""
+        less = f", less a late penalty of {result.penalty:g}" if result.penalty else ""
+        lines = [f"{OUR_COMMENT}{result.total:g} of {result.max_score:g} points{less}."]
+        for each in filter(lambda question: question.parts, self.questions):
+            keys = dict.fromkeys([each.name, *(part.name for part in each.parts)])
+            said = " ".join(result.comments[key] for key in keys if key in result.comments)
+            lines.append(
+                f"{each.title}: {each.earned(result.marks) or 0:g} of {each.points:g}. {said}"
+            )
+        text = "<br>".join(html.escape(" ".join(line.split()), quote=False) for line in lines)
+        return text.encode("ascii", "xmlcharrefreplace").decode()  # so it suits any encoding
+
+    def to_bytes(self) -> bytes:
+        if len(self.columns) >= len(self.table.header.cells):
+            return self.table.to_bytes(self.changes)
+        lines = []
+        for row in self.table.all_rows:
+            cells = (self.changes[row.number].get(c, _with_indent(row, c)) for c in self.columns)
+            line_ending = row.text[len(row.text.rstrip("\r\n")) :]
+            lines.append(csv_line(cells, self.table.separator).removesuffix("\r\n") + line_ending)
+        return (self.table.byte_order_mark + "".join(lines)).encode(self.table.encoding)
+
+
+def _with_indent(row: Row, column: int) -> str:
+    """Canvas indents the first cell of its row of maxima."""
+    start = row.text.removeprefix('"') if column == 0 and row[0] else ""
+    return start[: len(start) - len(start.lstrip(" "))] + row[column]
 
 
 def _match_rows(
-    roster: Roster, folders: list[str], collection: Collection, assignment: str
+    roster: Roster, folders: set[str], collection: Collection, assignment: str
 ) -> dict[str, str]:
     """The folder in submitted/ for each student in the sheet who has one."""
     ids = {student.id: student.id for student in roster.students if student.id in folders}
     # Work from nbgrader's exchange, or from plain folders, is under a login or a name instead.
     claims = defaultdict(list)
-    for folder in set(folders) - ids.keys() - collection.names.keys():
+    for folder in folders - ids.keys() - collection.names.keys():
         if len(students := roster.called(folder)) == 1 and students[0].id not in ids:
             claims[students[0].id].append(folder)
     ids |= {student: found[0] for student, found in claims.items() if len(found) == 1}
 
-    numbers = {
-        each.participant: id_ for id_, each in collection.hand_ins.items() if each.participant
-    }
-    if numbers and lms_of(roster.table).participant(roster.students[0]):
-        for student in roster.students:
-            hand_in = collection.hand_ins.get(student.id)
-            if hand_in and hand_in.participant not in ("", student.number):
-                raise CourseError(
-                    f"{roster.table.name} is another assignment's worksheet: its participant "
-                    f"numbers are not those collected. Download the one for {assignment}."
-                )
-            if numbers.get(student.number) in folders and student.id not in ids:
-                ids[student.id] = numbers[student.number]  # their address has changed
+    for student, number in lms_of(roster.table).participants(roster).items():
+        if student in folders and collection.participants.get(student, number) != number:
+            raise CourseError(
+                f"{roster.table.name} is another assignment's worksheet: its participant "
+                f"numbers are not those collected. Download the one for {assignment}."
+            )
     if not ids:
         raise CourseError(
             f"Nobody in {roster.table.name} has handed in {assignment}. "
             "Give --into the sheet of the class that you collected."
         )
     return ids
-
-
-def _late_remark(result: Result) -> str:
-    if result.penalty:
-        return f"late, which cost {result.penalty:g} of the course's points"
-    return "late, with no penalty"
-
-
-def _why_no_mark(marked: Result | None, before: str) -> str:
-    if before.upper() == "EX":
-        return "excused"
-    return "; ".join(marked.why_not_final) if marked else "nothing handed in"
-
-
-def _as_written(score: float, out_of: float, column: MarkColumn) -> str:
-    scaled = score * column.maximum / out_of if column.maximum and out_of else score
-    mark = round(scaled + 1e-9, 2)  # a half goes up, as it would by hand
-    if column.maximum and score <= out_of:
-        mark = min(mark, column.maximum)  # Moodle skips a mark that rounding took over the top
-    return f"{mark:.10g}".replace(".", column.decimal)
-
-
-def _formula_cells(roster: Roster, student: Student, target: MarkColumn) -> list[int]:
-    return [
-        index
-        for index, cell in enumerate(student.row.cells)
-        if index != target.index
-        and escape_formula(cell) != cell
-        and fold(roster.table.header[index]) != "feedbackcomments"  # the marker's own, and uploaded
-    ]

@@ -1,29 +1,29 @@
 """A download into nbgrader's submitted/. No version of anyone's work is ever deleted."""
 
-import shutil
-from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
-from itertools import count
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime, timedelta, tzinfo
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from course_lib.data.tables import Table
 from course_tools.course import Course
+from course_tools.errors import CourseError
 from course_tools.gradebook.students import Person, due_date, enrol
-from course_tools.lms.interface import Arrival, Lms
+from course_tools.lms.interface import Download, Lms
+from course_tools.lms.replacing import OLDER, Versions
 from course_tools.lms.roster import Roster
-from course_tools.lms.sorting import Work, sort_download
-from course_tools.lms.systems import read_roster
+from course_tools.lms.sorting import Attempt, Sorted, refuse_if_wrong, sort_files
+from course_tools.lms.systems import lms_of, read_sheet_of_class, roster_in
+from course_tools.lms.unpacking import File, Unpacker
+from course_tools.lms.unplaced import update_unplaced
+from course_tools.lms.work import Work
 from course_tools.submissions.collection import (
     Collection,
     HandIn,
-    collected_folder,
     read_collection,
     write_collection,
 )
 from course_tools.submissions.folder import TIMESTAMP_FILE, read_timestamp
-
-NEW, REPLACED, UNCHANGED, OLDER = "new", "replaced", "unchanged", "older"
-ON_TIME = datetime(1970, 1, 1)  # before any due date that may be set later
 
 
 @dataclass
@@ -36,118 +36,79 @@ class Collected:
 
 
 def collect_download(
-    course: Course, assignment: str, download: Path, roster: Path | None
+    course: Course, assignment: str, source: Path, sheet: Path | None, zone: tzinfo | None = None
 ) -> Collected:
-    students = read_roster(roster) if roster else None
-    others = [name for name in course.assignments() if name != assignment]
+    """`zone` is that of the LMS's clock, for the systems that put a time in each file's name."""
+    table = read_sheet_of_class(sheet) if sheet else None
     # Scratch space on the course's own disk, so that each folder moves into place in one step.
-    with course.lock(), TemporaryDirectory(prefix=".collecting-", dir=course.root) as scratch:
-        found = sort_download(download, students, assignment, others, Path(scratch))
-        due = _enrol_and_find_due_date(course, assignment, students)
-        collected_folder(course, assignment).mkdir(parents=True, exist_ok=True)
-        collection = read_collection(course, assignment)
-        systems = list(dict.fromkeys(work.lms for work in found.work.values()))
+    with course.lock(), TemporaryDirectory(prefix=".collecting-", dir=course.root) as name:
+        scratch, collection = Path(name), read_collection(course, assignment)
+        files = _unpack(source, table, scratch)
+        labels = list({part for file in files for part in file.parts})
+        roster = roster_in(table, labels, collection) if table else None
+        assignments = [assignment, *(each for each in course.assignments() if each != assignment)]
+        due = due_date(course, assignment)
+        download = Download([file.parts for file in files], roster, assignments, due)
+        notebooks = len(list(course.source(assignment).glob("*.ipynb")))
+        found = sort_files(files, download, notebooks, scratch)
+        refuse_if_wrong(found, download, notebooks, source.name)
+
+        systems = list(dict.fromkeys(attempts[-1].lms for attempts in found.attempts.values()))
         result = Collected(collection, systems, due, notes=found.notes)
-        versions = Versions(course, assignment, collection, Path(scratch))
         try:
-            for student, work in found.work.items():
-                arrival = Arrival()
-                if students:
-                    row = next(each for each in students.students if each.id == student)
-                    arrival = work.lms.arrival(students, row, due)
-                notes, participant = _check(work) + arrival.remarks, arrival.participant
-                seconds_late = arrival.seconds_late or int(work.late)
-                result.notes += [(student, note) for note in notes]
-                hand_in = _describe(work, seconds_late, participant, due)
-                result.outcomes[student] = versions.place(student, work, hand_in)
+            _place(found, Versions(course, assignment, collection, scratch), result, zone)
+            update_unplaced(course, assignment, collection, found)
         finally:
-            on_roster = {each.id: each.name for each in students.students} if students else {}
-            collection.names |= on_roster
-            present = set(course.students(assignment))
-            expected = on_roster or collection.missing
-            collection.missing = [student for student in expected if student not in present]
-            still = {
-                name: why for name, why in collection.unplaced.items() if name not in found.placed
-            }
-            collection.unplaced = still | found.unplaced
+            if roster:
+                _record_roster(course, assignment, roster, collection)
+            collection.missing = [s for s in collection.missing if s not in result.outcomes]
             write_collection(course, assignment, collection)
     return result
 
 
-@dataclass
-class Versions:
-    """Keeps each student's newest work in submitted/, and every other version in collected/."""
-
-    course: Course
-    assignment: str
-    collection: Collection
-    scratch: Path
-
-    def place(self, student: str, work: Work, new: HandIn) -> str:
-        folder = self.course.submitted(student, self.assignment)
-        old = self.collection.hand_ins.get(student) if folder.is_dir() else None
-        if old is None:
-            outcome = REPLACED if folder.is_dir() else NEW
-        elif new.digest == old.digest:
-            if _recency(new) >= _recency(old):
-                self._restamp(folder, old, new)
-            return UNCHANGED
-        elif _recency(new) < _recency(old) or (
-            _recency(new) == _recency(old) and new.digest in old.earlier
-        ):
-            if new.digest not in old.earlier:
-                self._set_aside(student, self._assemble(work, new))
-                old.earlier.append(new.digest)
-            return OLDER
-        else:
-            outcome, new.earlier = REPLACED, [*old.earlier, old.digest]
-
-        ready = self._assemble(work, new)
-        if folder.is_dir():
-            self._set_aside(student, folder)
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        shutil.move(ready, folder)
-        self.collection.hand_ins[student] = new
-        return outcome
-
-    def _assemble(self, work: Work, hand_in: HandIn) -> Path:
-        folder = self.scratch / "ready"
-        folder.mkdir()
-        for name, copy in work.files.items():
-            copy.rename(folder / name)
-        if TIMESTAMP_FILE not in work.files:
-            (folder / TIMESTAMP_FILE).write_text(hand_in.timestamp, encoding="utf-8")
-        return folder
-
-    def _set_aside(self, student: str, folder: Path) -> None:
-        versions = collected_folder(self.course, self.assignment) / "versions" / student
-        versions.mkdir(parents=True, exist_ok=True)
-        shutil.move(folder, next(p for n in count(1) if not (p := versions / str(n)).exists()))
-
-    def _restamp(self, folder: Path, old: HandIn, new: HandIn) -> None:
-        """The same work may have gained a due date or an extension since it was collected."""
-        both_guessed = old.timestamp_is_guess and new.timestamp_is_guess
-        file = folder / TIMESTAMP_FILE
-        set_by_hand = file.is_file() and file.read_bytes() != old.timestamp.encode()
-        if not (both_guessed or set_by_hand):
-            file.write_text(new.timestamp, encoding="utf-8")
-            old.timestamp, old.timestamp_is_guess = new.timestamp, new.timestamp_is_guess
-        old.late, old.upload, old.saved = new.late, new.upload, new.saved
+def _unpack(source: Path, table: Table | None, scratch: Path) -> list[File]:
+    cells = {cell for row in table.rows for cell in row.cells} if table else set()
+    names = list({word for cell in cells for word in cell.replace(",", " ").split()})
+    try:
+        return Unpacker.for_class(scratch, names).unpack(source, progress=True)
+    except CourseError as error:
+        raise CourseError(
+            f"{source.name} was refused: {error.message}. Nothing was collected. Download it "
+            "again, or unpack it, take out what is at fault and collect the folder."
+        ) from error
 
 
-def _recency(hand_in: HandIn) -> tuple[int, str]:
-    return hand_in.upload, hand_in.saved
+def _place(found: Sorted, versions: Versions, result: Collected, zone: tzinfo | None) -> None:
+    for student, (*earlier, latest) in found.attempts.items():
+        hand_in = _describe(latest, result.due, zone)
+        result.outcomes[student] = versions.place(student, latest.work, hand_in)
+        result.notes += [(student, note) for note in _check(latest.work)]
+        for attempt in earlier:
+            versions.place(student, attempt.work, _describe(attempt, result.due, zone))
+        if earlier and result.outcomes[student] != OLDER:
+            result.notes.append((student, f"handed in {len(earlier) + 1} times; the last counts"))
 
 
-def _describe(work: Work, seconds_late: int, participant: str, due: datetime | None) -> HandIn:
-    """The LMS's word on lateness becomes the timestamp that nbgrader compares with its due date."""
-    time = _own_time(work) or ON_TIME
-    if seconds_late:
-        now = datetime.now(UTC).replace(tzinfo=None, microsecond=0)
-        time = due + timedelta(seconds=seconds_late) if due else now
-    late, is_guess = seconds_late > 0 or bool(due and time > due), seconds_late > 0 and not due
-    stamp = f"{time} UTC"
-    return HandIn(work.digest(), work.upload, work.saved, late, stamp, is_guess, participant)
+def _describe(attempt: Attempt, due: datetime | None, zone: tzinfo | None) -> HandIn:
+    """Work that is simply on time gets no timestamp, as the download does not say when it came."""
+    owners, time = attempt.owners, _own_time(attempt.work)
+    hand_in = HandIn(attempt.work.digest(), max(owner.upload for owner in owners), attempt.saved)
+    replies = [owner.reply_as for owner in owners if owner.reply_as]
+    hand_in.reply_as = max(replies, key=_suits_feedback, default="")
+    if clock := owners[0].clock:
+        hand_in.upload, hand_in.zone_is_unknown = int(f"{clock:%Y%m%d%H%M%S}"), zone is None
+        time = clock.replace(tzinfo=zone or UTC).astimezone(UTC).replace(tzinfo=None)
+    elif delays := [owner.delay for owner in owners if owner.delay]:
+        delay = max(delays, key=lambda each: (each.least, each.most is None))
+        hand_in.delay, hand_in.late = replace(delay, due=str(due or "")), delay.least > 0
+        time = due + timedelta(seconds=delay.least) if due and hand_in.late else None
+    hand_in.timestamp = f"{time} UTC" if time else ""
+    hand_in.late |= bool(due and time and time > due and not hand_in.zone_is_unknown)
+    return hand_in
+
+
+def _suits_feedback(name: str) -> tuple[bool, bool]:
+    return name.lower().endswith(".ipynb"), name.lower().endswith(".zip")
 
 
 def _own_time(work: Work) -> datetime | None:
@@ -160,19 +121,20 @@ def _own_time(work: Work) -> datetime | None:
 
 def _check(work: Work) -> list[str]:
     notes = []
-    if not any(name.endswith(".ipynb") for name in work.files):
-        notes.append(f"no .ipynb file, only {', '.join(work.files)}")
+    if not work.notebooks:
+        notes.append(f"no .ipynb file, only {', '.join(list(work.files)[:5])}")
     if TIMESTAMP_FILE in work.files and _own_time(work) is None:
         notes.append(f"{TIMESTAMP_FILE} does not hold a time")
     return notes
 
 
-def _enrol_and_find_due_date(
-    course: Course, assignment: str, roster: Roster | None
-) -> datetime | None:
+def _record_roster(course: Course, assignment: str, roster: Roster, collection: Collection) -> None:
     people = []
-    for student in roster.students if roster else []:
+    for student in roster.students:
         last, _, first = student.name.partition(", ")
         people.append(Person(student.id, last, first, student.email))
     enrol(course, people)
-    return due_date(course, assignment)
+    present = set(course.students(assignment))
+    collection.names |= {student.id: student.name for student in roster.students}
+    collection.participants |= lms_of(roster.table).participants(roster)
+    collection.missing = [student.id for student in roster.students if student.id not in present]

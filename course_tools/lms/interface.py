@@ -1,71 +1,104 @@
 """What differs from one LMS to the next. Each has one file, with one subclass of `Lms`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 
 from course_lib.data.tables import Row, Table
 from course_tools.lms.roster import Roster, Student
+from course_tools.lms.titles import column_for
+from course_tools.submissions.collection import PERHAPS_LATE, Collection, Delay
+
+Parts = tuple[str, ...]  # a path
+RECEIPT = (".receipt.txt",)  # the LMS's own note on a hand-in: kept, but hidden from grading
 
 
-class Unplaced(Exception):
-    """Why a file belongs to nobody, or not certainly to one student."""
+@dataclass(frozen=True)
+class Download:
+    """The names in a download, and all that helps to read them."""
+
+    paths: list[Parts]
+    roster: Roster | None
+    assignments: list[str]  # the course's, with the one that is being collected first
+    due: datetime | None
 
 
 @dataclass(frozen=True)
 class Owner:
+    """A student whose work a file is, and what the LMS says about it."""
+
     student: str  # the id
-    filename: str  # as the student called it
-    lms: "Lms"  # the one that named the file
-    late: bool = False
+    path: Parts  # as the student called it
+    delay: Delay | None = None
+    clock: datetime | None = None  # when it came, in the LMS's time zone; one for each attempt
     upload: int = 0  # a number that rises with time
+    reply_as: str = ""
+    remark: str = ""
 
 
 @dataclass(frozen=True)
-class Arrival:
-    """What the LMS says about when a student's work came."""
+class Unplaced:
+    """A file that belongs to nobody, or not certainly to one student."""
 
-    seconds_late: int = 0
-    participant: str = ""  # its number for the student in this assignment only
-    remarks: list[str] = field(default_factory=list)
+    why: str
+    path: Parts  # as the student called it
+    candidates: Sequence[Student] = ()
+    delay: Delay | None = PERHAPS_LATE
+
+
+Placing = list[Owner] | Unplaced  # several owners are a group; none, a file that is not work
 
 
 class Lms(ABC):
     name: str
-    trusts_timestamp_file = False
-    late_advice = ""
+    titles: tuple[str, ...] = ()  # of columns, which show where its sheet's header is
+    gives_times = True  # if not, a timestamp.txt among the files is believed
+    caps_marks = False  # whether it refuses a mark above the maximum
+    feedback_advice = ""
 
     @abstractmethod
     def wrote(self, table: Table) -> bool:
         """Whether this is its sheet of marks."""
 
     @abstractmethod
-    def students(self, table: Table) -> Iterator[Student]: ...
+    def students(self, table: Table, labels: Sequence[str]) -> Iterator[Student]:
+        """`labels` are the names of the students' files and folders."""
 
     @abstractmethod
-    def owner(self, parts: tuple[str, ...], roster: Roster | None) -> Owner | None:
-        """Whose file this is, or None if the LMS does not name files so. May raise `Unplaced`."""
+    def place(self, download: Download) -> Iterator[tuple[Parts, Placing]]:
+        """Whose each file is, for the files that are named as this LMS names them."""
 
-    def arrival(self, roster: Roster, student: Student, due: datetime | None) -> Arrival:
-        return Arrival()
+    def roster_of(self, download: Download) -> Roster | None:
+        """The roster, if it is this LMS's own."""
+        return download.roster if download.roster and self.wrote(download.roster.table) else None
 
-    @abstractmethod
+    def participants(self, roster: Roster) -> dict[str, str]:
+        """By student id, if each assignment numbers the students anew."""
+        return {}
+
     def mark_column(self, table: Table, assignment: str) -> int:
         """One past the last column, if it has to be added."""
-
-    def maximum(self, table: Table, column: int) -> str:
-        """What the column's marks are out of, as written."""
-        row = self.row_of_maxima(table)
-        return row[column] if row else ""
-
-    def row_of_maxima(self, table: Table) -> Row | None:
-        return None
+        return column_for(table, self.short_titles(table), assignment)
 
     def short_titles(self, table: Table) -> dict[int, str]:
         """The assignments' columns, without what the LMS adds to their titles."""
         return {}
 
-    def participant(self, student: Student) -> str:
-        """The student's number, if each assignment has its own numbers."""
+    def maximum(self, table: Table, column: int) -> str:
+        """What the column's marks are out of, as written."""
         return ""
+
+    def row_of_maxima(self, table: Table) -> Row | None:
+        return None
+
+    def comment_column(self, table: Table) -> int | None:
+        return None
+
+    def columns_to_upload(self, table: Table) -> Sequence[int]:
+        """Besides the marks. Any other would undo what has changed in the LMS since."""
+        return range(len(table.header.cells))
+
+    def feedback_names(self, collection: Collection, assignment: str) -> dict[str, str]:
+        """By student id, the name in the one zip that it hands out. The ending says the kind."""
+        return {}

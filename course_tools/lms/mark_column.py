@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from course_lib.data.numerals import read_number
 from course_lib.data.tables import Table, fold
 from course_tools.errors import CourseError
-from course_tools.lms.roster import WHO_COLUMNS, Roster
+from course_tools.lms.roster import WHO_COLUMNS
 from course_tools.lms.systems import lms_of
 
 
@@ -18,17 +18,15 @@ class MarkColumn:
     decimal: str
 
 
-def find_mark_column(roster: Roster, assignment: str, title: str | None) -> MarkColumn:
-    table = roster.table
-    if title:
-        index = _titled(table, title)
-        if fold(title) in map(fold, WHO_COLUMNS):
-            raise CourseError(f"{title!r} says who a student is. Give --column the one for marks.")
-    else:
-        index = lms_of(table).mark_column(table, assignment)
-
-    written = lms_of(table).maximum(table, index)
-    decimal = _decimal_mark(table, [written, *(row[index] for row in table.rows)])
+def find_mark_column(table: Table, assignment: str, title: str | None) -> MarkColumn:
+    lms = lms_of(table)
+    index = _titled(table, title) if title else lms.mark_column(table, assignment)
+    if title and fold(title) in map(fold, WHO_COLUMNS):
+        raise CourseError(f"{title!r} says who a student is. Give --column the one for marks.")
+    written = lms.maximum(table, index)
+    # A mark of 1,000 may have either kind of comma, so it has no say.
+    marks = [row[index] for row in table.rows if not re.search(r"[.,]\d{3}$", row[index])]
+    decimal = _decimal_mark(table, [written, *marks])
     number = read_number(written, decimal)
     if written and number is None:
         raise CourseError(
@@ -43,9 +41,8 @@ def _titled(table: Table, title: str) -> int:
     exact = table.find(title)
     if exact is not None:
         return exact
-    found = [
-        i for i, name in lms_of(table).short_titles(table).items() if fold(name) == fold(title)
-    ]
+    short_titles = lms_of(table).short_titles(table)
+    found = [index for index, name in short_titles.items() if fold(name) == fold(title)]
     if len(found) != 1:
         raise CourseError(
             f"{table.name} has no one column called {title!r}. "

@@ -2,8 +2,8 @@
 
 import contextlib
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
 import dateutil.parser
@@ -11,7 +11,8 @@ import dateutil.parser
 from course_lib.data.numerals import decimal_marks
 from course_lib.data.tables import Row, Table
 from course_tools.errors import CourseError
-from course_tools.lms.interface import Arrival, Lms, Owner, Unplaced
+from course_tools.lms.durations import HOUR, read_duration
+from course_tools.lms.interface import Download, Lms, Owner, Parts, Placing, Unplaced
 from course_tools.lms.roster import (
     EMAIL,
     EMAIL_COLUMNS,
@@ -20,42 +21,85 @@ from course_tools.lms.roster import (
     Roster,
     Student,
     bad_row,
-    cell_of,
+    name_key,
     safe_id,
+    words_in,
 )
+from course_tools.submissions.collection import LATE, ON_TIME, PERHAPS_LATE, Collection, Delay
 
-MOODLE = re.compile(r"(?P<name>.*?)_(?P<number>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
+FOLDER = re.compile(r"(?P<name>.*?)(?:_(?P<number>\d+))?_assignsubmission_[a-z]+_?(?P<file>.*)")
 PARTICIPANT = re.compile(r"\D+(\d+)")  # "Participant 501", in the site's language
-FURTHEST_AHEAD_OF_UTC = timedelta(hours=14)
-SECONDS_IN = {"year": 365 * 86_400, "day": 86_400, "hour": 3_600, "min": 60, "sec": 1}
+STATUS_TITLES = [
+    *("Status", "Statut", "Estado", "Estat", "Stato", "Stav", "Stan", "Tila", "Durum", "Állapot"),
+    *("Статус", "ステータス", "状态", "狀態", "상태", "Trạng thái", "الحالة"),
+]
 YEAR = re.compile(r"\d{4}")
+MINUTE = re.compile(r"\d{4}\D.*(?<!\d)\d\d?[:.h時] ?(\d\d)(?!\d)")  # in a date and time
+FURTHEST_AHEAD_OF_UTC = timedelta(hours=14)
 
 
 class Moodle(Lms):
     name = "Moodle"
+    titles = ("Identifier", "Grade", "Status", "フルネーム")
+    caps_marks = True
+    feedback_advice = (
+        'Upload the marks first, and then give it to "Upload multiple feedback files in a zip". '
+        "In the other order, Moodle ignores the marks."
+    )
 
     def wrote(self, table: Table) -> bool:
-        return table.find("Identifier") is not None or _is_translated_moodle(table)
+        """In another language, a worksheet is known by its first column: a word and a number."""
+        if table.find("Identifier") is not None:
+            return True
+        words = {row[0].rstrip("0123456789") for row in table.rows}
+        numbered = all(PARTICIPANT.fullmatch(row[0]) for row in table.rows)
+        if not numbered or len(words) != 1 or len(table.header.cells) < 6:
+            return False
+        # A plain list can look the same, with ids such as s01. Moodle's own title is often "ID".
+        word, grade = words.pop(), _grade_column(table)
+        if grade and (not word.isascii() or not table.rows[0][grade + 1].isdigit()):
+            return True
+        has_plain_ids = table.find(*ID_COLUMNS) == 0 and len(word) < len("Teilnehmer")
+        return not has_plain_ids and table.find(*NAME_COLUMNS, "first name", "last name") is None
 
-    def students(self, table: Table) -> Iterator[Student]:
-        return _moodle_students(table)
+    def students(self, table: Table, labels: Sequence[str]) -> Iterator[Student]:
+        """The participant number changes with each assignment, so the id is the e-mail address."""
+        sheet = Worksheet(table)
 
-    def owner(self, parts: tuple[str, ...], roster: Roster | None) -> Owner | None:
-        for depth, part in enumerate(parts, start=1):
-            if match := MOODLE.fullmatch(part):
-                filename = match["file"] if depth == len(parts) else parts[-1]
-                return Owner(_moodle_student(self, match, roster).id, filename, self)
-        return None
+        def logins(row: Row) -> list[str]:
+            columns = [sheet.email, *sheet.logins, sheet.name]
+            return [" ".join(text.lower().split()) for text in _cells(row, *columns) if text]
 
-    def arrival(self, roster: Roster, student: Student, due: datetime | None) -> Arrival:
-        seconds = moodle_seconds_late(roster, student)
-        return Arrival(seconds, student.number, moodle_remarks(roster, student, due))
+        uses = Counter(login for row in table.rows for login in set(logins(row)))
+        for row in table.rows:
+            identifier, name, email = _cells(row, sheet.identifier, sheet.name, sheet.email)
+            if not (match := PARTICIPANT.fullmatch(identifier)):
+                raise bad_row(table, row, f"{identifier!r} is not like 'Participant 501'")
+            # With nothing else to tell two students apart, the number must do, for this assignment.
+            unique = (login for login in logins(row) if uses[login] == 1)
+            student_id = safe_id(next(unique, f"participant-{match[1]}"))
+            yield Student(student_id, name or identifier, row, match[1], email, tuple(logins(row)))
+
+    def place(self, download: Download) -> Iterator[tuple[Parts, Placing]]:
+        roster = self.roster_of(download)
+        folders = Folders(roster, download.due) if roster else None
+        for path in download.paths:
+            for depth, part in enumerate(path, start=1):
+                if match := FOLDER.fullmatch(part):
+                    own = path[depth:] or (match["file"],)
+                    why = (
+                        "it is from Moodle, so --roster must be the assignment's grading worksheet"
+                    )
+                    yield path, folders.place(match, own) if folders else Unplaced(why, own)
+                    break
+
+    def participants(self, roster: Roster) -> dict[str, str]:
+        return {student.id: student.number for student in roster.students}
 
     def mark_column(self, table: Table, assignment: str) -> int:
-        return _moodle_column(table)
-
-    def participant(self, student: Student) -> str:
-        return student.number
+        if (column := _grade_column(table)) is None:
+            raise CourseError(f"{table.name} has no column called Grade. Name it with --column.")
+        return column
 
     def maximum(self, table: Table, column: int) -> str:
         if table.find("Scale") is not None:
@@ -72,69 +116,137 @@ class Moodle(Lms):
             )
         return next(iter(maxima), "")
 
+    def comment_column(self, table: Table) -> int | None:
+        if table.find("Identifier") is not None:
+            return table.find("Feedback comments")
+        last = len(table.header.cells) - 1  # it follows the date of the grade
+        return last if _holds_dates(table, last - 1) and not _holds_dates(table, last) else None
 
-def _is_translated_moodle(table: Table) -> bool:
-    """A worksheet in another language is known by its first column: one word and a number."""
-    words = {row[0].rstrip("0123456789") for row in table.rows}
-    numbered = all(PARTICIPANT.fullmatch(row[0]) for row in table.rows)
-    if not numbered or len(words) != 1 or len(table.header.cells) < 6:
-        return False
-    # A plain list can look the same, with ids such as s01. German Moodle's title is "ID" too.
-    has_plain_ids = table.find(*ID_COLUMNS) == 0 and len(words.pop()) < len("Teilnehmer")
-    return not has_plain_ids and table.find(*NAME_COLUMNS, "first name", "last name") is None
-
-
-def _moodle_students(table: Table) -> Iterator[Student]:
-    """The participant number changes with each assignment, so the id is the e-mail address."""
-    identifier, name_column = table.find("Identifier"), table.find("Full name")
-    if identifier is None:
-        identifier, name_column = 0, 1
-    email_column = table.find(*EMAIL_COLUMNS)
-    if email_column is None:
-        email_column = _column_of_addresses(table)
-
-    def text(row: Row, column: int | None) -> str:
-        return "" if column is None else row[column]
-
-    def labels(row: Row) -> list[str]:
-        logins = [cell_of(table, row, title) for title in ID_COLUMNS]
-        found = [text(row, email_column), *logins, text(row, name_column)]
-        return [" ".join(label.lower().split()) for label in found if label]
-
-    uses = Counter(label for row in table.rows for label in set(labels(row)))
-    for row in table.rows:
-        match = PARTICIPANT.fullmatch(row[identifier])
-        if not match:
-            raise bad_row(table, row, f"{row[identifier]!r} is not like 'Participant 501'")
-        # With nothing else to tell two students apart, the number must do, for this assignment.
-        unique = (label for label in labels(row) if uses[label] == 1)
-        student_id = safe_id(next(unique, f"participant-{match[1]}"))
-        name, email = text(row, name_column) or row[identifier], text(row, email_column)
-        yield Student(student_id, name, row, match[1], email, tuple(labels(row)))
+    def feedback_names(self, collection: Collection, assignment: str) -> dict[str, str]:
+        # Moodle reads the number after the first underscore, and ignores the name before it.
+        return {
+            student: f"Participant_{number}_assignsubmission_file_/{assignment}.html"
+            for student, number in collection.participants.items()
+        }
 
 
-def _column_of_addresses(table: Table) -> int | None:
-    for column in range(len(table.header.cells)):
-        cells = [row[column] for row in table.rows if row[column]]
-        if 2 * len(cells) > len(table.rows) and all(map(EMAIL.fullmatch, cells)):
-            return column
-    return None
+class Worksheet:
+    """Where the columns are. Their order is the same in every language:
+
+    identifier, [name, address and so on], status, [group], [marker], grade, maximum, ...
+    """
+
+    def __init__(self, table: Table) -> None:
+        in_english = table.find("Identifier") is not None
+        grade = _grade_column(table) or len(table.header.cells)
+        self.identifier = table.find("Identifier") or 0
+        self.logins = [c for c in map(table.find, ID_COLUMNS) if c not in (None, self.identifier)]
+        self.email = table.find(*EMAIL_COLUMNS) or _column_of_addresses(table)
+        self.status = table.find(*STATUS_TITLES)
+        if self.status is None and not in_english:
+            parted = (c for c in range(1, grade) if any(" - " in row[c] for row in table.rows))
+            self.status = next(parted, grade - 1)
+        if in_english:
+            self.name, self.group = table.find("Full name"), table.find("Group")
+            self.time = table.find("Last modified (submission)")
+        else:
+            after = (self.status or 0) + 1
+            self.name, self.group = None if after == 2 else 1, after if after < grade else None
+            columns = range(grade, len(table.header.cells))
+            self.time = next((c for c in columns if _holds_dates(table, c)), None)
 
 
-def _moodle_student(lms: Lms, match: re.Match[str], roster: Roster | None) -> Student:
-    if roster is None or not lms.wrote(roster.table):
-        raise Unplaced("it is from Moodle, so --roster must be the assignment's grading worksheet")
-    student = roster.by_number.get(match["number"])
-    namesakes = roster.called(match["name"])
-    if student is None or (namesakes and student not in namesakes):
-        raise Unplaced(
-            "the worksheet does not give its participant number to this student; "
+class Folders:
+    """Says whose work is in each folder of a download."""
+
+    def __init__(self, roster: Roster, due: datetime | None) -> None:
+        self.roster, self.due, self.sheet = roster, due, Worksheet(roster.table)
+        self.groups: dict[str, list[Student]] = defaultdict(list)
+        for student in roster.students:
+            if group := self._group(student):
+                self.groups[_as_folder(group)].append(student)
+
+    def place(self, match: re.Match[str], path: Parts) -> Placing:
+        if members := self.groups.get(_as_folder(match["name"])):  # the number is the group's
+            if not match["number"] or len(set(map(self._group, members))) > 1:
+                return Unplaced("it is not certainly one group's work", path, members)
+            return [self._owner(member, path) for member in members]
+        student, namesakes = (
+            self.roster.by_number.get(match["number"]),
+            self.roster.called(match["name"]),
+        )
+        if student and (
+            student in namesakes if namesakes else self._could_be(student, match["name"])
+        ):
+            return [self._owner(student, path)]
+        why = (
+            "the worksheet has no such group, and does not give its number to this student; "
             "each assignment has a worksheet of its own"
         )
-    return student
+        return Unplaced(why, path, namesakes)
+
+    def _group(self, student: Student) -> str:
+        return _cells(student.row, self.sheet.group)[0]
+
+    def _could_be(self, student: Student, name: str) -> bool:
+        """Whether a folder with the student's number and not quite their name is theirs."""
+        key, theirs = name_key(name), name_key(student.name)
+        if group := self._group(student):  # before version 4.1: a folder for each member
+            return key.endswith(theirs) or _as_folder(name).startswith(f"{_as_folder(group)}-")
+        is_blind = self.sheet.name is None or key in name_key(student.row[self.sheet.identifier])
+        is_garbled = not (self.roster.table.encoding.startswith("utf") or name.isascii())
+        is_alike = (
+            key in theirs or theirs in key or set(words_in(name)) & set(words_in(student.name))
+        )
+        return bool(is_blind or is_garbled or is_alike)
+
+    def _owner(self, student: Student, path: Parts) -> Owner:
+        status, time = _cells(student.row, self.sheet.status, self.sheet.time)
+        delay = _delay(status, time, self.due) if status else PERHAPS_LATE
+        remark = ""
+        if status.startswith("Draft"):
+            remark = "still a draft in Moodle, and collected all the same"
+        elif delay == ON_TIME and not YEAR.search(status) and _is_surely_after(time, self.due):
+            remark = f"handed in after your due date ({time}), but not late by Moodle's"
+        return Owner(student.id, path, delay, remark=remark)
 
 
-def _moodle_column(table: Table) -> int:
+def _delay(status: str, time: str, due: datetime | None) -> Delay:
+    """From a status such as "Submitted for grading - 2 days 3 hours late".
+
+    In any language, a number in the status that is no part of a date is a lateness.
+    """
+    parts = [part for part in status.split(" - ") if not re.search(r"\d{4}|early|overdue", part)]
+    said = next((part for part in parts if re.search(r"(?i)\d|\blate\b", part)), None)
+    if said is None:
+        return ON_TIME
+    if not (duration := read_duration(said)):
+        return LATE
+    least, precision = duration
+    # Moodle drops the minutes of "1 day 30 minutes". They are the same in nearly every time zone.
+    match = MINUTE.search(time) if precision == HOUR else None
+    if due and match and (minutes := (int(match[1]) - due.minute) % 60):
+        return Delay(least + 60 * minutes, least + 60 * minutes)
+    return Delay(least, least + precision - 1)
+
+
+def _is_surely_after(time: str, due: datetime | None) -> bool:
+    # Only a month in words is safe from the muddle of 01/02/2026. The time names no zone.
+    if due and YEAR.search(time) and re.search(r"[A-Za-z]{3}|^\d{4}-", time):
+        with contextlib.suppress(ValueError, OverflowError):
+            return dateutil.parser.parse(time, ignoretz=True) - FURTHEST_AHEAD_OF_UTC > due
+    return False
+
+
+def _as_folder(group: str) -> str:
+    return " ".join(re.sub(r"""[&<>"`|':\\/*?]""", "", group).replace("_", " ").split()).casefold()
+
+
+def _cells(row: Row, *columns: int | None) -> list[str]:
+    return ["" if column is None else row[column] for column in columns]
+
+
+def _grade_column(table: Table) -> int | None:
     if (grade := table.find("Grade")) is not None:
         return grade
     # In another language: the grade stands just before the maximum, which is one repeated number.
@@ -143,44 +255,17 @@ def _moodle_column(table: Table) -> int:
         grades = [row[index] for row in table.rows]
         if len(maxima) == 1 and all(maxima) and decimal_marks([*maxima, *grades]):
             return index
-    raise CourseError(f"{table.name} has no column called Grade. Name the column with --column.")
+    return None
 
 
-def moodle_seconds_late(roster: Roster, student: Student) -> int:
-    """From a status such as "Submitted for grading - 2 days 3 hours late". 0 if on time.
-
-    In any language, a number in the status that is no part of a date is a lateness.
-    """
-    for part in _status(roster, student).split(" - "):
-        says_late = re.search(r"(?i)\blate\b", part) or re.search(r"\d", part)
-        if says_late and not YEAR.search(part) and not re.search("early|overdue", part):
-            amounts = re.findall(rf"(\d+) ({'|'.join(SECONDS_IN)})", part)
-            in_english = "late" in part
-            return max(1, sum(int(n) * SECONDS_IN[unit] for n, unit in amounts if in_english))
-    return 0
+def _holds_dates(table: Table, column: int) -> bool:
+    cells = (row[column] for row in table.rows)
+    return all(cell == "-" or (len(cell) < 80 and MINUTE.search(cell)) for cell in cells)
 
 
-def moodle_remarks(roster: Roster, student: Student, due: datetime | None) -> list[str]:
-    """What costs the student nothing, but the instructor may want to know."""
-    status = _status(roster, student)
-    if status.startswith("Draft"):
-        return ["still a draft in Moodle, and collected all the same"]
-    column = roster.table.find("Last modified (submission)")
-    written = "" if column is None else student.row[column]
-    # Only a month in words is safe from the muddle of 01/02/2026.
-    in_full = YEAR.search(written) and re.search(r"[A-Za-z]{3}|^\d{4}-", written)
-    if due and in_full and not YEAR.search(status) and not moodle_seconds_late(roster, student):
-        with contextlib.suppress(ValueError, OverflowError):  # the time names no zone
-            if dateutil.parser.parse(written, ignoretz=True) - FURTHEST_AHEAD_OF_UTC > due:
-                return [f"handed in after your due date ({written}), but not late by Moodle's"]
-    return []
-
-
-def _status(roster: Roster, student: Student) -> str:
-    column = roster.table.find("Status")
-    if column is not None:
-        return student.row[column]
-    if roster.table.find("Identifier") is not None:
-        return ""
-    # In another language: the status comes soon after the name, and has parts joined by dashes.
-    return next((cell for cell in student.row.cells[2:5] if " - " in cell), "")
+def _column_of_addresses(table: Table) -> int | None:
+    for column in range(len(table.header.cells)):
+        cells = [row[column] for row in table.rows if row[column]]
+        if 2 * len(cells) > len(table.rows) and all(map(EMAIL.fullmatch, cells)):
+            return column
+    return None

@@ -1,22 +1,30 @@
-"""The students in an LMS's own sheet: Canvas's gradebook, Moodle's worksheet or a plain list."""
+"""The students in a sheet, and which of them the name of a file or folder means."""
 
 import hashlib
 import re
 import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from course_lib.data.tables import Row, Table
 from course_tools.errors import CourseError
 
 ID_COLUMNS = ["id", "student id", "username", "login", "SIS Login ID", "SIS User ID", "ID number"]
 EMAIL_COLUMNS = ["email", "email address", "e-mail"]
-NAME_COLUMNS = ["Student", "Full name", "name"]
-WHO_COLUMNS = [*ID_COLUMNS, *EMAIL_COLUMNS, *NAME_COLUMNS, "Section", "Identifier"]
+NAME_COLUMNS = ["Student", "Full name", "name", "姓名", "氏名", "이름", "ФИО"]
+WHO_COLUMNS = [*ID_COLUMNS, *EMAIL_COLUMNS, *NAME_COLUMNS, "Section", "Identifier", "OrgDefinedId"]
 EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
+ALPHABETIC = r"0-9a-z\u00df-\u052f\u1e00-\u1fff"  # scripts that put spaces between words
+WORD = re.compile(rf"[{ALPHABETIC}]+|[^\W_{ALPHABETIC}]+")
+MOST_WORDS = 8  # in a login or a name
+
+Words = tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Student:
     id: str  # nbgrader's id: the same in every assignment
     name: str
@@ -24,6 +32,15 @@ class Student:
     number: str = ""  # what the LMS calls the student in the file names of this download
     email: str = ""
     logins: tuple[str, ...] = ()
+
+    @property
+    def all_logins(self) -> set[str]:
+        return {self.id, self.email, self.email.partition("@")[0], *self.logins} - {""}
+
+    @property
+    def name_both_ways(self) -> list[str]:
+        last, _, first = self.name.partition(",")
+        return [f"{last}{first}", f"{first} {last}".strip()]
 
 
 @dataclass(frozen=True)
@@ -35,27 +52,70 @@ class Roster:
     def by_number(self) -> dict[str, Student]:
         return {student.number: student for student in self.students if student.number}
 
+    def with_login(self, login: str) -> list[Student]:
+        return self._by_login.get(login.casefold(), [])
+
+    def with_name(self, name: str) -> list[Student]:
+        """A name may have lost all its accents, but one with other accents is another name."""
+        return [
+            student
+            for student in self._by_name.get(name_key(name), [])
+            if name.isascii()
+            or student.name.isascii()
+            or _letters(name) in map(_letters, student.name_both_ways)
+        ]
+
     def called(self, label: str) -> list[Student]:
-        """Those whom a folder's name could mean: by id, login or address, and else by name."""
-        return self._by_login.get(label.casefold()) or self._by_name.get(name_key(label), [])
+        """Those whom the whole label could mean: by id, login or address, and else by name."""
+        return self.with_login(label) or self.with_name(label)
+
+    def mentioned(self, label: str) -> list[Student]:
+        """As `called`, or else those whose id or login is a word of it: 2024001_张三."""
+        if students := self.called(label):
+            return students
+        words = words_in(label)
+        runs = list(runs_in(words))
+        named = [each for a, b in runs for each in self.with_name(" ".join(words[a:b]))]
+        hits = [(a, b) for a, b in runs if words[a:b] in self._by_words]
+        found = [
+            student
+            for a, b in hits
+            if not any(c <= a and b <= d and (c, d) != (a, b) for c, d in hits)  # ann in ann.lee
+            for student in self._by_words[words[a:b]]
+            if student in named or is_distinctive(words[a:b], at_start=a == 0)
+        ]
+        # One student's id with another's name is a slip in one of the two.
+        others = [] if not found or set(found) & set(named) else named
+        return list(dict.fromkeys(found + others))
 
     @cached_property
     def _by_login(self) -> dict[str, list[Student]]:
-        index: dict[str, list[Student]] = {}
-        for student in self.students:
-            labels = [student.id, student.email, student.email.partition("@")[0], *student.logins]
-            for label in {label.casefold() for label in labels if label}:
-                index.setdefault(label, []).append(student)
-        return index
+        return _index((x.casefold(), each) for each in self.students for x in each.all_logins)
+
+    @cached_property
+    def _by_words(self) -> dict[Words, list[Student]]:
+        return _index((words_in(x), each) for each in self.students for x in each.all_logins)
 
     @cached_property
     def _by_name(self) -> dict[str, list[Student]]:
-        index: dict[str, list[Student]] = {}
-        for student in self.students:
-            last, _, first = student.name.partition(",")
-            for key in {name_key(last + first), name_key(first + last)} - {""}:
-                index.setdefault(key, []).append(student)
-        return index
+        named = [each for each in self.students if each.name not in each.all_logins]
+        return _index((name_key(x), each) for each in named for x in each.name_both_ways)
+
+
+def words_in(label: str) -> Words:
+    return tuple(WORD.findall(unicodedata.normalize("NFKC", label).casefold()))
+
+
+def runs_in(words: Words) -> Iterator[tuple[int, int]]:
+    for start in range(len(words)):
+        for end in range(start + 1, min(start + MOST_WORDS, len(words)) + 1):
+            yield start, end
+
+
+def is_distinctive(words: Words, at_start: bool) -> bool:
+    """Whether these would hardly be in a file's name by chance, as the 2 of "copy (2)" is."""
+    text = "".join(words)
+    return len(text) >= (5 if text.isdigit() and not at_start else 3)
 
 
 def name_key(name: str) -> str:
@@ -72,23 +132,30 @@ def safe_id(label: str) -> str:
     return f"{safe.replace('.', '-') or 'student'}-{hashlib.sha256(label.encode()).hexdigest()[:8]}"
 
 
-def refuse_repeats(roster: Roster) -> None:
-    seen: dict[str, Student] = {}
-    for student in roster.students:
-        first = seen.setdefault(student.number or student.id.casefold(), student)
-        if first is not student:
-            raise CourseError(
-                f"{roster.table.name}: rows {first.row.number} and {student.row.number} have the "
-                f"same id, {student.number or student.id}. Delete or correct one of them."
-            )
-
-
 def cell_of(table: Table, row: Row, *titles: str) -> str:
     column = table.find(*titles)
     return "" if column is None else row[column]
+
+
+def last_first(table: Table, row: Row) -> str:
+    parts = [cell_of(table, row, "last name", "surname"), cell_of(table, row, "first name")]
+    return ", ".join(filter(None, parts))
 
 
 def bad_row(table: Table, row: Row, problem: str) -> CourseError:
     return CourseError(
         f"{table.name}, row {row.number}: {problem}. Correct the row, or export the sheet again."
     )
+
+
+def _letters(name: str) -> str:
+    decomposed = unicodedata.normalize("NFKD", name.casefold())
+    return "".join(char for char in decomposed if unicodedata.category(char)[0] in "LMN")
+
+
+def _index(pairs: Iterable[tuple[Any, Student]]) -> dict[Any, list[Student]]:
+    index = defaultdict(list)
+    for key, student in dict.fromkeys(pairs):
+        if key:
+            index[key].append(student)
+    return dict(index)

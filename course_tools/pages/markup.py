@@ -27,7 +27,7 @@ MATHML = {
 }
 MATHML_ATTRIBUTES = {
     *("display", "displaystyle", "mathvariant", "stretchy", "fence", "form", "accent"),
-    *("movablelimits", "linethickness", "columnalign", "width", "lspace", "rspace"),
+    *("movablelimits", "linethickness", "columnalign", "width", "lspace", "rspace", "alttext"),
 }
 
 
@@ -80,6 +80,7 @@ def _maths(tex: str, display: bool) -> str:
         if not any(each.get("linebreak") for each in formula.iter()):  # browsers join such lines
             for element in formula.iter():
                 element.text = html.unescape(element.text or "")  # it leaves entities in the text
+            formula.set("alttext", tex)
             return ElementTree.tostring(formula, encoding="unicode", short_empty_elements=False)
     return as_typed
 

@@ -3,32 +3,65 @@
 import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 from course_tools.course import Course
+from course_tools.errors import CourseError
 from course_tools.files import write_whole
+
+FORMAT = 2
+
+
+@dataclass(frozen=True)
+class Delay:
+    """How many seconds late the LMS says that work is. It seldom says exactly."""
+
+    least: float
+    most: float | None  # None if there is no telling
+    due: str = ""  # the course's due date when it said so
+
+
+ON_TIME, LATE, PERHAPS_LATE = Delay(0, 0), Delay(1, None), Delay(0, None)
 
 
 @dataclass
 class HandIn:
     """The version of a student's work that was last put into submitted/."""
 
-    digest: str  # of its files as they came, so a repair by hand is not taken for another version
-    upload: int
-    saved: str
-    late: bool
-    timestamp: str
-    timestamp_is_guess: bool  # late, when there was no due date to count from
-    participant: str  # Moodle's number for the student in this assignment
+    digest: str = ""  # of its files as they came, so a repair by hand is not another version
+    upload: int = 0
+    saved: str = ""
+    late: bool = False
+    timestamp: str = ""  # what we wrote into timestamp.txt. Anything else there is a person's word
+    delay: Delay | None = None  # None if the timestamp says it
+    given_delay: Delay | None = None  # of a file that a person added, which may be the later
+    zone_is_unknown: bool = False  # the timestamp is the time on the LMS's clock
+    reply_as: str = ""  # the name under which the LMS takes feedback on it
     earlier: list[str] = field(default_factory=list)  # the digests of the versions it replaced
+    format: int = FORMAT  # format 1 kept no subfolders
+    timestamp_is_guess: bool = False  # in format 1: late, with no due date to count from
+
+
+@dataclass
+class KeptFile:
+    """A file that could not be placed, and is kept in unplaced/<digest>/."""
+
+    digest: str
+    path: str  # the one that it would have in a student's folder
+    candidates: list[str]
+    delay: Delay | None
 
 
 @dataclass
 class Collection:
     names: dict[str, str] = field(default_factory=dict)  # of the whole roster, by student id
+    participants: dict[str, str] = field(default_factory=dict)  # numbers for this assignment only
     hand_ins: dict[str, HandIn] = field(default_factory=dict)
     missing: list[str] = field(default_factory=list)
     unplaced: dict[str, str] = field(default_factory=dict)  # why, by the file's name
+    kept: dict[str, KeptFile] = field(default_factory=dict)  # those, and the ones dealt with
     chosen: dict[str, str] = field(default_factory=dict)  # the file a person picked, by student id
+    format: int = FORMAT
 
     @property
     def late(self) -> list[str]:
@@ -47,11 +80,19 @@ def collected_folder(course: Course, assignment: str) -> Path:
 
 
 def read_collection(course: Course, assignment: str) -> Collection:
+    path = collected_folder(course, assignment) / "collection.json"
     try:
-        fields = json.loads((collected_folder(course, assignment) / "collection.json").read_bytes())
+        fields = json.loads(path.read_bytes())
     except FileNotFoundError:
         return Collection()
-    fields["hand_ins"] = {student: HandIn(**each) for student, each in fields["hand_ins"].items()}
+    except ValueError as error:
+        raise CourseError(f"{path} is damaged ({error}). Restore it from a backup.") from None
+    if "format" not in fields:
+        _upgrade_format_1(fields)
+    elif fields["format"] > FORMAT:
+        raise CourseError(f"{path} is from a newer version of the course. Upgrade the course.")
+    for key, kind in [("hand_ins", HandIn), ("kept", KeptFile)]:
+        fields[key] = {name: _with_delay(kind, each) for name, each in fields[key].items()}
     collection = Collection(**fields)
     present = set(course.students(assignment))  # work may have been put in by hand since
     collection.missing = [student for student in collection.missing if student not in present]
@@ -61,3 +102,16 @@ def read_collection(course: Course, assignment: str) -> Collection:
 def write_collection(course: Course, assignment: str, collection: Collection) -> None:
     path = collected_folder(course, assignment) / "collection.json"
     write_whole(path, json.dumps(asdict(collection), indent=1))
+
+
+def _with_delay(kind: type, fields: dict[str, Any]) -> Any:
+    delays = {key: Delay(**fields[key]) for key in ("delay", "given_delay") if fields.get(key)}
+    return kind(**fields | delays)
+
+
+def _upgrade_format_1(fields: dict[str, Any]) -> None:
+    fields.update(participants={}, kept={})
+    for student, hand_in in fields["hand_ins"].items():
+        hand_in.update(format=1)
+        if number := hand_in.pop("participant"):
+            fields["participants"][student] = number

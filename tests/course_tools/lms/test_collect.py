@@ -1,67 +1,15 @@
-import shutil
 import stat
 from datetime import datetime, timedelta
 from zipfile import ZipFile, ZipInfo
 
 import pytest
 from click.testing import CliRunner
-from lms_files import CANVAS, MOODLE_HEADER, TUESDAY, moodle_row, write_sheet, zipped
+from lms_course import DUE, PS1, PS2, collect, handed_in_at, set_due_date, versions, work
+from lms_files import CANVAS, MOODLE_HEADER, TUESDAY, moodle_row, zipped
 
 from course_tools.cli import main
-from course_tools.course import Course
-from course_tools.lms import download
+from course_tools.lms import unpacking
 from course_tools.submissions.collection import read_collection
-
-PS1, PS2 = "ps1_model_and_cost", "ps2_gradient_descent"
-DUE = datetime(2026, 10, 4, 23, 59)
-
-
-@pytest.fixture(scope="module")
-def template(module_course):
-    """Making a gradebook is slow, so it is done once."""
-    with module_course.gradebook():
-        return module_course.root
-
-
-@pytest.fixture
-def course(template, tmp_path, monkeypatch):
-    monkeypatch.chdir(shutil.copytree(template, tmp_path / "course"))
-    return Course.find()
-
-
-def collect(course, files, roster=CANVAS, assignment=PS1, status=0):
-    path = course.root / "download.zip"
-    path.write_bytes(files if isinstance(files, bytes) else zipped(files))
-    options = ["--roster", str(write_sheet(course.root / "roster.csv", roster))] if roster else []
-    result = CliRunner().invoke(
-        main, ["collect", assignment, str(path), *options], catch_exceptions=False
-    )
-    assert result.exit_code == status, result.output
-    return result.output
-
-
-def work(course, assignment=PS1):
-    return {
-        student: {
-            path.name: path.read_text()
-            for path in course.submitted(student, assignment).iterdir()
-            if path.name != "timestamp.txt"
-        }
-        for student in course.students(assignment)
-    }
-
-
-def versions(course):
-    return sorted(path.read_text() for path in (course.root / "collected").rglob("*.ipynb"))
-
-
-def handed_in_at(course, student):
-    return course.coursedir.get_existing_timestamp(str(course.submitted(student, PS1)))
-
-
-def set_due_date(course):
-    with course.gradebook() as gradebook:
-        gradebook.update_or_create_assignment(PS1, duedate=DUE)
 
 
 def test_a_canvas_download(course):
@@ -156,7 +104,7 @@ def test_plain_folders_on_disk_without_a_roster(course, tmp_path):
 @pytest.mark.parametrize(
     ("names", "message"),
     [
-        (["submissions/a_4401_1_x.ipynb", "submissions/b_4402_2_x.ipynb"], "Add --roster"),
+        (["submissions/a_4401_1_x.ipynb", "submissions/b_4402_2_x.ipynb"], "--roster must be"),
         ([f"{PS1}/{PS1}.ipynb"], "named after an assignment"),  # the handout, by mistake
     ],
 )
@@ -169,12 +117,12 @@ def test_a_students_own_zip_is_unpacked_and_a_bad_one_harms_nobody(course):
     output = collect(
         course,
         {
-            "a_4401_1_w.zip": zipped({"a/x.ipynb": "one", "b/X.ipynb": "also", "._x": "junk"}),
+            "a_4401_1_w.zip": zipped({"a/x.ipynb": "one", "A/X.ipynb": "also", "._x": "junk"}),
             "b_4402_2_w.zip": "cut short",
         },
     )
     assert work(course) == {
-        "4401": {"x.ipynb": "one", "X (2).ipynb": "also"},
+        "4401": {"a/x.ipynb": "one", "A/X (2).ipynb": "also"},
         "4402": {"w.zip": "cut short"},
     }
     assert "w.zip stays packed" in output
@@ -193,8 +141,8 @@ def test_only_canvas_late_work_is_after_the_due_date(course, due_date_first):
     forged = {"b_LATE_4402_3_timestamp.txt": "2020-01-01 00:00:00 UTC"}
     files = {"a_4401_1_x.ipynb": "", "b_LATE_4402_2_x.ipynb": "", **forged}
     assert ("no due date" in collect(course, files)) != due_date_first
-    assert handed_in_at(course, "4401") < datetime(2000, 1, 1)
-    assert handed_in_at(course, "4402") > datetime(2025, 1, 1)
+    assert handed_in_at(course, "4401") is None
+    assert read_collection(course, PS1).late == ["4402"]
     set_due_date(course)
     collect(course, files)
     assert handed_in_at(course, "4402") == DUE + timedelta(seconds=1)
@@ -204,7 +152,7 @@ def test_only_canvas_late_work_is_after_the_due_date(course, due_date_first):
     ("status", "when", "hours_late", "remark"),
     [
         ("Submitted for grading - 2 days 3 hours late - Graded", "-", 51, ""),
-        ("Zur Bewertung abgegeben - 2 Tage zu spät", "-", 1 / 3600, ""),
+        ("Zur Bewertung abgegeben - 2 Tage zu spät", "-", 48, ""),
         ("Submitted for grading", "Monday, 5 October 2026, 8:00 AM", 0, ""),  # in Tokyo, say
         # A student or a group can have a due date of their own, which the status does not mention.
         ("Submitted for grading", "Wednesday, 7 October 2026, 1:59 PM", 0, "not late by Moodle's"),
@@ -216,7 +164,7 @@ def test_moodle_lateness(course, status, when, hours_late, remark):
     set_due_date(course)
     roster = [MOODLE_HEADER, moodle_row(501, 1, status=status, when=when)]
     output = collect(course, {"S_501_assignsubmission_file/x.ipynb": ""}, roster)
-    late_by = max(timedelta(0), handed_in_at(course, "s01@example.org") - DUE)
+    late_by = (handed_in_at(course, "s01@example.org") or DUE) - DUE
     assert late_by == timedelta(hours=hours_late)
     assert bool(read_collection(course, PS1).late) == bool(hours_late)
     assert remark in output and ("Worth a look" in output) == bool(remark)
@@ -277,7 +225,7 @@ def test_work_put_in_by_hand_is_kept(course):
 )
 def test_a_refused_archive_changes_nothing(course, monkeypatch, files, limit, message):
     for name, value in limit.items():
-        monkeypatch.setattr(download, name, value)
+        monkeypatch.setattr(unpacking, name, value)
     before = set(course.root.parent.rglob("*"))
     output = collect(course, {"a_4401_1_x.ipynb": "fine", **files}, status=1)
     assert message in output and len(output.splitlines()) == 1

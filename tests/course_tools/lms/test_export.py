@@ -1,8 +1,9 @@
 """One small class goes from a download to marks; each test exports from its own copy."""
 
 import copy
+import re
 import shutil
-from datetime import datetime
+from datetime import datetime, timedelta
 from zipfile import ZipFile
 
 import nbformat
@@ -13,12 +14,19 @@ from lms_files import CANVAS, MOODLE_HEADER, moodle_row, read_sheet, write_sheet
 
 from course_tools.cli import main
 from course_tools.course import Course
+from course_tools.errors import CourseError
+from course_tools.gradebook.deadlines import grant_extension, say_how_late
+from course_tools.gradebook.reading import class_results
+from course_tools.gradebook.result import LATENESS, Why
+from course_tools.gradebook.students import set_due_date
 from course_tools.grading.batch import grade_class
 from course_tools.lms.importing import collect_download
+from course_tools.lms.unplaced import give_file
 from course_tools.pages.feedback import Feedback
 from course_tools.pages.report import write_report
 from course_tools.plugins.export import GradebookExport
 
+DAY = timedelta(days=1)
 MARKS = 6  # the column in CANVAS
 WORKSHEET = [MOODLE_HEADER, moodle_row(501, 11), moodle_row(502, 12)]
 
@@ -76,7 +84,7 @@ def edited(rows, *changes):
     return rows
 
 
-def marks(rows, column=MARKS):
+def marks(rows, column=-1):
     return [row[column] for row in rows[2:]]
 
 
@@ -96,9 +104,10 @@ def penalise(course, setting):
         {"encoding": "utf-16", "delimiter": "\t"},
     ],
 )
-def test_only_the_final_marks_change_the_bytes(course, how):
+def test_canvas_gets_the_final_marks_and_no_other_assignments(course, how):
     _, output = export(course, CANVAS, **how)
-    expected = edited(CANVAS, (2, MARKS, "6"), (3, MARKS, "2.5"))
+    filled = edited(CANVAS, (2, MARKS, "6"), (3, MARKS, "2.5"))
+    expected = [[*row[:5], row[MARKS]] for row in filled]  # a stale quiz would undo newer marks
     write_sheet(course.root / "expected.csv", expected, **how)
     assert (course.root / "out.csv").read_bytes() == (course.root / "expected.csv").read_bytes()
     for line in ["(4403): unreadable", "(4404): written answer", "(4405): nothing handed in"]:
@@ -131,7 +140,57 @@ def test_choosing_and_adding_a_column(course):
 
 
 def test_a_moodle_worksheet(course):
-    assert export(course, WORKSHEET)[0] == edited(WORKSHEET, (1, 4, "33.33"))
+    with course.gradebook() as gradebook:
+        comment = gradebook.find_comment("why", "small", "small", "s11@example.org")
+        comment.manual_comment = "Is x < 2?\n<b>See</b> 第3课"
+        gradebook.db.commit()
+    told = (
+        "Your answers earned 2 of 6 points.<br>Exercise 1: twice: 1 of 3.<br>"
+        "Exercise 2: why: 1 of 3. Is x &lt; 2? &lt;b&gt;See&lt;/b&gt; &#31532;3&#35838;"
+    )
+    for before, after in [("", told), ("Your answers earned 1", told), ("Mine", "Mine")]:
+        rows, _ = export(course, edited(WORKSHEET, (1, 9, before)), encoding="cp1252")
+        assert rows == edited(WORKSHEET, (1, 4, "33.33"), (1, 9, after))
+
+
+def test_extra_credit_is_capped_only_where_the_row_would_be_skipped(course):
+    with course.gradebook() as gradebook:
+        for student in ("4401", "s11@example.org"):
+            gradebook.find_grade("why", "small", "small", student).extra_credit = 4.4
+        gradebook.db.commit()
+    rows, output = export(course, WORKSHEET)
+    assert rows[1][4] == "100" and "106.67 is capped at 100" in output
+    assert marks(export(course, CANVAS)[0])[0] == "10.4"
+
+
+@pytest.mark.parametrize(
+    ("maximum", "delimiter", "expected"),
+    [("1,000", ",", "416.67"), ("1,000.00", ",", "416.67"), ("1.000,00", ";", "416,67")],
+)
+def test_a_maximum_of_a_thousand(course, maximum, delimiter, expected):
+    rows, _ = export(course, edited(CANVAS, (1, MARKS, maximum)), delimiter=delimiter)
+    assert marks(rows)[:2] == ["1000", expected] and rows[1][-1].startswith("1000")
+
+
+def test_canvas_with_split_names_and_work_that_is_not_set(course):
+    rows = [["LastName", "FirstName", *CANVAS[0][1:]], [CANVAS[1][0], "", *CANVAS[1][1:]]]
+    rows += [[*row[0].split(", "), *row[1:]] for row in edited(CANVAS, (2, MARKS, "N/A"))[2:]]
+    rows, output = export(course, [*rows, ["Student", "Test", "77", "", "0a1b", "", "", "", ""]])
+    assert rows[0] == ["LastName", "FirstName", *CANVAS[0][1:5], "Small (8)"]
+    assert marks(rows)[:2] == ["N/A", "2.5"] and "(77)" not in output
+
+
+def test_blackboard_and_brightspace_sheets(course):
+    """Their work is found under the login, here that of a Canvas download."""
+    who = ["Last Name", "First Name", "Username"]
+    quiz, ours = "Quiz [Total Pts: 5 Score] |1", "Small [Total Pts: 1,200 Score] |2"
+    sheet = [[*who, quiz, ours], ["Student 02", "Simulated", "4402", "3", "Needs Grading"]]
+    rows, _ = export(course, sheet, encoding="utf-16", delimiter="\t")
+    assert rows == [[*who, ours], [*sheet[1][:3], "500"]]
+    quiz, ours = (f"{title} Points Grade <Numeric MaxPoints:12>" for title in ("Quiz", "Small"))
+    end = "End-of-Line Indicator"
+    rows, _ = export(course, [["OrgDefinedId", quiz, ours, end], ["#4402", "3", "", "#"]])
+    assert rows == [["OrgDefinedId", ours, end], ["#4402", "5", "#"]]
 
 
 def test_a_moodle_student_whose_address_changed(course):
@@ -160,7 +219,8 @@ def test_the_report_misses_only_those_on_the_roster_that_was_collected(course):
 
 def test_moodle_gets_each_final_page_under_its_students_number(course):
     def uploaded():
-        assert "small_for_moodle.zip" in CliRunner().invoke(main, ["feedback", "small"]).output
+        output = CliRunner().invoke(main, ["feedback", "small"]).output
+        assert "small_for_moodle.zip\n  Upload the marks first" in output
         with ZipFile(course.root / "feedback/small_for_moodle.zip") as archive:
             return {name: archive.read(name) for name in archive.namelist()}
 
@@ -171,6 +231,23 @@ def test_moodle_gets_each_final_page_under_its_students_number(course):
     assert uploaded() == {}
 
 
+def test_canvas_gets_a_notebook_under_the_name_of_each_students_own(course):
+    with course.gradebook() as gradebook:
+        comment = gradebook.find_comment("why", "small", "small", "4402")
+        comment.manual_comment = r"It costs $5, as $J = \frac{1}{2m}$ <script>x</script>"
+        gradebook.db.commit()
+    output = CliRunner().invoke(main, ["feedback", "small"], catch_exceptions=False).output
+    assert "Re-Upload Submissions" in output
+    with ZipFile(course.root / "feedback/small_for_canvas.zip") as archive:
+        assert archive.namelist() == ["a_4401_1_small (1).ipynb", "b_LATE_4402_2_small.ipynb"]
+        notebook = nbformat.reads(archive.read("b_LATE_4402_2_small.ipynb").decode(), 4)
+    nbformat.validate(notebook)
+    text = "\n".join(cell.source for cell in notebook.cells)
+    for expected in ["Student 02", "2.5 of 6", "    return x * x\n```", r"$J = \frac{1}{2m}$"]:
+        assert expected in text
+    assert "<script>" not in text.replace(r"\<", "") and "font-family" not in text
+
+
 def test_work_from_the_exchange_is_matched_by_login(course):
     shutil.copytree(course.submitted("4401", "small"), course.submitted("s05", "small"))
     assert "(4405): not graded yet" in export(course, CANVAS)[1]
@@ -178,6 +255,7 @@ def test_work_from_the_exchange_is_matched_by_login(course):
 
 def test_a_name_like_a_formula_stays_text(course):
     sheet = edited(WORKSHEET, (1, 1, '=HYPERLINK("x")'), (2, 1, "-1+1"), (2, 9, "- good (mostly)"))
+    sheet[1][9] = "Seen"
     rows, _ = export(course, sheet)
     assert rows == edited(sheet, (1, 1, '\'=HYPERLINK("x")'), (2, 1, "'-1+1"), (1, 4, "33.33"))
 
@@ -187,17 +265,102 @@ def test_a_due_date_set_after_collection_penalises_only_the_late(course):
     assert marks(export(course, CANVAS)[0])[:2] == ["6", "0"]
 
 
-def test_a_penalty_by_the_day_never_counts_to_the_time_of_collection(course):
-    penalise(course, "percent_per_day = 10")
+def late_students_mark(course):
     rows, output = export(course, CANVAS)
-    assert marks(rows)[:2] == ["6", ""] and "`course collect`" in output
+    assert marks(rows)[0] == "6"  # work that was on time never waits
+    return marks(rows)[1] or re.search(r"\(4402\): (.*)", output)[1]
+
+
+def collect_again(course):
+    collect_download(course, "small", course.root / "canvas.zip", course.root / "canvas.csv")
+
+
+def test_a_penalty_by_the_day_waits_until_a_person_says_how_late(course):
+    penalise(course, "percent_per_day = 10")
     course = Course.find()  # with the new rule
+    collect_again(course)
+    assert late_students_mark(course).startswith("say how late it is")
     assert "not final" in Feedback(course, "small").page("4402")
     with course.gradebook() as gradebook:
         GradebookExport(config=course.config, student=["4402"], assignment=["small"]).export(
             gradebook
         )
     assert dict(zip(*read_sheet(course.root / "grades.csv"), strict=True))["score"] == ""
-    collect_download(course, "small", course.root / "canvas.zip", course.root / "canvas.csv")
+
+    for late_by, mark in [(timedelta(0), "2.5"), (timedelta(seconds=1), "2.25"), (4 * DAY, "1.5")]:
+        say_how_late(course, "small", "4402", late_by)
+        collect_again(course)
+        assert late_students_mark(course) == mark
+    grant_extension(course, "small", "4402", 3 * DAY)
     grade_class(course, "small")
-    assert marks(export(course, CANVAS)[0])[:2] == ["6", "2.25"]
+    assert late_students_mark(course) == "2.25"
+    with course.gradebook() as gradebook:  # as Formgrader shows it
+        assert gradebook.find_submission("small", "4402").late_submission_penalty == 0.25
+
+
+def test_late_work_waits_when_the_due_date_moves(course):
+    penalise(course, "penalty_method = 'zero'")
+    collect_again(course)
+    set_due_date(course, "small", "2023-12-24 00:00 UTC")
+    assert "the due date has moved" in late_students_mark(course)
+    collect_again(course)
+    assert late_students_mark(course) == "0"
+
+
+def test_what_cannot_be_said_about_lateness(course):
+    with pytest.raises(CourseError, match="no due date"):
+        grant_extension(course, "small", "4402", DAY)
+    with pytest.raises(CourseError, match="no graded work"):
+        grant_extension(course, "small", "4405", DAY)
+    with pytest.raises(CourseError, match="between 0 and"):
+        say_how_late(course, "small", "4402", -DAY)
+
+
+@pytest.mark.parametrize(
+    ("status", "when", "share"),
+    [
+        ("Submitted for grading - 1 day late", "Tuesday, 2 January 2024, 12:30 AM", 0.8),
+        ("Submitted for grading - 1 day late", "Tuesday, 2 January 2024, 12:00 AM", None),
+        ("Submitted for grading - 1 day 1 hour late", "-", 0.8),
+        ("Submitted for grading - 23 hours 59 mins late", "-", 0.9),
+        ("Afgegee - 2 dae 3 ure laat", "-", None),  # a language that is not read
+        ("", "-", None),
+    ],
+)
+def test_moodles_lateness_costs_what_it_must_or_waits(course, status, when, share):
+    penalise(course, "percent_per_day = 10")
+    write_sheet(course.root / "w.csv", [MOODLE_HEADER, moodle_row(501, 11, None, status, when)])
+    collect_download(course, "small", course.root / "moodle.zip", course.root / "w.csv")
+    result = class_results(Course.find(), "small")["s11@example.org"]
+    assert result.score == (share and 2 * share) and result.waits_for(*LATENESS) == (not share)
+
+
+def test_a_time_without_its_zone_waits_only_where_the_zone_matters(course):
+    penalise(course, "percent_per_day = 10")
+    course = Course.find()
+    times = {"4401": "2023-12-31-06-00-00", "4402": "2023-12-31-20-00-00"}
+    files = {
+        f"Small_{student}_attempt_{times[student]}_{path.name}": path.read_bytes()
+        for student in times
+        for path in course.submitted(student, "small").glob("*.ipynb")
+    }
+    (course.root / "b.zip").write_bytes(zipped(files))
+    arguments = ["collect", "small", "b.zip", "--roster", "canvas.csv"]
+    assert "--timezone" in CliRunner().invoke(main, arguments).output
+    grade_class(course, "small")
+    assert "its time has no zone" in late_students_mark(course)
+    for zone, mark in [("Asia/Tokyo", "2.5"), ("America/Toronto", "2.25")]:
+        CliRunner().invoke(main, [*arguments, "--timezone", zone])
+        CliRunner().invoke(main, arguments)  # forgetting the option loses nothing
+        grade_class(course, "small")
+        assert late_students_mark(course) == mark
+
+
+def test_a_late_file_that_a_person_places_is_still_late(course):
+    penalise(course, "percent_per_day = 10")
+    files = {"a_4401_1_small (1).ipynb": answer("x + x"), "pair_LATE_9_5_x.ipynb": answer("2 * x")}
+    (course.root / "canvas.zip").write_bytes(zipped(files))
+    collect_again(course)
+    give_file(course, "small", "pair_LATE_9_5_x.ipynb", ["4405"])
+    (result,) = grade_class(Course.find(), "small", students=["4405"]).results
+    assert result.total == 3 and result.waits_for(Why.HOW_LATE)

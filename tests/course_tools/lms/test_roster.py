@@ -8,12 +8,17 @@ from lms_files import CANVAS, MOODLE_HEADER, moodle_row, write_sheet
 from course_tools.errors import CourseError
 from course_tools.lms.mark_column import find_mark_column
 from course_tools.lms.roster import safe_id
-from course_tools.lms.systems import lms_of, read_roster
+from course_tools.lms.systems import lms_of, read_sheet_of_class, roster_in
+from course_tools.submissions.collection import Collection
 
 
 @pytest.fixture
 def roster(tmp_path):
-    return lambda rows, **how: read_roster(write_sheet(tmp_path / "roster.csv", rows, **how))
+    def read(rows, labels=(), **how):
+        table = read_sheet_of_class(write_sheet(tmp_path / "roster.csv", rows, **how))
+        return roster_in(table, labels, Collection())
+
+    return read
 
 
 def ids(roster):
@@ -34,7 +39,7 @@ def test_canvas_however_excel_saved_it(roster, encoding, delimiter):
 def test_canvas_rows_above_the_students(roster):
     rows = [CANVAS[0], ["", *[""] * 5, "Manual Posting"], ["    Mögliche Punkte", *CANVAS[1][1:]]]
     found = roster([*rows, CANVAS[2]])
-    assert (ids(found), find_mark_column(found, "small", None).maximum) == (["4401"], 6)
+    assert (ids(found), find_mark_column(found.table, "small", None).maximum) == (["4401"], 6)
 
 
 def test_moodle_ids_outlast_the_participant_number(roster):
@@ -61,7 +66,7 @@ def test_moodle_in_another_language(roster):
         "Moodle",
         ["s501@example.org", "s502@example.org"],
     )
-    column = find_mark_column(found, "small", None)
+    column = find_mark_column(found.table, "small", None)
     assert (column.title, column.maximum, column.decimal) == ("Bewertung", 20, ",")
 
 
@@ -72,7 +77,7 @@ def test_a_plain_list_keeps_leading_zeros(roster):
 
 def test_a_wide_plain_list_is_not_taken_for_moodle(roster):
     found = roster([["id", *"abcde"], ["s01", "x", "", "", "", "9"], ["s02", "y", "", "", "", "9"]])
-    assert (lms_of(found.table).name, ids(found)) == ("folders", ["s01", "s02"])
+    assert (lms_of(found.table).name, ids(found)) == ("files and folders", ["s01", "s02"])
 
 
 @pytest.mark.parametrize(
@@ -102,6 +107,7 @@ def test_a_damaged_roster_is_refused_with_the_cause(roster, rows, message):
         (["Quiz (1)", "Model and cost (2)"], "(2)"),
         (["Quiz (1)", "PS1"], "PS1"),
         (["Midterm (1)"], None),
+        (["Homework 1 (7)", "Peer Survey 1 (8)"], None),
         (["PS1 resit (1)"], None),
         (["PS1 (1)", "PS 1 (2)"], None),
     ],
@@ -109,10 +115,10 @@ def test_a_damaged_roster_is_refused_with_the_cause(roster, rows, message):
 def test_a_canvas_column_is_chosen_only_when_it_is_certain(roster, titles, chosen):
     found = roster([["Student", "ID", *titles], ["Simulated", "1"]])
     if chosen:
-        assert find_mark_column(found, "ps1_model_and_cost", None).title.endswith(chosen)
+        assert find_mark_column(found.table, "ps1_model_and_cost", None).title.endswith(chosen)
     else:
         with pytest.raises(CourseError, match="--column"):
-            find_mark_column(found, "ps1_model_and_cost", None)
+            find_mark_column(found.table, "ps1_model_and_cost", None)
 
 
 @settings(derandomize=True, deadline=None, database=None)

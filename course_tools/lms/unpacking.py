@@ -5,12 +5,13 @@ import shutil
 import stat
 import unicodedata
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 from io import FileIO
 from pathlib import Path
+from tempfile import mkdtemp
 from typing import IO
 from zipfile import BadZipFile, ZipFile
 
@@ -23,7 +24,12 @@ MAX_FILES = 50_000
 MAX_FILE_MEGABYTES = 200
 MAX_TOTAL_MEGABYTES = 4_000
 MAX_DEPTH = 20
-ZIP_ERRORS = (BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
+MAX_FILES_OF_STUDENT = 5_000  # in their own zips, which count apart from everyone else's
+MAX_MEGABYTES_OF_STUDENT = 400
+# What Windows names the files of a zip in: Western, Central European, Cyrillic and East Asian.
+CODE_PAGES = ["cp850", "cp852", "cp866", "gb18030", "cp932", "cp949", "cp950"]
+NAMES_IN_UTF8 = 0x800
+ZIP_ERRORS = (BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, UnicodeError)
 
 
 @dataclass(frozen=True)
@@ -49,31 +55,41 @@ class Member:
 class Unpacker:
     """Copies files to a scratch folder under numbers, so that no name in an archive is a path."""
 
-    def __init__(self, scratch: Path) -> None:
-        self.scratch = scratch
+    def __init__(self, scratch: Path, files: int, megabytes: int, names: Sequence[str]) -> None:
+        """`files` and `megabytes` are limits. `names` may be in the files' names."""
+        self.scratch, self.names = Path(mkdtemp(dir=scratch)), names
+        self.max_files, self.max_megabytes = files, megabytes
         self.files = self.bytes = 0
+
+    @classmethod
+    def for_class(cls, scratch: Path, names: Sequence[str]) -> "Unpacker":
+        return cls(scratch, MAX_FILES, MAX_TOTAL_MEGABYTES, names)
+
+    @classmethod
+    def for_student(cls, scratch: Path) -> "Unpacker":
+        return cls(scratch, MAX_FILES_OF_STUDENT, MAX_MEGABYTES_OF_STUDENT, names=())
 
     def unpack(self, download: Path, progress: bool = False) -> list[File]:
         if download.is_dir():
             return self._copy(list(_folder_members(download)), progress)
         try:
-            with _open_zip(download) as archive:
-                return self._copy(list(_zip_members(archive)), progress)
+            with ZipFile(download) as archive:
+                return self._copy(list(_zip_members(archive, self.names)), progress)
         except ZIP_ERRORS as error:
             raise CourseError(f"it cannot be read as a zip file ({error})") from error
 
     def _copy(self, members: list[Member], progress: bool) -> list[File]:
-        if self.files + len(members) > MAX_FILES:
-            raise CourseError(f"it holds more than the limit of {MAX_FILES:,} files")
         wanted = [(member, parts) for member in members if not _is_junk(parts := _parts(member))]
+        if self.files + len(wanted) > self.max_files:
+            raise CourseError(f"it holds more than the limit of {self.max_files:,} files")
         for member, _ in wanted:
             if member.is_link:
                 raise CourseError(f"{member.name!r} is a link, which could lead out of its folder")
             if member.size > MAX_FILE_MEGABYTES * 1e6:
                 raise CourseError(f"{member.name!r} is over the limit of {MAX_FILE_MEGABYTES} MB")
         size = sum(member.size for member, _ in wanted)
-        if self.bytes + size > MAX_TOTAL_MEGABYTES * 1e6:
-            raise CourseError(f"it unpacks to more than the limit of {MAX_TOTAL_MEGABYTES:,} MB")
+        if self.bytes + size > self.max_megabytes * 1e6:
+            raise CourseError(f"it unpacks to more than the limit of {self.max_megabytes:,} MB")
         self.bytes += size
 
         files = []
@@ -86,19 +102,37 @@ class Unpacker:
         return files
 
 
-def _open_zip(path: Path) -> ZipFile:
-    try:
-        return ZipFile(path, metadata_encoding="utf-8")  # many tools write it without saying so
-    except UnicodeDecodeError:
-        return ZipFile(path)
-
-
-def _zip_members(archive: ZipFile) -> Iterator[Member]:
-    for info in archive.infolist():
-        if not info.filename.endswith(("/", "\\")):
+def _zip_members(archive: ZipFile, known: Sequence[str]) -> Iterator[Member]:
+    for info, name in zip(archive.infolist(), _names(archive, known), strict=True):
+        if not name.endswith(("/", "\\")):
             saved = "{:04}-{:02}-{:02} {:02}:{:02}:{:02}".format(*info.date_time)
             is_link = stat.S_ISLNK(info.external_attr >> 16)
-            yield Member(info.filename, info.file_size, saved, is_link, partial(archive.open, info))
+            yield Member(name, info.file_size, saved, is_link, partial(archive.open, info))
+
+
+def _names(archive: ZipFile, known: Sequence[str]) -> list[str]:
+    """A zip need not say how its names are encoded. A few letters fit several code pages, so the
+    `known` names have a say."""
+    undeclared = {
+        info: info.orig_filename.encode("cp437")  # as zipfile decoded it
+        for info in archive.infolist()
+        if not info.flag_bits & NAMES_IN_UTF8 and not info.orig_filename.isascii()
+    }
+    encoding = "utf-8"
+    if data := b"\n".join(undeclared.values()):
+        import chardet  # slow to import, and seldom needed
+
+        names = [name for name in known if not name.isascii()]
+        hits = {p: sum(n.encode(p, "namereplace") in data for n in names) for p in CODE_PAGES}
+        pages = ["utf-8", *(page for page in CODE_PAGES if hits[page] == max(hits.values()))]
+        found = chardet.detect(
+            data, include_encodings=pages, compat_names=False, no_match_encoding=pages[1]
+        )
+        encoding = found["encoding"] or pages[1]
+    return [
+        undeclared[info].decode(encoding, "replace") if info in undeclared else info.filename
+        for info in archive.infolist()
+    ]
 
 
 def _folder_members(folder: Path) -> Iterator[Member]:

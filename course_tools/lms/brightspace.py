@@ -1,0 +1,80 @@
+"""D2L Brightspace: the export from Grades, and the download of an assignment's submissions."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+import dateutil.parser
+
+from course_lib.data.tables import Table
+from course_tools.lms.interface import Download, Lms, Owner, Parts, Placing, Unplaced
+from course_tools.lms.roster import Student, bad_row, cell_of, last_first, safe_id
+from course_tools.lms.titles import titles_matching
+from course_tools.submissions.collection import PERHAPS_LATE
+
+# <user>-<assignment> - <name> - <time>, as a folder or followed by " - " and the file's own name
+HAND_IN = re.compile(
+    r"(?P<user>\d+)-\d+ - (?P<name>.+?) - "
+    r"(?P<time>(?:(?! - ).)*\d{4}(?:(?! - ).)*)(?: - (?P<file>.+))?"
+)
+TITLE = re.compile(r"(?P<title>.*) Points Grade(?: <.*>)?")
+END = "End-of-Line Indicator"
+
+
+class Brightspace(Lms):
+    name = "Brightspace"
+    titles = ("OrgDefinedId", "Username", "Last Name", "First Name", "Email", END)
+
+    def wrote(self, table: Table) -> bool:
+        return table.find(END) is not None
+
+    def students(self, table: Table, labels: Sequence[str]) -> Iterator[Student]:
+        for row in table.rows:
+            logins = tuple(cell_of(table, row, each).removeprefix("#") for each in self.titles[:2])
+            if not (login := logins[1] or logins[0]):
+                raise bad_row(table, row, "it has no 'Username' and no 'OrgDefinedId'")
+            name, email = last_first(table, row) or login, cell_of(table, row, "Email")
+            yield Student(safe_id(login), name, row, email=email, logins=logins)
+
+    def place(self, download: Download) -> Iterator[tuple[Parts, Placing]]:
+        """The sheet does not have the user's number, so only the name says who it is."""
+        found, users = {}, defaultdict(set)
+        for path in download.paths:
+            for depth, part in enumerate(path, start=1):
+                if (match := HAND_IN.fullmatch(part)) and (path[depth:] or match["file"]):
+                    found[path] = match, path[depth:] or (match["file"],), path[: depth - 1]
+                    users[match["name"]].add(match["user"])
+                    break
+        for path, (match, own, _) in found.items():
+            students = download.roster.mentioned(match["name"]) if download.roster else []
+            if not download.roster:
+                yield path, Unplaced("it is from Brightspace, so --roster is needed", own)
+            elif not students:
+                yield path, Unplaced("its name is not on the roster; it may be a group's", own)
+            elif len(students) > 1 or len(users[match["name"]]) > 1:
+                yield path, Unplaced("more than one student has this name", own, students)
+            else:
+                clock = _read_time(match["time"])
+                yield path, [Owner(students[0].id, own, None if clock else PERHAPS_LATE, clock)]
+        for top in {top for _, _, top in found.values()}:
+            yield (*top, "index.html"), []  # Brightspace's list of the files
+
+    def short_titles(self, table: Table) -> dict[int, str]:
+        return titles_matching(table, TITLE)
+
+    def maximum(self, table: Table, column: int) -> str:
+        match = re.search(r"MaxPoints:([^\s>]+)", table.header[column])
+        return match[1] if match else ""
+
+    def columns_to_upload(self, table: Table) -> Sequence[int]:
+        return [index for index in map(table.find, self.titles) if index is not None]
+
+
+def _read_time(text: str) -> datetime | None:
+    """From "Jan 5, 2027 1159 PM". A month in figures could be the day, so is not read."""
+    match = re.fullmatch(r"(.*[A-Za-z]{3}.*\d{4}),? (\d\d?)[:_]?(\d\d)\s?([AaPp]\.?[Mm]\.?)?", text)
+    try:
+        return dateutil.parser.parse("{} {}:{} {}".format(*match.groups(""))) if match else None
+    except (ValueError, OverflowError):
+        return None
