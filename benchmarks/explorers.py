@@ -22,6 +22,7 @@ from unittest.mock import DEFAULT, patch
 import click
 import ipywidgets
 import matplotlib.pyplot as plt
+import numpy as np
 from IPython.display import display
 from jupyter_client.manager import run_kernel
 
@@ -29,6 +30,7 @@ from course_lib import (
     design_matrix,
     explorers,
     king_county,
+    powers,
     six_flats,
     six_houses,
     train_test_split,
@@ -44,6 +46,16 @@ def flats_product() -> tuple[Any, ...]:
 def split_sales() -> tuple[Any, ...]:
     x_train, x_test, y_train, y_test = train_test_split(*king_county())
     return x_train, y_train, x_test, y_test
+
+
+def curved_sales() -> tuple[Any, ...]:
+    sizes, prices = king_county()
+    sets = sizes[:30], prices[:30], sizes[30:150], prices[30:150]
+    return *sets, lambda x: design_matrix(powers(x / 2000 - 1.5, 8))
+
+
+def network_run() -> tuple[Any, ...]:
+    return *king_county(), np.random.default_rng(0).normal(0, 0.02, (680, 10)).cumsum(axis=0)
 
 
 CASES: list[tuple[Callable[..., Explorer], Callable[[], tuple[Any, ...]], str]] = [
@@ -62,6 +74,9 @@ CASES: list[tuple[Callable[..., Explorer], Callable[[], tuple[Any, ...]], str]] 
     (explorers.explore_training_size, split_sales, "rows"),
     (explorers.explore_degree, split_sales, "degree"),
     (explorers.explore_race, king_county, "beta"),
+    (explorers.explore_momentum, six_houses, "beta"),
+    (explorers.explore_penalty, curved_sales, "penalty"),
+    (explorers.explore_network, network_run, "frame"),
 ]
 
 

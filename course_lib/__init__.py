@@ -3,6 +3,7 @@
 Pictures are in course_lib.plots and course_lib.explorers, and `check` is in course_lib.checker.
 """
 
+from course_lib.backpropagation import backward
 from course_lib.data.datasets import (
     KING_COUNTY_FEATURES,
     anscombe,
@@ -22,7 +23,13 @@ from course_lib.matrix import curvatures, design_matrix, matrix_gradient
 from course_lib.model import compute_cost, compute_model_output
 from course_lib.penalty import ridge, ridge_gradient
 from course_lib.scaling import Scaler
-from course_lib.steps import minibatch_step, minibatches, momentum_step
+from course_lib.steps import (
+    minibatch_epoch,
+    minibatch_step,
+    minibatches,
+    momentum_descent,
+    momentum_step,
+)
 
 __all__ = [
     "KING_COUNTY_FEATURES",
@@ -30,6 +37,7 @@ __all__ = [
     "Fit",
     "Scaler",
     "anscombe",
+    "backward",
     "compute_cost",
     "compute_gradient",
     "compute_model_output",
@@ -41,8 +49,10 @@ __all__ = [
     "least_squares",
     "load_csv",
     "matrix_gradient",
+    "minibatch_epoch",
     "minibatch_step",
     "minibatches",
+    "momentum_descent",
     "momentum_step",
     "numerical_gradient",
     "one_hot",

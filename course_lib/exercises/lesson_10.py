@@ -1,11 +1,14 @@
-"""Exercises of lesson 10."""
+"""Exercises of lesson 10. The last three are checked by older copies of it, in workspaces."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
 from course_lib.checker import Exercise, Mistake, solved
+from course_lib.inputs import Array
 from course_lib.matrix import design_matrix, matrix_gradient
+from course_lib.steps import minibatch_epoch, minibatch_step, momentum_descent, momentum_step
 
 rng = np.random.default_rng(10)
 
@@ -15,7 +18,206 @@ def final_velocity(gradients: list[float], alpha: float, beta: float) -> float:
     return sum(-alpha * gradient * beta**age for age, gradient in enumerate(reversed(gradients)))
 
 
+def epoch_at_rates(rate: Callable[[float, int, int, int], float]) -> Callable[..., list[Array]]:
+    """An epoch whose steps have the rate `rate(alpha, rows in this batch, batch_size, m)`."""
+
+    def epoch(
+        right: object, X: Array, y: Array, weights: Array, alpha: float, size: int, order: Array
+    ) -> list[Array]:
+        path = [weights]
+        for rows in np.split(order, range(size, len(order), size)):
+            path.append(minibatch_step(X, y, path[-1], rate(alpha, len(rows), size, len(y)), rows))
+        return path[1:]
+
+    return epoch
+
+
+epoch_rng = np.random.default_rng(101)
+
 EXERCISES = [
+    Exercise(
+        name="my_minibatch_epoch",
+        section="Lesson 10: Mini-batches",
+        parameters=("X", "y", "weights", "alpha", "batch_size", "order"),
+        cases=solved(
+            minibatch_epoch,
+            [
+                (
+                    design_matrix([1.0, 2.0, 3.0, 4.0, 5.0]),
+                    np.array([300.0, 500.0, 600.0, 900.0, 1000.0]),
+                    np.zeros(2),
+                    0.1,
+                    2,
+                    np.array([3, 0, 4, 1, 2]),
+                ),
+                *(
+                    (
+                        design_matrix(epoch_rng.normal(size=(m, n))),
+                        epoch_rng.normal(size=m),
+                        epoch_rng.normal(size=n + 1),
+                        alpha,
+                        size,
+                        epoch_rng.permutation(m),
+                    )
+                    for m, n, alpha, size in [(3, 1, 0.3, 1), (6, 3, 0.07, 3), (11, 2, 0.21, 4)]
+                ),
+            ],
+        ),
+        off_limits=("minibatch_epoch", "minibatch_step"),
+        library_version=minibatch_epoch,
+        mistakes=[
+            Mistake(
+                "not shuffled",
+                "You took the rows as they come. If a file is sorted, each batch is then a poor "
+                "sample. Slice order, and use those row numbers on both X and y.",
+                lambda right, X, y, weights, alpha, size, order: minibatch_epoch(
+                    X, y, weights, alpha, size, np.sort(order)
+                ),
+            ),
+            Mistake(
+                "all rows in every step",
+                "Every step used all the rows, which is full-batch descent. Give the gradient only "
+                "X[rows] and y[rows].",
+                lambda right, X, y, weights, alpha, size, order: minibatch_epoch(
+                    X, y, weights, alpha, len(y), np.tile(order, len(right))
+                ),
+            ),
+            Mistake(
+                "short batch left out",
+                "The rows that are left over at the end make a step too, so that an epoch uses "
+                "every house.",
+                lambda right, X, y, weights, alpha, size, order: right[: len(y) // size],
+            ),
+            Mistake(
+                "every step from the start",
+                "Each of your steps begins at the starting weights. A step must go on from where "
+                "the one before it ended.",
+                lambda right, X, y, weights, alpha, size, order: [
+                    minibatch_step(X, y, weights, alpha, order[start : start + size])
+                    for start in range(0, len(y), size)
+                ],
+            ),
+            Mistake(
+                "not the batch's mean",
+                "The gradient of a batch is the mean over the rows that it really has. Divide by "
+                "len(rows), or let matrix_gradient do it.",
+                [
+                    epoch_at_rates(lambda alpha, rows, size, m: alpha * rows),
+                    epoch_at_rates(lambda alpha, rows, size, m: alpha * rows / size),
+                    epoch_at_rates(lambda alpha, rows, size, m: alpha * rows / m),
+                ],
+            ),
+        ],
+        hints=(
+            "It is the descent loop, but each step sees only the next few rows of order.",
+            "A batch is rows = order[start : start + batch_size], and its gradient is "
+            "matrix_gradient(X[rows], y[rows], weights).",
+            "Make an empty list. Loop over range(0, len(order), batch_size): pick the rows, make "
+            "new weights, and append them. Return the list after the loop.",
+        ),
+    ),
+    Exercise(
+        name="my_momentum_step",
+        section="Lesson 10: Momentum",
+        parameters=("weights", "velocity", "gradient", "alpha", "beta"),
+        cases=solved(
+            momentum_step,
+            [
+                (np.array([1.0]), np.array([1.0]), np.array([-10.0]), 0.1, 0.9),
+                (np.array([6.5, 4.0]), np.array([2.0, -3.0]), np.array([-60.0, 35.0]), 0.01, 0.7),
+                (*epoch_rng.normal(size=(3, 4)), 0.37, 0.25),
+            ],
+        ),
+        off_limits=("momentum_step",),
+        library_version=momentum_step,
+        mistakes=[
+            Mistake(
+                "moved by the old velocity",
+                "The weights moved by the old velocity, so this gradient had no effect on them. "
+                "Work out the new velocity first.",
+                lambda right, weights, velocity, *_: (weights + velocity, right[1]),
+            ),
+            Mistake(
+                "velocity subtracted",
+                "The velocity already points downhill, because its push has a minus sign. Add it "
+                "to the weights.",
+                lambda right, weights, *_: (weights - right[1], right[1]),
+            ),
+            Mistake(
+                "pushed uphill",
+                "The gradient points uphill, so the push is minus alpha times the gradient. (Some "
+                "books add it and then subtract the velocity. Our velocity is the step itself.)",
+                [
+                    lambda right, w, v, g, a, beta: (w + beta * v + a * g, beta * v + a * g),
+                    lambda right, w, v, g, a, beta: (w - beta * v - a * g, beta * v + a * g),
+                ],
+            ),
+            Mistake(
+                "push faded too",
+                "Only the old velocity is multiplied by beta. The new push counts in full.",
+                lambda right, w, v, g, a, beta: momentum_step(w, v, g, a * beta, beta),
+            ),
+            Mistake(
+                "no friction",
+                "You keep all of the old velocity, so the run could never come to rest. Keep only "
+                "the share beta.",
+                lambda right, w, v, g, a, beta: (w + v - a * g, v - a * g),
+            ),
+        ],
+        hints=(
+            "Keep a share of the last step, add a push against the gradient, and then move.",
+            "New velocity = beta * velocity - alpha * gradient. New weights = weights + that.",
+            "One line makes the new velocity. One returns the new weights, and then that velocity.",
+        ),
+    ),
+    Exercise(
+        name="my_momentum_descent",
+        section="Lesson 10: Momentum",
+        parameters=("X", "y", "alpha", "beta", "steps", "step_function"),
+        cases=solved(
+            momentum_descent,
+            [
+                (design_matrix([1.0, 2.0]), np.array([300.0, 500.0]), 0.01, 0.9, 2, momentum_step),
+                *(
+                    (
+                        design_matrix(epoch_rng.normal(size=(m, n))),
+                        epoch_rng.normal(size=m),
+                        alpha,
+                        beta,
+                        steps,
+                        momentum_step,
+                    )
+                    for m, n, alpha, beta, steps in [(5, 2, 0.3, 0.5, 4), (7, 3, 0.11, 0.8, 9)]
+                ),
+            ],
+        ),
+        off_limits=("momentum_descent",),
+        library_version=momentum_descent,
+        mistakes=[
+            Mistake(
+                "velocity forgotten",
+                "That is plain descent: every step starts at rest. Set the velocity to zero once, "
+                "before the loop, and give each step the velocity that the last one returned.",
+                lambda right, X, y, alpha, beta, steps, _: momentum_descent(X, y, alpha, 0, steps),
+            ),
+            Mistake(
+                "gradient measured once",
+                "Every step uses the gradient at the start. The slope changes as the weights move, "
+                "so measure it again inside the loop.",
+                lambda right, X, y, alpha, beta, steps, _: [
+                    right[1] * sum((k - age) * beta**age for age in range(k))
+                    for k in range(steps + 1)
+                ],
+            ),
+        ],
+        hints=(
+            "Two things pass from each step to the next: the weights and the velocity.",
+            "Each step is weights, velocity = step_function(weights, velocity, gradient, alpha, "
+            "beta), with the gradient at the current weights.",
+            "Make two arrays of zeros, and a list that holds the first. In a loop: find the "
+            "gradient, take the step, and append the weights.",
+        ),
+    ),
     Exercise(
         name="count_updates",
         section="Lesson 10: Mini-batches",

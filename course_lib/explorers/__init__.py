@@ -3,8 +3,10 @@
 from course_lib.explorers.bounces import explore_bounces
 from course_lib.explorers.cost import explore_cost, explore_cost_curve
 from course_lib.explorers.descent import explore_descent
-from course_lib.explorers.held_out import explore_degree
 from course_lib.explorers.line import explore_line
+from course_lib.explorers.momentum import explore_momentum
+from course_lib.explorers.network import explore_network
+from course_lib.explorers.polynomial import explore_degree, explore_penalty
 from course_lib.explorers.product import explore_product
 from course_lib.explorers.race import explore_race
 from course_lib.explorers.scaling import explore_scaling
@@ -21,6 +23,9 @@ __all__ = [
     "explore_descent",
     "explore_direction",
     "explore_line",
+    "explore_momentum",
+    "explore_network",
+    "explore_penalty",
     "explore_product",
     "explore_race",
     "explore_scaling",

@@ -1,22 +1,17 @@
 """Race full-batch, momentum, mini-batch and stochastic descent (lesson 10)."""
 
-from functools import cache
+from functools import cache, partial
 
 import ipywidgets
-import numpy as np
 from numpy.typing import ArrayLike
 
 from course_lib.explorers.controls import LOOK, player
 from course_lib.explorers.explorer import Explorer
-from course_lib.inputs import Array
-from course_lib.plots.drawing.arguments import examples, pairs
-from course_lib.plots.drawing.landscape import Landscape
-from course_lib.plots.drawing.marks import start_mark
-from course_lib.plots.drawing.paths import descent_path
-from course_lib.plots.drawing.style import legend, panels
+from course_lib.plots.drawing.learner import Function
+from course_lib.plots.drawing.runs import Runs
 from course_lib.plots.labels import PLAIN, Labels, number
-from course_lib.plots.race import lanes, race_track
-from course_lib.steps import minibatches
+from course_lib.plots.race import YOURS_DIFFERS, Lanes, around
+from course_lib.steps import minibatch_epoch, momentum_step
 
 STEPS = 100
 BETA = 0.8
@@ -30,48 +25,38 @@ def explore_race(
     w: float = 0,
     b: float = 0,
     *,
+    epoch_function: Function = minibatch_epoch,
+    step_function: Function = momentum_step,
     labels: Labels = PLAIN,
-    alt: str = "Four paths on the contours of the cost: full batch, momentum, mini-batch and "
-    "stochastic descent. Beside them, how far each is above the lowest cost after each step.",
+    alt: str = "Full batch, momentum, mini-batch and stochastic descent, side by side. Each has "
+    "its path on the contours, and below that, how far it is above the lowest cost at each step.",
 ) -> Explorer:
     """Four methods from (w, b) at one rate, with sliders for step, rate, momentum and batch."""
-    x, y = examples(x, y)
-    pairs([(w, b)])
-    land, m = Landscape.of(x, y), len(x)
+    runs = Runs(x, y, w, b, STEPS)
+    land, m = runs.land, len(runs.x)
     sizes = sorted({min(2**power, m) for power in range(1, 8)})
-    batches = {size: batch_landscapes(x, y, size) for size in {1, *sizes}}
+    for size in sizes:
+        runs.landscapes(size)  # now, so that no move of a slider has to wait for them
+    with_momentum = cache(partial(runs.with_momentum, step=step_function))
+    with_batches = cache(partial(runs.with_batches, epoch=epoch_function))
 
     rates = [float(f"{land.largest_rate * share:.2g}") for share in RATES]
     first_rate = rates[RATES.index(0.15)]
-
-    @cache
-    def run(alpha: float, beta: float, size: int | None) -> Array:
-        lands = batches[size] if size else [land] * STEPS
-        return descent_path([batch.gradient for batch in lands], w, b, alpha, beta)
-
-    figure, (left, right) = panels(2, size=(9.6, 4.0))
-    race_track(land, [run(first_rate, beta, None) for beta in (0, BETA)], labels, left)
-    start_mark(left, w, b)
-    top = land.cost(*np.meshgrid(left.get_xlim(), left.get_ylim())).max() - land.lowest_cost
-    right.set(xlim=(-3, STEPS + 3), yscale="log", ylim=(top / 1e8, top))
-    right.set(xlabel="Steps taken", ylabel="Cost above the lowest")
-    right.minorticks_off()
-    tracks, curves = lanes(left, NAMES), lanes(right, NAMES)
-    legend(right, "lower left")
+    view = around(land, [runs.with_momentum(first_rate, beta)[0] for beta in (0, BETA)])
+    lanes = Lanes(runs, NAMES, view, labels)
 
     def update(step: int, alpha: float, beta: float, batch: int) -> str:
-        methods = [(0, None), (beta, None), (0, batch), (0, 1)]
+        results = [with_momentum(alpha, 0), with_momentum(alpha, beta)]
+        results += [with_batches(alpha, batch), with_batches(alpha, 1)]
+        lanes.move(results, step)
         said = []
-        for name, (kept, size), track, curve in zip(NAMES, methods, tracks, curves, strict=True):
-            path = run(alpha, kept, size)[: step + 1]
-            costs = land.cost(*path.T)
-            # Leave out points far off the map, or a diverging run scribbles over the others.
-            track.set_data(*np.where(costs < land.lowest_cost + 10 * top, path.T, np.nan))
-            curve.set_data(np.arange(len(path)), np.maximum(costs - land.lowest_cost, top / 1e9))
-            read = rows_read(m, size or m, len(path) - 1)
-            said.append(f"{name} {number(costs[-1])} ({read:,} rows read)")
+        for name, size, (path, _) in zip(NAMES, [m, m, batch, 1], results, strict=True):
+            last = min(step, len(path) - 1)
+            cost, read = land.cost(*path[last]), runs.rows_read(size, last)
+            said.append(f"{name} {number(cost)} ({read:,} rows read)")
         return (
             f"Cost after {step} steps: {', '.join(said)}. The lowest: {number(land.lowest_cost)}."
+            + (f" {YOURS_DIFFERS}" if any(len(yours) for _, yours in results) else "")
         )
 
     controls = {
@@ -89,21 +74,7 @@ def explore_race(
             options=sizes, value=min(16, m), description="batch size", **LOOK
         ),
     }
-    play = player(controls["step"])
-    moving = [*tracks, *curves]
-    return Explorer(figure, update, controls=controls, moving=moving, alt=alt, extras=[play])
-
-
-def batch_landscapes(x: Array, y: Array, size: int) -> list[Landscape]:
-    """For each step, the cost as its batch alone sees it. Each epoch is shuffled afresh."""
-    rng = np.random.default_rng(0)
-    batches: list[np.ndarray] = []
-    while len(batches) < STEPS:
-        batches += minibatches(len(x), size, rng)
-    return [Landscape.of(x[rows], y[rows]) for rows in batches[:STEPS]]
-
-
-def rows_read(m: int, size: int, steps: int) -> int:
-    """How many rows `steps` batches hold, given that the last batch of an epoch may be short."""
-    epochs, more = divmod(steps, -(-m // size))
-    return epochs * m + more * size
+    extras = [player(controls["step"])]
+    return Explorer(
+        lanes.figure, update, controls=controls, moving=lanes.artists, alt=alt, extras=extras
+    )

@@ -38,7 +38,7 @@ def plot_curves(
     for name, axis, set_scale in [("x", ax.xaxis, ax.set_xscale), ("y", ax.yaxis, ax.set_yscale)]:
         if name in log:
             set_scale("log")
-            axis.set_major_formatter(lambda value, _: _in_millions(value))
+            axis.set_major_formatter(lambda value, _: in_millions(value))
     ax.set(xlabel=xlabel, ylabel=ylabel)
     legend(ax, "best")
     courses = [_course(name, along, values) for name, values in heights.items()]
@@ -59,7 +59,7 @@ def _course(name: str, along: Array, values: Array) -> str:
     return f"{course}, and is lowest, {low}, at {number(along[values.argmin()])}."
 
 
-def _in_millions(value: float) -> str:
+def in_millions(value: float) -> str:
     return f"{value / 1e6:,.6g} million" if value >= 1e6 else f"{value:,.6g}"
 
 

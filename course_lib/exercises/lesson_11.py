@@ -1,0 +1,197 @@
+"""Exercises of lesson 11."""
+
+import numpy as np
+
+from course_lib.checker import Exercise, Mistake, solved
+from course_lib.evaluation import rmse
+from course_lib.exact import least_squares
+from course_lib.features import powers
+from course_lib.inputs import Array
+from course_lib.matrix import design_matrix, matrix_gradient
+from course_lib.penalty import ridge, ridge_gradient
+
+rng = np.random.default_rng(11)
+
+
+def degree_errors(
+    x_train: Array, y_train: Array, x_val: Array, y_val: Array, degree: int
+) -> tuple[float, float]:
+    w, b = least_squares(powers(x_train, degree), y_train)
+    return (
+        rmse(y_train, powers(x_train, degree) @ w + b),
+        rmse(y_val, powers(x_val, degree) @ w + b),
+    )
+
+
+def choose_penalty(
+    X_train: Array, y_train: Array, X_val: Array, y_val: Array, penalties: list[float]
+) -> float:
+    return min(penalties, key=lambda each: rmse(y_val, X_val @ ridge(X_train, y_train, each)))
+
+
+def errors_without_bias(
+    right: object, x: Array, y: Array, x_val: Array, y_val: Array, degree: int
+) -> tuple[float, float]:
+    w, _ = least_squares(powers(x, degree), y)
+    return rmse(y, powers(x, degree) @ w), rmse(y_val, powers(x_val, degree) @ w)
+
+
+def sets_whose_best_is(best: float, penalties: list[float], m: int, n: int) -> tuple:
+    """The validation targets are what that penalty's model predicts, give or take a little."""
+    X, X_val = design_matrix(rng.normal(size=(m, n))), design_matrix(rng.normal(size=(m - 1, n)))
+    y = X @ rng.uniform(2, 5, n + 1) + rng.normal(size=m)
+    y_val = X_val @ ridge(X, y, best) + rng.normal(0, 0.01, m - 1)
+    return X.round(2), y.round(2), X_val.round(2), y_val.round(2), penalties
+
+
+EXERCISES = [
+    Exercise(
+        name="degree_errors",
+        section="Lesson 11: A validation set",
+        parameters=("x_train", "y_train", "x_val", "y_val", "degree"),
+        cases=solved(
+            degree_errors,
+            [
+                (
+                    np.array([1.0, 2.0, 3.0]),
+                    np.array([300.0, 560.0, 700.0]),
+                    np.array([1.5, 4.0]),
+                    np.array([400.0, 990.0]),
+                    1,
+                ),
+                (*rng.uniform(1, 4, (2, 6)), *rng.uniform(1, 4, (2, 5)), 2),
+                (*rng.uniform(1, 4, (2, 9)), *rng.uniform(1, 4, (2, 7)), 3),
+            ],
+            tolerance=1e-6,
+            scale=1,
+        ),
+        library_version=degree_errors,
+        mistakes=[
+            Mistake(
+                "fitted to the validation houses",
+                "You fitted a second curve to the validation houses, so its error is a training "
+                "error too. Price them with the weights from the training houses.",
+                lambda right, x, y, x_val, y_val, degree: (
+                    right[0],
+                    degree_errors(x_val, y_val, x, y, degree)[0],
+                ),
+            ),
+            Mistake(
+                "always a line",
+                "Those are the errors of a straight line. Fit and predict with powers(x, degree).",
+                lambda right, x, y, x_val, y_val, degree: degree_errors(x, y, x_val, y_val, 1),
+            ),
+            Mistake(
+                "bias left out",
+                "powers has no column of ones, so a prediction is its table @ w, plus b.",
+                errors_without_bias,
+            ),
+        ],
+        hints=(
+            "Fit once, to the training houses. Then use those weights on both sets.",
+            "The predictions for any sizes are powers(sizes, degree) @ w + b.",
+            "Make both tables of powers, call least_squares on the first, and return two rmse "
+            "results.",
+        ),
+    ),
+    Exercise(
+        name="my_ridge_gradient",
+        section="Lesson 11: A penalty on large weights",
+        parameters=("X", "y", "weights", "penalty"),
+        cases=solved(
+            ridge_gradient,
+            [
+                (
+                    design_matrix([1.0, 2.0]),
+                    np.array([300.0, 500.0]),
+                    np.array([200.0, 100.0]),
+                    0.5,
+                ),
+                *(
+                    (
+                        design_matrix(rng.normal(size=(m, n))),
+                        rng.normal(size=m),
+                        rng.normal(size=n + 1),
+                        penalty,
+                    )
+                    for m, n, penalty in [(5, 2, 0.3), (3, 4, 7.0)]
+                ),
+            ],
+        ),
+        off_limits=("ridge_gradient",),
+        library_version=ridge_gradient,
+        mistakes=[
+            Mistake(
+                "bias penalised",
+                "You penalised the bias too, which would pull every price towards zero. The last "
+                "entry of the gradient gets nothing added.",
+                lambda right, X, y, weights, penalty: (
+                    matrix_gradient(X, y, weights) + penalty * weights
+                ),
+            ),
+            Mistake(
+                "penalty subtracted",
+                "The penalty raises the cost, so its slope is added. Descent then subtracts the "
+                "whole gradient, and that is what shrinks the weights.",
+                lambda right, X, y, weights, penalty: 2 * matrix_gradient(X, y, weights) - right,
+            ),
+            Mistake(
+                "wrong multiple of the penalty",
+                "The slope of w squared is 2w, and that 2 cancels the half in the cost. What is "
+                "left is penalty times w, with no other factor.",
+                [
+                    lambda right, X, y, w, penalty: ridge_gradient(X, y, w, 2 * penalty),
+                    lambda right, X, y, w, penalty: ridge_gradient(X, y, w, penalty / 2),
+                    lambda right, X, y, w, penalty: ridge_gradient(X, y, w, penalty / len(y)),
+                ],
+            ),
+            Mistake(
+                "the penalty for its slope",
+                "The squares belong to the cost. The gradient needs their slopes.",
+                [
+                    lambda right, X, y, w, penalty, share=share: (
+                        matrix_gradient(X, y, w) + share * penalty * np.append(w[:-1] ** 2, 0)
+                    )
+                    for share in (0.5, 1)
+                ],
+            ),
+        ],
+        hints=(
+            "Start from the ordinary gradient. Each weight then adds a slope of its own.",
+            "Entry j gains penalty * weights[j], except for the last entry.",
+            "Store matrix_gradient's result, change its slice [:-1], and return it.",
+        ),
+    ),
+    Exercise(
+        name="choose_penalty",
+        section="Lesson 11: A penalty on large weights",
+        parameters=("X_train", "y_train", "X_val", "y_val", "penalties"),
+        cases=solved(
+            choose_penalty,
+            [
+                sets_whose_best_is(0.5, [0.0, 0.5, 10.0], m=4, n=1),
+                sets_whose_best_is(3.0, [0.01, 0.1, 1.0, 3.0], m=6, n=2),
+                sets_whose_best_is(0.2, [0.2, 9.0, 0.001, 1.5, 40.0], m=8, n=3),
+            ],
+        ),
+        library_version=choose_penalty,
+        mistakes=[
+            Mistake(
+                "judged on the rows that trained it",
+                "A model judged on its own training rows always prefers the smallest penalty. "
+                "Train on the training set, and measure the error on the validation set.",
+                lambda right, *args: min(args[-1]),
+            ),
+            Mistake(
+                "error for penalty",
+                "That is the lowest error. Return the penalty that achieved it.",
+                lambda right, X, y, X_val, y_val, _: rmse(y_val, X_val @ ridge(X, y, right)),
+            ),
+        ],
+        hints=(
+            "Train one model for each penalty. Which set of houses can compare them fairly?",
+            "A penalty's score is rmse(y_val, X_val @ weights), with the training set's weights.",
+            "Collect the scores in a list, and return the entry of penalties at np.argmin of it.",
+        ),
+    ),
+]
