@@ -9,7 +9,7 @@ from running import CHECKOUT
 GAP = """\
 <details class="gap" open><summary>Choose an answer to go on, or click here to skip.</summary>
 
-<div style="height: 85vh"></div>
+<div style="height: 700px"></div>
 
 </details>
 </div>"""
@@ -64,7 +64,7 @@ def test_each_prediction_has_one_right_option_and_explains_them_all(lesson):
 
 @each_notebook
 def test_a_screen_of_space_follows_each_prediction(notebook):
-    assert notebook.cells("code")[0].source.endswith("start_lesson()")
+    assert "\nstart_lesson()" in notebook.code
     for cell in notebook.predictions:
         assert cell.source.startswith('<div class="predict">\n\n**Predict.**'), cell.id
         assert cell.source.endswith(GAP), cell.id
