@@ -1,5 +1,6 @@
 """Decides whether a returned value is the expected one, whichever container it comes in."""
 
+from collections.abc import Callable
 from decimal import Decimal
 from itertools import chain
 from numbers import Real
@@ -91,6 +92,12 @@ def _numbers_agree(actual: Any, expected: np.ndarray, tolerance: float, scale: f
     size = max(float(np.abs(expected).max()), scale) or 1.0
     gap = float(np.abs(numbers.ravel() - expected.ravel()).max())
     return gap <= tolerance * size < np.inf  # false for NaN
+
+
+def each_number(change: Callable[[Any], Any], value: Any, *args: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return [each_number(change, item) for item in value]
+    return value if isinstance(value, str | bool | dict) else change(value)
 
 
 def unchanged(after: Any, before: Any) -> bool:

@@ -4,14 +4,16 @@ import linecache
 import sysconfig
 import traceback
 from pathlib import Path
-from types import FrameType
-from typing import NamedTuple
+from types import CodeType
+from typing import Any, NamedTuple
 
 from course_lib.checker.reference import FILE_ENDING
 
 _PACKAGES = Path(__file__).parents[2]
 _NOT_THE_STUDENTS = (
     *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
+    str(Path(traceback.__file__).parent),  # a zip file, in a browser
+    *("<frozen ", "<tripwire>"),
     str(_PACKAGES / "course_lib"),
     str(_PACKAGES / "course_tools"),
 )
@@ -26,9 +28,10 @@ class StudentLine(NamedTuple):
         return f"line {self.number} of {self.function or 'the cell'}: {self.text}"
 
 
-def is_students(frame: FrameType) -> bool:
-    file = frame.f_code.co_filename
-    is_exercises_file = file.endswith(FILE_ENDING) and "EXERCISES" in frame.f_globals
+def is_students(code: CodeType, names: dict[str, Any]) -> bool:
+    """Whether code, which runs with these global names, is the student's own."""
+    file = code.co_filename
+    is_exercises_file = file.endswith(FILE_ENDING) and "EXERCISES" in names
     return not (is_exercises_file or file.startswith(_NOT_THE_STUDENTS))
 
 
@@ -39,7 +42,7 @@ def student_line(error: BaseException) -> StudentLine | None:
     found, name, first = None, "", 1
     for frame, number in traceback.walk_tb(error.__traceback__):
         code = frame.f_code
-        if not is_students(frame):
+        if not is_students(code, frame.f_globals):
             continue
         if not code.co_name.startswith("<"):  # a comprehension counts as the function around it
             name, first = code.co_name, code.co_firstlineno

@@ -2,20 +2,23 @@
 
 import difflib
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from course_lib.checker.catalogue import UnknownExercise, all_exercises, missing_file
-from course_lib.checker.diagnosis import diagnose, diagnose_hidden
+from course_lib.checker.diagnosis import Diagnosis, diagnose, diagnose_hidden
+from course_lib.checker.endless import EndlessLoop
 from course_lib.checker.exercise import Case, Exercise, Function, Mistake
 from course_lib.checker.reference import UsedReference
-from course_lib.checker.running import no_warnings, run
+from course_lib.checker.running import marking, no_warnings, run, run_all
+from course_lib.checker.tracing import StudentLine
 from course_lib.checker.trial import Trial
-from course_lib.checker.wording import hidden_example, public_example
+from course_lib.checker.wording import hidden_example, pointer, public_example
 from course_lib.progress.record import remember
 
 _one_at_a_time = threading.RLock()  # a check redirects the whole process's output
 
+FAULTY_LINE = Mistake("a slip in the code", "", id="faulty-line")
 HINT_STEPS = ("the idea", "the formula", "the shape of the code")
 
 
@@ -29,11 +32,15 @@ class CheckFailed(AssertionError):
         mistake: str = "",
         section: str = "",
         mistake_id: str = "",
+        kind: str = "",
+        lines: Sequence[StudentLine] = (),
     ):
         super().__init__(message)
         self.outcome = outcome  # "not started" or "wrong"
-        self.mistake = mistake  # a few words to show; empty unless certain
+        self.mistake = mistake  # a few words to show; empty if nothing specific is said
         self.mistake_id = mistake_id  # what to count it under
+        self.kind = kind  # "named", "line" or "symptom"; empty if `mistake` is
+        self.lines = lines  # where the search says to look
         self.section = section
 
     def _render_traceback_(self) -> list[str]:
@@ -73,11 +80,17 @@ def require(
             if hidden is None:
                 failure = _public_failure(exercise, function, parts, label)
             else:
-                failure = _hidden_failure(exercise, function, list(hidden), parts, label)
+                with marking():
+                    failure = _hidden_failure(exercise, function, list(hidden), parts, label)
     except UsedReference as error:
         message = f"Wrong: {label}.\n{error}"
         failure = CheckFailed(
-            message, "wrong", "calls the library's version", exercise.section, "used-reference"
+            message,
+            "wrong",
+            "calls the library's version",
+            exercise.section,
+            "used-reference",
+            "symptom",
         )
     if hidden is None:
         judged = [part] if part else ["", *exercise.parts, *exercise.part_cases]
@@ -123,7 +136,7 @@ def _find(name: str) -> Exercise:
 def _public_failure(
     exercise: Exercise, function: Function, parts: list[slice | None], label: str
 ) -> CheckFailed | None:
-    trials = [run(exercise, function, case) for case in exercise.cases]
+    trials = run_all(exercise, function, exercise.cases)
     if all(isinstance(trial.error, NotImplementedError) for trial in trials):
         message = (
             f"Not started: {label}.\nReplace `raise NotImplementedError` with your own code, and "
@@ -132,8 +145,10 @@ def _public_failure(
         return CheckFailed(message, "not started", "", exercise.section)
     if not (failed := _first_failure(trials, parts)):
         return None
-    mistake = diagnose(exercise, function, trials)
-    return _wrong(exercise, label, mistake, public_example(exercise, failed))
+    if isinstance(trials[-1].error, EndlessLoop):
+        failed = trials[-1]
+    diagnosis = diagnose(exercise, function, trials, parts)
+    return _wrong(exercise, label, diagnosis, public_example(exercise, failed))
 
 
 def _hidden_failure(
@@ -155,7 +170,9 @@ def _hidden_failure(
     trials += [run(exercise, function, case) for case in cases[len(trials) :]]
     failed = _first_failure(trials, parts)
     assert failed is not None
-    return _wrong(exercise, label, diagnose_hidden(exercise, trials), hidden_example(failed))
+    return _wrong(
+        exercise, label, Diagnosis(diagnose_hidden(exercise, trials)), hidden_example(failed)
+    )
 
 
 def _first_failure(trials: list[Trial], parts: list[slice | None]) -> Trial | None:
@@ -168,9 +185,14 @@ def _first_failure(trials: list[Trial], parts: list[slice | None]) -> Trial | No
     return None
 
 
-def _wrong(exercise: Exercise, label: str, mistake: Mistake | None, example: str) -> CheckFailed:
+def _wrong(exercise: Exercise, label: str, diagnosis: Diagnosis, example: str) -> CheckFailed:
+    mistake, repair = diagnosis.mistake, diagnosis.repair
     section = (mistake and mistake.section) or exercise.section
-    lines = [f"Wrong: {label}.", *([mistake.message] if mistake else []), "", example, ""]
-    lines.append(f'See "{section}", or run hint("{exercise.name}", 1).')
-    name, key = (mistake.name, mistake.id) if mistake else ("", "")
-    return CheckFailed("\n".join(lines), "wrong", name, section, key)
+    said = [*([mistake.message] if mistake else []), *([pointer(repair)] if repair else [])]
+    ending = f'See "{section}", or run hint("{exercise.name}", 1).'
+    text = "\n".join([f"Wrong: {label}.", *said, "", example, "", ending])
+    if not (mistake := mistake or (FAULTY_LINE if repair else None)):
+        return CheckFailed(text, "wrong", "", section)
+    kind = "named" if diagnosis.is_named else "line" if repair else "symptom"
+    lines = [place.line for place in repair or ()]
+    return CheckFailed(text, "wrong", mistake.name, section, mistake.id, kind, lines)

@@ -5,13 +5,46 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.checker.compare import as_items, as_numbers, is_shallow
+from course_lib.checker.compare import as_items, is_shallow
+from course_lib.checker.endless import EndlessLoop
 from course_lib.checker.exercise import Exercise
+from course_lib.checker.search.repair import Repair
 from course_lib.checker.tracing import student_line
 from course_lib.checker.trial import Trial
 
 MOST_ITEMS = 12
 MOST_CHARACTERS = 400
+
+# By the kind of edit that would mend a line.
+LOOK_AT = {
+    "arguments": "Look at what is passed to the function that it calls.",
+    "assignment": "Look at what becomes of its result: is it kept, added on, or written over?",
+    "axis": "Look at the direction in which it works through the table.",
+    "branch": "Should it run every time, or only when the `if` above it did not apply?",
+    "brackets": "Look at the order in which Python works it out, and at its brackets.",
+    "comparison": "Look at the comparison.",
+    "condition": "Look at the condition.",
+    "copy": "Does it make a new array, or work on one that is also used elsewhere?",
+    "extra": "Does it do something that the formula does not ask for?",
+    "extra line": "What does this line do, and is that wanted here?",
+    "function": "Look at which function it calls.",
+    "indentation": "Look at its indentation, and so at how often it runs.",
+    "index": "Look at which entries it uses.",
+    "length": "Look at what it counts.",
+    "missing": "Compare it with the formula: is something left out?",
+    "missing line": "When this holds, is everything brought up to date that should be?",
+    "name": "Look at which variables it uses.",
+    "notebook variable": "`{name}` is a variable of the notebook, and not a parameter.",
+    "number": "Look at the numbers that are written in it.",
+    "operator": "Look at its operators.",
+    "order": "Look at the order of the things in it.",
+    "position": "Look at where it stands: does it run at the right moment?",
+    "range": "Look at which values the loop goes through.",
+    "shape": "Look at the shapes of its arrays.",
+    "sign": "Look at its signs.",
+    "type": "Look at whether its array can hold fractions.",
+    "value": "Look at its True or False.",
+}
 
 
 def show(value: Any, depth: int = 0) -> str:
@@ -38,15 +71,24 @@ def show(value: Any, depth: int = 0) -> str:
     return text if len(text) <= MOST_CHARACTERS else text[:MOST_CHARACTERS] + "..."
 
 
-def _shape_note(result: Any, expected: Any) -> str:
-    numbers = as_numbers(result)
-    if isinstance(expected, np.ndarray | float) and numbers is not None:
-        wanted = np.shape(expected)
-        if numbers.shape != wanted and (wanted or numbers.size != 1):
-            found = f"has shape {numbers.shape}" if numbers.ndim else "is a single number"
-            due = f"have shape {wanted}" if wanted else "be a single number"
-            return f"Your result {found}; it should {due}."
-    return ""
+def pointer(repair: Repair) -> str:
+    """Says where to look and at what kind of thing, and never what to write there."""
+    lines = list(dict.fromkeys(place.line for place in repair))
+    if len(repair) == 1:
+        text = ["One small change, on this line, would make every example pass:"]
+    elif len(lines) == 1:
+        text = ["Two small changes, on this line, would make every example pass:"]
+    else:
+        text = ["A small change on each of these lines would make every example pass:"]
+    for line in lines:
+        advice = (LOOK_AT[p.kind].format(name=p.name) for p in repair if p.line == line)
+        text += [f"    {str(line)[:MOST_CHARACTERS]}", " ".join(dict.fromkeys(advice))]
+        if other := next((p.other for p in repair if p.line == line and p.other), None):
+            text.append(
+                f"If that line is as you meant it, the change can be made on line {other.number} "
+                f"of {other.function} instead."
+            )
+    return "\n".join(text)
 
 
 def public_example(exercise: Exercise, trial: Trial) -> str:
@@ -57,7 +99,9 @@ def public_example(exercise: Exercise, trial: Trial) -> str:
         given = zip(exercise.parameters, case.args, strict=True)
         lines = ["With", *(f"    {name} = {show(value)}" for name, value in given)]
     expected = trial.judged(case.expected)
-    if trial.error is not None:
+    if isinstance(trial.error, EndlessLoop):
+        lines += ["your code was stopped in the loop", _place(trial.error)]
+    elif trial.error is not None:
         message = textwrap.shorten(str(trial.error)[: 2 * MOST_CHARACTERS], MOST_CHARACTERS)
         lines += [f"expected: {show(expected)}"]
         lines += [f"but your code stopped with {type(trial.error).__name__}: {message}"]
@@ -66,8 +110,9 @@ def public_example(exercise: Exercise, trial: Trial) -> str:
         lines += [f"the result is right, but `{exercise.parameters[trial.changed[0]]}` is changed."]
     else:
         result = trial.judged(trial.result)
+        if len(as_items(trial.result) or ()) != len(as_items(case.expected) or ()):
+            result, expected = trial.result, case.expected  # a part of the wrong thing says little
         lines += [f"expected: {show(expected)}", f"you gave: {show(result)}"]
-        lines += [_shape_note(result, expected)]
     if trial.printed.strip():
         lines += ["Your function printed:", textwrap.indent(trial.printed.rstrip(), "    ")]
     return "\n".join(filter(None, lines))

@@ -19,8 +19,10 @@ def test_wrong_answer_loses_hidden_points_and_gets_its_own_name_or_none(answer):
     failed = mark(answer.exercise, answer.source)
     assert set(failed) & set(tasks()[answer.exercise].hidden_tests)
     first, *others = failed.values()
-    assert (first.outcome, first.mistake) == ("wrong", answer.mistake), str(first)
-    assert {failure.mistake for failure in others} <= {answer.mistake, ""}
+    assert first.outcome == "wrong"
+    if answer.mistake:
+        assert first.mistake == answer.mistake, str(first)
+    assert {each.mistake for each in (first, *others) if each.kind == "named"} <= {answer.mistake}
 
 
 MISPLACED = ("history holds the starting point", "history shifted by one")
