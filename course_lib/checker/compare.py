@@ -1,38 +1,54 @@
 """Decides whether a returned value is the expected one, whichever container it comes in."""
 
+import array
+from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from decimal import Decimal
-from itertools import chain
+from itertools import chain, islice
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
+MOST_ITEMS = 10**7  # taken from a range, which can be of any length
+
 
 def is_shallow(value: Any, depth: int = 4) -> bool:
     """False for a list that contains itself, which `history.append(history)` makes."""
-    if not isinstance(value, list | tuple):
+    if not isinstance(value, list | tuple | deque):
         return True
     level = [value]
     for _ in range(depth):
         items = list(chain.from_iterable(level))
-        kinds = {kind for kind in set(map(type, items)) if issubclass(kind, list | tuple)}
+        kinds = {kind for kind in set(map(type, items)) if issubclass(kind, list | tuple | deque)}
         if not kinds:
             return True
         level = [*{id(item): item for item in items if type(item) in kinds}.values()]
     return False
 
 
+def _plain(value: Any) -> Any:
+    """A list or an array in place of another container, such as a deque or a pandas Series."""
+    if isinstance(value, deque | array.array | range):
+        return list(islice(value, MOST_ITEMS))
+    if hasattr(type(value), "__array__") and not isinstance(value, np.ndarray | np.generic):
+        with suppress(Exception):  # the student's own object may raise anything
+            return np.asarray(value)
+    return value
+
+
 def as_numbers(value: Any) -> np.ndarray | None:
     """The value as an array of floats, or None if it holds anything but real numbers."""
+    value = _plain(value)
     if not isinstance(value, Real | Decimal | np.ndarray | list | tuple):
         return None
     if not is_shallow(value) or np.ma.is_masked(value):
         return None
     try:
-        array = np.asarray(value)
-        if array.dtype.kind in "iuf" or all(isinstance(v, Real | Decimal) for v in array.flat):
-            return array.astype(float)
+        table = np.asarray(value)
+        if table.dtype.kind in "iuf" or all(isinstance(v, Real | Decimal) for v in table.flat):
+            return table.astype(float)
     except (ValueError, TypeError, OverflowError):  # ragged, or beyond the range of a float
         pass
     return None
@@ -40,9 +56,10 @@ def as_numbers(value: Any) -> np.ndarray | None:
 
 def as_items(value: Any) -> list[Any] | None:
     """The entries of a list, tuple or array, or None for any other value."""
+    value = _plain(value)
     if isinstance(value, np.ndarray):
-        array = np.asarray(value)  # the rows of an np.matrix would stay two-dimensional
-        return list(array) if array.ndim else None
+        table = np.asarray(value)  # the rows of an np.matrix would stay two-dimensional
+        return list(table) if table.ndim else None
     return list(value) if isinstance(value, list | tuple) else None
 
 

@@ -10,7 +10,7 @@ from course_lib.checker.diagnosis import Diagnosis, diagnose, diagnose_hidden
 from course_lib.checker.endless import EndlessLoop
 from course_lib.checker.exercise import Case, Exercise, Function, Mistake
 from course_lib.checker.reference import UsedReference
-from course_lib.checker.running import marking, no_warnings, run, run_all
+from course_lib.checker.running import is_marking, marking, no_warnings, run, run_all
 from course_lib.checker.tracing import StudentLine
 from course_lib.checker.trial import Trial
 from course_lib.checker.wording import hidden_example, pointer, public_example
@@ -40,6 +40,7 @@ class CheckFailed(AssertionError):
         self.mistake = mistake  # a few words to show; empty if nothing specific is said
         self.mistake_id = mistake_id  # what to count it under
         self.kind = kind  # "named", "line" or "symptom"; empty if `mistake` is
+        self.quotes_answer = False  # whether the text holds a result, print or error text of it
         self.lines = lines  # where the search says to look
         self.section = section
 
@@ -92,7 +93,7 @@ def require(
             "used-reference",
             "symptom",
         )
-    if hidden is None:
+    if hidden is None and not is_marking.get():
         judged = [part] if part else ["", *exercise.parts, *exercise.part_cases]
         remember(name, judged, failure.outcome if failure else "right")
     if failure:
@@ -148,7 +149,9 @@ def _public_failure(
     if isinstance(trials[-1].error, EndlessLoop):
         failed = trials[-1]
     diagnosis = diagnose(exercise, function, trials, parts)
-    return _wrong(exercise, label, diagnosis, public_example(exercise, failed))
+    failure = _wrong(exercise, label, diagnosis, public_example(exercise, failed))
+    failure.quotes_answer = True
+    return failure
 
 
 def _hidden_failure(

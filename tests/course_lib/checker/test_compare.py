@@ -1,5 +1,9 @@
+from array import array
+from collections import deque
 from decimal import Decimal
+from enum import Enum
 from fractions import Fraction
+from functools import partial
 from unittest.mock import ANY
 
 import numpy as np
@@ -52,3 +56,29 @@ def test_tolerance_follows_the_size_of_the_answer(unit):
 
 def test_scale_allows_for_cancellation():
     assert agrees(3e-14, -1e-14, 1e-9, scale=100.0) and not agrees(3e-14, -1e-14, 1e-9)
+
+
+class Column:
+    """Gives NumPy its numbers, as a pandas Series does."""
+
+    def __init__(self, values):
+        self.values = values
+
+    def __array__(self, dtype=None, copy=None):
+        return np.array(self.values)
+
+
+@pytest.mark.parametrize("container", [Column, deque, partial(array, "d")])
+def test_numbers_may_come_in_any_container(container):
+    assert agrees(container([1.0, 2.0]), FLAT, 1e-9) and agrees(container([1, 2]), [1.0, 2.0], 1e-9)
+    assert not agrees(container([1.0, 3.0]), FLAT, 1e-9)
+
+
+def test_a_container_that_fails_or_holds_itself_does_not_agree():
+    endless = deque()
+    endless += [endless, endless]
+    assert not agrees(Column([1, [2]]), FLAT, 1e-9) and not agrees(endless, FLAT, 1e-9)
+
+
+def test_a_word_may_be_a_member_of_an_enum():
+    assert agrees([Enum("Label", {"GOOD": "good"}, type=str).GOOD], ["good"], 0)

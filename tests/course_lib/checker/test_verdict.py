@@ -130,6 +130,13 @@ def test_a_hidden_failure_tells_the_kind_of_input_and_not_its_numbers():
     assert not any(number in text for number in ("8765", "4321", "999", "9874568"))
 
 
+def test_a_failure_says_whether_it_quotes_the_answer():
+    secret = Case((np.array([8765.0]), np.array([4321.0]), 1.0, 0.0), 999.0, "one house")
+    assert failure_of("compute_cost", broken_cost, [secret]).quotes_answer
+    assert not failure_of("compute_cost", right_cost, [secret]).quotes_answer
+    assert not failure_of("compute_cost", stub).quotes_answer
+
+
 def test_hints_come_one_step_at_a_time(capsys):
     for step, title in enumerate(["the idea", "the formula", "the shape of the code"], start=1):
         hint("compute_cost", step)
