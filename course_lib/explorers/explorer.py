@@ -21,6 +21,7 @@ from course_lib.plots.drawing.output import bundle, page_width, pixels, take_ove
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 DRAG_WAIT = 30  # milliseconds between reports of the mouse, so that frames do not queue up
+STILL_NOTE = "(A still picture: run this cell to get the controls.)"
 
 
 class DescribedImage(ipywidgets.Image):
@@ -144,7 +145,7 @@ class Explorer:
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict, dict]:
         """The live widget, and a still picture for readers who have no kernel."""
-        caption = f"{self.readout} (A still picture: run this cell to get the controls.)"
+        caption = f"{self.readout} {STILL_NOTE}"
         data, metadata = bundle(pixels(self._canvas), self.alt, caption)
         data[WIDGET] = self.widget._repr_mimebundle_()[WIDGET]
         return data, metadata

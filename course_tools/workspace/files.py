@@ -49,13 +49,13 @@ def refuse_if_answers_would_show(workspace: Path) -> None:
             )
 
 
-def lay_out(workspace: Path) -> Changes:
+def lay_out(workspace: Path, material: Path = MATERIAL) -> Changes:
     """Add what is missing or has changed. Nothing that the student typed is replaced."""
     workspace = workspace.resolve()
     delivered = _read_delivered(workspace)
     changes, now = Changes(), {}
     to_write: dict[Path, tuple[Path, bytes]] = {}
-    for name, original in _originals().items():
+    for name, original in _originals(material).items():
         first, content = workspace / name, _content(original)
         given, was = delivered.get(name, ("", ""))
         if not first.name.endswith("_exercises.py"):
@@ -85,13 +85,13 @@ def lay_out(workspace: Path) -> Changes:
     return changes
 
 
-def _originals() -> dict[str, Path]:
+def _originals(material: Path) -> dict[str, Path]:
     found = {
         f"{name}/{relative}": original
         for folder, name in FOLDERS.items()
-        for relative, original in files_in(MATERIAL / folder, links=True).items()
+        for relative, original in files_in(material / folder, links=True).items()
     }
-    return found | {name: MATERIAL / name for name in PAGES if (MATERIAL / name).is_file()}
+    return found | {name: material / name for name in PAGES if (material / name).is_file()}
 
 
 def _content(original: Path) -> bytes:

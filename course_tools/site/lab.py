@@ -1,0 +1,93 @@
+"""The lab: a student's workspace in JupyterLite, with Python running in the browser."""
+
+import json
+import shutil
+import subprocess
+import sys
+import sysconfig
+from collections.abc import Collection
+from pathlib import Path
+from urllib.parse import quote
+
+from course_lib.progress.places import ASSIGNMENTS, LESSONS
+from course_tools.errors import CourseError
+from course_tools.site.links import retarget
+from course_tools.site.wheels import write_wheels
+from course_tools.workspace.files import DELIVERED, lay_out
+from course_tools.workspace.jupyter import SETTINGS
+from course_tools.workspace.notebooks import as_text
+
+FOLDER = "lab"
+FILES = Path(__file__).parent / "lab_files"
+EXTENSIONS = [
+    "@jupyterlite/pyodide-kernel-extension",
+    "@jupyter-widgets/jupyterlab-manager",
+    "ipyevents",
+]
+# Named at the start, these download side by side. The kernel would fetch them one after another.
+PYODIDE_PACKAGES = ["matplotlib", "micropip", "ipython", "jedi"]
+AUTOSAVE_SECONDS = 3
+
+
+def address_of(name: str) -> str:
+    """From the top of the site, the address that opens a file of the workspace."""
+    return f"{FOLDER}/lab/index.html?path={quote(name)}"
+
+
+def lay_out_workspace(root: Path, workspace: Path, without: Collection[str]) -> None:
+    """What `course lab` would give a student, less some assignments and the links to them."""
+    lay_out(workspace, root)
+    (workspace / DELIVERED).unlink()
+    for name in without:
+        shutil.rmtree(workspace / ASSIGNMENTS / name, ignore_errors=True)
+    for path in (workspace / LESSONS).glob("*.ipynb"):
+        notebook = json.loads(path.read_bytes())
+        for cell in notebook["cells"]:
+            if cell["cell_type"] == "markdown":
+                cell["source"] = retarget(
+                    "".join(cell["source"]),
+                    f"{LESSONS}/{path.name}",
+                    lambda name: "" if (workspace / name).exists() else None,
+                )
+        path.write_text(as_text(notebook), encoding="utf-8")
+
+
+def build_lab(workspace: Path, title: str, pyodide: Path | None, work: Path, site: Path) -> None:
+    wheels = write_wheels(work / "pypi")
+    installed = Path(sysconfig.get_path("data")) / "share/jupyter/labextensions"
+    for name in EXTENSIONS:  # by name, or nbgrader's would come along
+        shutil.copytree(installed / name, work / "extensions" / name)
+    settings = {"jupyter-lite-schema-version": 0, "jupyter-config-data": _settings(title, wheels)}
+    (work / "jupyter-lite.json").write_text(json.dumps(settings), encoding="utf-8")
+
+    command = [sys.executable, "-m", "jupyterlite_core", "build", "--apps=lab", "--no-sourcemaps"]
+    command += ["--no-unused-shared-packages", "--ignore-sys-prefix", "--no-libarchive"]
+    command += [f"--contents={workspace}", f"--output-dir={site / FOLDER}"]
+    command += [f"--pyodide={pyodide.resolve()}"] if pyodide else []
+    done = subprocess.run(command, cwd=work, capture_output=True, text=True, errors="replace")
+    if done.returncode:
+        raise CourseError(f"JupyterLite could not build the lab:\n{done.stderr[-2000:]}")
+
+    shutil.copy(FILES / "your_work.js", site / FOLDER)
+    page = site / FOLDER / "lab/index.html"
+    script = '<script type="module" src="../your_work.js"></script></body>'
+    page.write_text(page.read_text(encoding="utf-8").replace("</body>", script), encoding="utf-8")
+
+
+def _settings(title: str, wheels: list[Path]) -> dict[str, object]:
+    overrides = json.loads((SETTINGS / "labconfig/default_setting_overrides.json").read_bytes())
+    documents = overrides.setdefault("@jupyterlab/docmanager-extension:plugin", {})
+    documents["autosaveInterval"] = AUTOSAVE_SECONDS
+    # The kernel resolves these addresses from its own script, four folders down.
+    packages = [*PYODIDE_PACKAGES, *(f"../../../../pypi/{wheel.name}" for wheel in wheels)]
+    return {
+        "appName": title,
+        "exposeAppInBrowser": True,  # to your_work.js
+        "showLoadingIndicator": True,
+        "settingsOverrides": overrides,
+        "litePluginSettings": {
+            "@jupyterlite/pyodide-kernel-extension:kernel": {
+                "loadPyodideOptions": {"packages": packages}
+            }
+        },
+    }
