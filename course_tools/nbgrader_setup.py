@@ -1,6 +1,7 @@
 """Points nbgrader's extension points at this course's code. Called by nbgrader_config.py."""
 
 import contextlib
+import os
 import warnings
 from pathlib import Path
 
@@ -12,6 +13,8 @@ from course_tools.course import put_scripts_on_path
 from course_tools.gradebook.record import RECORD_FILE
 
 COURSE_ID = "gradient_descent"
+SAFE_GRADER = "course_tools.plugins.autograde.GradeSafely"
+EXCHANGE_VARIABLE = "COURSE_EXCHANGE"  # a hub names its shared exchange in this
 TEMPLATES = Path(__file__).parent / "pages" / "templates"
 
 
@@ -19,7 +22,7 @@ def configure(c: Config, root: Path) -> None:
     put_scripts_on_path()
     c.CourseDirectory.root = str(root)
     c.CourseDirectory.course_id = COURSE_ID
-    c.Autograde.exporter_class = "course_tools.plugins.autograde.GradeSafely"
+    c.Autograde.exporter_class = SAFE_GRADER
 
     # release/ is in git, so without this a fresh clone's generate_assignment would skip everything.
     c.GenerateAssignment.force = True
@@ -34,7 +37,9 @@ def configure(c: Config, root: Path) -> None:
 def _configure_exchange(c: Config, folder: Path) -> None:
     """An exchange for trying things out. nbgrader opens its root to all, so that is kept inside a
     private folder. It has to exist beforehand, or Formgrader hides its release button."""
-    c.Exchange.root = str(folder / "root")
+    c.ExchangeFactory.collect = "course_tools.plugins.exchange.Collect"
+    c.ExchangeFactory.release_feedback = "course_tools.plugins.exchange.ReleaseFeedback"
+    c.Exchange.root = os.environ.get(EXCHANGE_VARIABLE, str(folder / "root"))
     c.Exchange.cache = str(folder / "cache")
     with contextlib.suppress(OSError):  # a read-only copy of the course can do without
         for path, mode in [(folder, 0o700), (folder / "root", 0o777)]:

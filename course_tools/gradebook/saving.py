@@ -69,7 +69,9 @@ class Saver:
 
     def _add(self, student: str) -> list[SubmittedNotebook]:
         """Gradebook.add_submission would commit a submission with no marks in it."""
-        person = self.db.get(Student, student) or Student(id=student)
+        person = self.db.get(Student, student) or Student(
+            id=student, last_name=student, first_name=""
+        )
         submission = SubmittedAssignment(assignment_id=self.assignment_id, student=person)
         return [SubmittedNotebook(notebook_id=n, assignment=submission) for n in self.keys[Grade]]
 

@@ -40,6 +40,13 @@ def enrol(course: Course, people: Iterable[Person]) -> None:
         gradebook.db.commit()
 
 
+def name_the_nameless(course: Course, students: Iterable[str]) -> None:
+    """By their ids. Formgrader calls a student without a name "None, None"."""
+    known = enrolled(course)
+    people = (known.get(student, Person(student)) for student in students)
+    enrol(course, [Person(each.id, each.id) for each in people if each.name == each.id])
+
+
 def due_date(course: Course, assignment: str) -> datetime | None:
     with course.gradebook() as gradebook:
         return gradebook.update_or_create_assignment(assignment).duedate

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from course_lib.data.tables import Table
 from course_tools.course import Course
 from course_tools.errors import CourseError
-from course_tools.gradebook.students import Person, due_date, enrol
+from course_tools.gradebook.students import Person, due_date, enrol, name_the_nameless
 from course_tools.lms.interface import Download, Lms
 from course_tools.lms.replacing import OLDER, Versions
 from course_tools.lms.roster import Roster
@@ -61,6 +61,8 @@ def collect_download(
         finally:
             if roster:
                 _record_roster(course, assignment, roster, collection)
+            else:
+                name_the_nameless(course, result.outcomes)
             collection.missing = [s for s in collection.missing if s not in result.outcomes]
             write_collection(course, assignment, collection)
     return result
@@ -81,6 +83,7 @@ def _unpack(source: Path, table: Table | None, scratch: Path) -> list[File]:
 def _place(found: Sorted, versions: Versions, result: Collected, zone: tzinfo | None) -> None:
     for student, (*earlier, latest) in found.attempts.items():
         hand_in = _describe(latest, result.due, zone)
+        hand_in.partners = sorted(found.groups[student] - {student})
         result.outcomes[student] = versions.place(student, latest.work, hand_in)
         result.notes += [(student, note) for note in _check(latest.work)]
         for attempt in earlier:

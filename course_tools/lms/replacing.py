@@ -72,6 +72,7 @@ def _recency(hand_in: HandIn) -> tuple[int, str]:
 def _restamp(folder: Path, old: HandIn, new: HandIn) -> None:
     """The same work may have gained a due date, a time zone or an extension since."""
     old.upload, old.saved, old.reply_as = new.upload, new.saved, new.reply_as or old.reply_as
+    old.partners = new.partners or old.partners
     file = folder / TIMESTAMP_FILE
     set_by_hand = file.is_file() and file.read_bytes() != old.timestamp.encode()
     is_no_news = bool(new.delay and new.delay.least and new.delay.most is None)

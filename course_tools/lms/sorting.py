@@ -23,6 +23,7 @@ class Attempt:
 @dataclass
 class Sorted:
     attempts: dict[str, list[Attempt]] = field(default_factory=dict)  # by student, oldest first
+    groups: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))  # by member
     placed: list[File] = field(default_factory=list)
     unplaced: list[tuple[File, Unplaced]] = field(default_factory=list)
     notes: list[tuple[str, str]] = field(default_factory=list)  # a student's id, and a remark
@@ -39,6 +40,7 @@ def sort_files(files: list[File], download: Download, notebooks: int, scratch: P
             continue
         result.placed.append(file)
         for owner in placing:
+            result.groups[owner.student].update(each.student for each in placing)
             found[owner.student, owner.clock or datetime.min].append((lms, owner, file))
 
     for (student, _), theirs in sorted(found.items(), key=lambda item: item[0][1]):

@@ -57,8 +57,10 @@ def give_file(course: Course, assignment: str, name: str, students: list[str]) -
         given, _ = gather([file], Path(scratch), believe_time=kept.delay is None)
         for student in dict.fromkeys(students):
             _add_to(course.submitted(student, assignment), given)
+            hand_in = collection.hand_ins.setdefault(student, HandIn())
+            if given.notebooks:
+                hand_in.partners = sorted({*hand_in.partners, *students} - {student})
             if kept.delay and kept.delay != ON_TIME:
-                hand_in = collection.hand_ins.setdefault(student, HandIn())
                 hand_in.given_delay, hand_in.late = kept.delay, hand_in.late or kept.delay.least > 0
         write_collection(course, assignment, collection)
 

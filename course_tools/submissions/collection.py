@@ -37,6 +37,7 @@ class HandIn:
     given_delay: Delay | None = None  # of a file that a person added, which may be the later
     zone_is_unknown: bool = False  # the timestamp is the time on the LMS's clock
     reply_as: str = ""  # the name under which the LMS takes feedback on it
+    partners: list[str] = field(default_factory=list)  # who handed it in with them
     earlier: list[str] = field(default_factory=list)  # the digests of the versions it replaced
     format: int = FORMAT  # format 1 kept no subfolders
     timestamp_is_guess: bool = False  # in format 1: late, with no due date to count from
@@ -66,6 +67,11 @@ class Collection:
     @property
     def late(self) -> list[str]:
         return [student for student, hand_in in self.hand_ins.items() if hand_in.late]
+
+    def partners(self, student: str) -> list[str]:
+        """Those who share the student's hand-in, and have not replaced it with their own."""
+        theirs = self.hand_ins.get(student, HandIn()).partners
+        return [each for each in theirs if student in self.hand_ins.get(each, HandIn()).partners]
 
     def label(self, student: str) -> str:
         return label(student, self.names.get(student, student))

@@ -7,7 +7,8 @@ from pathlib import Path
 from course_tools.files import digest, files_in
 
 TIMESTAMP_FILE = "timestamp.txt"
-RECEIPTS = (TIMESTAMP_FILE, "submission_secret.txt")
+SECRET_FILE = "submission_secret.txt"
+RECEIPTS = (TIMESTAMP_FILE, SECRET_FILE)
 
 
 def handed_in(folder: Path) -> dict[str, Path]:

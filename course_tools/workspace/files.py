@@ -49,13 +49,15 @@ def refuse_if_answers_would_show(workspace: Path) -> None:
             )
 
 
-def lay_out(workspace: Path, material: Path = MATERIAL) -> Changes:
+def lay_out(workspace: Path, material: Path = MATERIAL, with_assignments: bool = True) -> Changes:
     """Add what is missing or has changed. Nothing that the student typed is replaced."""
     workspace = workspace.resolve()
     delivered = _read_delivered(workspace)
     changes, now = Changes(), {}
     to_write: dict[Path, tuple[Path, bytes]] = {}
     for name, original in _originals(material).items():
+        if not with_assignments and name.startswith(f"{ASSIGNMENTS}/"):
+            continue
         first, content = workspace / name, _content(original)
         given, was = delivered.get(name, ("", ""))
         if not first.name.endswith("_exercises.py"):

@@ -32,14 +32,19 @@ def folder_and_flags(arguments: tuple[str, ...]) -> tuple[str, list[str]]:
 
 def run_jupyterlab(workspace: Path, flags: list[str]) -> None:
     """Serve the workspace until the user stops JupyterLab."""
-    _put_first("JUPYTER_CONFIG_PATH", str(SETTINGS))
-    _put_first("PATH", sysconfig.get_path("scripts"))  # the environment may not be activated
-    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"  # this Python's kernel, not one installed earlier
+    use_settings(SETTINGS)
     os.chdir(workspace)
     if not any("default_url" in flag for flag in flags):
         welcome = newest_copy(workspace / WELCOME).relative_to(workspace).as_posix()
         flags = [f"--LabApp.default_url=/lab/tree/{welcome}", *flags]
     LabApp.launch_instance([f"--ServerApp.root_dir={workspace}", *flags])
+
+
+def use_settings(*folders: Path) -> None:
+    """For a Jupyter that this process starts. The first folder has the last word."""
+    _put_first("JUPYTER_CONFIG_PATH", os.pathsep.join(map(str, folders)))
+    _put_first("PATH", sysconfig.get_path("scripts"))  # the environment may not be activated
+    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"  # this Python's kernel, not one installed earlier
 
 
 def _put_first(variable: str, folder: str) -> None:

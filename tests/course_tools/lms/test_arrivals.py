@@ -48,7 +48,9 @@ def test_every_member_of_a_moodle_group_gets_its_work(course):
     rows = [[*row[:4], group, *row[4:]] for row, group in zip(rows, groups, strict=True)]
     collect(course, {"Team Red_1_assignsubmission_file/x.ipynb": "red"}, rows)
     assert work(course) == {f"s0{n}@example.org": {"x.ipynb": "red"} for n in (2, 3)}
-    assert read_collection(course, PS1).participants["s03@example.org"] == "3"
+    collection = read_collection(course, PS1)
+    assert collection.participants["s03@example.org"] == "3"
+    assert collection.partners("s02@example.org") == ["s03@example.org"]
 
 
 def test_a_student_keeps_their_id_when_moodle_reveals_their_name(course):
@@ -157,6 +159,9 @@ def test_an_unplaced_file_waits_until_it_is_given_or_dismissed(course):
     assert "4402" not in read_collection(course, PS1).missing and stray.path.is_file()
     collect(course, files | {"notes.txt": "another file of that name"})
     assert [each.name for each in unplaced_files(course, PS1)] == ["notes.txt (2)"]
+    assert read_collection(course, PS1).partners("4402") == ["4401"]
+    collect(course, {"a_4401_2_x.ipynb": "mine again"})
+    assert read_collection(course, PS1).partners("4402") == []
 
 
 def test_a_better_roster_places_what_was_unplaced(course):

@@ -1,0 +1,1 @@
+"""The course on a JupyterHub: the hub's settings, and the server that each user gets."""
