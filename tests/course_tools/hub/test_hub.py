@@ -33,7 +33,6 @@ from course_tools.hub.server import serve
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the hub runs on Linux")
 
 USERS = {"teacher": 61001, "s01": 61002, "s02": 61003, "marker": 61004}
-PYTHON = f"/usr/bin/python3.{sys.version_info.minor}"
 PATIENCE = 300  # seconds; only a failing test waits this long
 
 
@@ -81,9 +80,18 @@ def link_or_copy(source, target):
         shutil.copy2(source, target)
 
 
+def public_python():
+    """One of this version that every user may run, which one in root's home is not."""
+    for name in (sys.executable, f"/usr/bin/python3.{sys.version_info.minor}"):
+        path = Path(name).resolve()
+        if path.exists() and all(each.stat().st_mode & 0o001 for each in [path, *path.parents]):
+            return path
+    return None
+
+
 def install(prefix):
     """This environment again, where every user can read it."""
-    subprocess.run([PYTHON, "-m", "venv", "--without-pip", prefix], check=True)
+    subprocess.run([public_python(), "-m", "venv", "--without-pip", prefix], check=True)
     (packages,) = prefix.glob("lib/*/site-packages")
     places = {
         sysconfig.get_path("purelib"): packages,
@@ -148,7 +156,7 @@ def hub():
         "root": os.geteuid() == 0,
         "libnss-wrapper": wrapper,
         "configurable-http-proxy": shutil.which("configurable-http-proxy"),
-        PYTHON: os.path.exists(PYTHON),
+        "a Python that every user may run": public_python(),
         "the hub extra": Path(sys.prefix, "share/jupyterhub").is_dir(),
     }
     if missing := [name for name, found in needs.items() if not found]:
