@@ -1,6 +1,7 @@
 """Decides whether a returned value is the expected one, whichever container it comes in."""
 
 import array
+import operator
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
@@ -125,6 +126,6 @@ def unchanged(after: Any, before: Any) -> bool:
         return (
             isinstance(after, list | tuple)
             and len(after) == len(before)
-            and all(map(unchanged, after, before))
+            and (all(map(operator.is_, after, before)) or all(map(unchanged, after, before)))
         )
     return not isinstance(before, Real | str) or repr(after) == repr(before)

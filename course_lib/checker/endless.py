@@ -8,6 +8,7 @@ import ast
 import builtins
 import dis
 import linecache
+import re
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -76,7 +77,7 @@ def _watching() -> Iterator[None]:
 
 
 def _may_not_end(function: Function) -> bool:
-    """Watching slows code, so an answer whose only loops are over a `range` is not watched."""
+    """Watching slows code, so an answer whose loops must all end is not watched."""
     if not is_students_function(function):
         return True
     for each in with_helpers(function):
@@ -84,17 +85,22 @@ def _may_not_end(function: Function) -> bool:
         kinds = [value if isinstance(value, type) else type(value) for value in named]
         if any(kind.__module__ in (each.__module__, "functools") for kind in kinds):
             return True  # loops may hide in the student's own class, or behind a wrapper
-        for code in codes_within(each.__code__):
-            if not _JUMPS_BACK.isdisjoint(code.co_code[::2]):
-                numbers = {number for _, _, number in code.co_lines() if number}
-                lines = [linecache.getline(code.co_filename, number) for number in numbers]
-                if not all(lines) or any(map(_is_open_ended, lines)):
-                    return True
+        codes = list(codes_within(each.__code__))
+        if not all(_JUMPS_BACK.isdisjoint(code.co_code[::2]) for code in codes):
+            last = max(number or 0 for code in codes for _, _, number in code.co_lines())
+            lines = linecache.getlines(codes[0].co_filename)[codes[0].co_firstlineno - 1 : last]
+            if not lines or _is_open_ended("".join(lines)):
+                return True
     return False
 
 
-def _is_open_ended(line: str) -> bool:
-    return "while" in line or line.count("for ") > line.count(" in range(")
+def _is_open_ended(text: str) -> bool:
+    """Whether code has a `while`, an iterator without end, or a loop over a list that it grows."""
+    if re.search(r"\b(while|count|cycle|repeat|iter|itertools)\b", text):
+        return True
+    grown = re.findall(r"(\w+)(?:\.append|\.extend|\.insert| *\+=)", text)
+    looped_over = re.findall(r"\w+", " ".join(re.findall(r"for .* in (?!range\()(.*)", text)))
+    return not set(grown).isdisjoint(looped_over)
 
 
 class _Watcher:
@@ -124,7 +130,7 @@ class _Watcher:
         code = frame.f_code
         is_for = dis.opname[code.co_code[position]] in ("FOR_ITER", "EXTENDED_ARG")
         text = linecache.getline(code.co_filename, frame.f_lineno)
-        if is_for and text and not _is_open_ended(text):
+        if is_for and " in range(" in text:
             return
         loop = None if is_for else _while_loop_at(frame)
         names = _deciding_names(loop) if loop else None

@@ -21,16 +21,21 @@ from course_lib.checker.trial import Trial
 KEPT_OUTPUT = 300  # characters
 
 is_marking = ContextVar("is_marking", default=False)
+is_explaining = ContextVar("is_explaining", default=True)
 
 
 @contextmanager
-def marking() -> Iterator[None]:
-    """For a grader, which has its own time limit: no loop is watched, and no line looked for."""
-    token = is_marking.set(True)
+def marking(explain: bool = True) -> Iterator[None]:
+    """For a grader, which has its own time limit: no loop is watched, and no line looked for.
+
+    Without `explain`, a public case that fails ends the check, and no mistake is named for it.
+    """
+    marks, explains = is_marking.set(True), is_explaining.set(explain and is_explaining.get())
     try:
         yield
     finally:
-        is_marking.reset(token)
+        is_marking.reset(marks)
+        is_explaining.reset(explains)
 
 
 class _Start(io.StringIO):
@@ -96,4 +101,7 @@ def attempt(exercise: Exercise, function: Function, case: Case) -> Trial:
 def _copy(value: Any) -> Any:
     if type(value) is np.ndarray and value.dtype.kind != "O":
         return value.copy("K")
+    if type(value) is list:
+        is_flat = set(map(type, value)) <= {float, int, str}
+        return value.copy() if is_flat else [*map(_copy, value)]
     return value if type(value) in (float, int) else deepcopy(value)

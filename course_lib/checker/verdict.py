@@ -10,7 +10,7 @@ from course_lib.checker.diagnosis import Diagnosis, diagnose, diagnose_hidden
 from course_lib.checker.endless import EndlessLoop
 from course_lib.checker.exercise import Case, Exercise, Function, Mistake
 from course_lib.checker.reference import UsedReference
-from course_lib.checker.running import is_marking, marking, no_warnings, run, run_all
+from course_lib.checker.running import is_explaining, is_marking, marking, no_warnings, run, run_all
 from course_lib.checker.tracing import StudentLine
 from course_lib.checker.trial import Trial
 from course_lib.checker.wording import hidden_example, pointer, public_example
@@ -137,7 +137,10 @@ def _find(name: str) -> Exercise:
 def _public_failure(
     exercise: Exercise, function: Function, parts: list[slice | None], label: str
 ) -> CheckFailed | None:
-    trials = run_all(exercise, function, exercise.cases)
+    if is_explaining.get():
+        trials = run_all(exercise, function, exercise.cases)
+    else:
+        trials = _until_one_fails(exercise, function, exercise.cases, parts)
     if all(isinstance(trial.error, NotImplementedError) for trial in trials):
         message = (
             f"Not started: {label}.\nReplace `raise NotImplementedError` with your own code, and "
@@ -148,7 +151,7 @@ def _public_failure(
         return None
     if isinstance(trials[-1].error, EndlessLoop):
         failed = trials[-1]
-    diagnosis = diagnose(exercise, function, trials, parts)
+    diagnosis = diagnose(exercise, function, trials, parts) if is_explaining.get() else Diagnosis()
     failure = _wrong(exercise, label, diagnosis, public_example(exercise, failed))
     failure.quotes_answer = True
     return failure
@@ -161,21 +164,28 @@ def _hidden_failure(
         raise ValueError(
             f"The hidden test of {exercise.name} has no cases, so anything would pass."
         )
-    trials: list[Trial] = []
-    for case in cases:
-        trials.append(run(exercise, function, case))
-        if _first_failure(trials[-1:], parts):
-            break
-    else:
+    trials = _until_one_fails(exercise, function, cases, parts)
+    if not _first_failure(trials[-1:], parts):
         return None
     if failure := _public_failure(exercise, function, parts, label):
         return failure
-    trials += [run(exercise, function, case) for case in cases[len(trials) :]]
+    trials += run_all(exercise, function, cases[len(trials) :])
     failed = _first_failure(trials, parts)
     assert failed is not None
     return _wrong(
         exercise, label, Diagnosis(diagnose_hidden(exercise, trials)), hidden_example(failed)
     )
+
+
+def _until_one_fails(
+    exercise: Exercise, function: Function, cases: Iterable[Case], parts: list[slice | None]
+) -> list[Trial]:
+    trials: list[Trial] = []
+    for case in cases:
+        trials.append(run(exercise, function, case))
+        if _first_failure(trials[-1:], parts):
+            break
+    return trials
 
 
 def _first_failure(trials: list[Trial], parts: list[slice | None]) -> Trial | None:

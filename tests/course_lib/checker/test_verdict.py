@@ -6,7 +6,7 @@ import pytest
 from IPython.core.interactiveshell import InteractiveShell
 from running import CHECKOUT
 
-from course_lib.checker import Case, CheckFailed, check, hint, require
+from course_lib.checker import Case, CheckFailed, check, hint, marking, require
 from course_lib.checker.tracing import StudentLine, student_line
 
 
@@ -135,6 +135,14 @@ def test_a_failure_says_whether_it_quotes_the_answer():
     assert failure_of("compute_cost", broken_cost, [secret]).quotes_answer
     assert not failure_of("compute_cost", right_cost, [secret]).quotes_answer
     assert not failure_of("compute_cost", stub).quotes_answer
+
+
+def test_a_grader_can_stop_at_the_first_failure_without_an_explanation():
+    calls = []
+    with marking(explain=False):
+        failure = failure_of("compute_cost", lambda *args: calls.append(1) or 2 * right_cost(*args))
+        assert failure_of("compute_cost", stub).outcome == "not started"
+    assert (failure.outcome, failure.mistake, calls) == ("wrong", "", [1])
 
 
 def test_hints_come_one_step_at_a_time(capsys):
