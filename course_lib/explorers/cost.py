@@ -14,7 +14,7 @@ from course_lib.plots.drawing.learner import (
 )
 from course_lib.plots.drawing.marks import Squares, point
 from course_lib.plots.drawing.ranges import covering
-from course_lib.plots.drawing.style import INK, new_figure, panels
+from course_lib.plots.drawing.style import INK, legend, new_figure, panels
 from course_lib.plots.labels import PLAIN, Labels, number
 from course_lib.plots.scatter import model_panel
 
@@ -41,6 +41,8 @@ def explore_cost_curve(
     left.set_ylim(covering(left.get_ylim(), covering(predictions, margin=0.05), margin=0))
     left.set_xlim(covering(left.get_xlim(), covering(line.x, margin=0.75), margin=0))
     squares = Squares(left)
+    line.predictions.set(visible=False, label="")  # their marks are squares too
+    legend(left)
 
     def update(w: float) -> str:
         line.move(w, b)

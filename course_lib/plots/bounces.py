@@ -33,7 +33,9 @@ def plot_bounces(
     runs = [bounces(land, w, b, as_rate(alpha), steps) for alpha in alphas]
     if not runs:
         raise ValueError("Give at least one learning rate.")
-    figure, grid = panels(len(runs), size=(9.6, 3.5), sharey=True, squeeze=False)
+    figure, grid = panels(
+        len(runs), size=(min(9.6, 5.6 * len(runs)), 3.5), sharey=True, squeeze=False
+    )
     for ax, alpha, run in zip(grid.flat, alphas, runs, strict=True):
         parabola(land, w, b, labels, ax).set_title(f"α = {number(alpha)}", fontsize=11)
         places = np.column_stack([run, land.cost(run, b)])

@@ -111,6 +111,8 @@ def plot_model(
     if squares:
         ax.set_xlim(covering(ax.get_xlim(), margin=0.12))
         line.move(w, b)
+        line.predictions.set(visible=False, label="")  # their marks are squares too
+        legend(ax, "upper left" if w >= 0 else "upper right")
         Squares(ax, shape=0.6).move(line.x, line.y, w, b)
         said.append("Each residual is the side of a shaded square.")
     for new_x in extra:

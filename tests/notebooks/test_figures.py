@@ -19,7 +19,7 @@ DESCENT_TABLE = """
 FIGURES = {
     (1, "anscombe-numbers"): "mean x = 9.00, mean y = 7.50, best line: y = 0.50 x + 3.00 " * 4,
     (2, "first-predictions"): "[200. 300.]",
-    (2, "compare"): "The loop agrees: True The vectorised agrees: True",
+    (2, "compare"): "With the loop, it agrees: True Without it, it agrees: True",
     (2, "exact"): "predictions: [300. 500.]",
     (2, "friend"): "340, which means 340,000 dollars",
     (3, "agents"): "J = 2033.33 (library: 2033.33)",

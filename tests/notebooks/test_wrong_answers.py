@@ -58,6 +58,28 @@ WRONG = {
         "multiplied by w": "r = w * size + b - price; return r * w, r",
         "pair swapped": "r = w * size + b - price; return r, r * size",
     },
+    "my_model": {"b added to the size": "return w * (x + b)"},
+    "my_cost": {
+        "not halved": "return np.mean((w * x + b - y) ** 2)",
+        "squared after adding": "return np.sum(w * x + b - y) ** 2 / (2 * len(x))",
+    },
+    "my_gradient": {
+        "sign reversed": "r = y - w * x - b; return np.mean(r * x), np.mean(r)",
+        "product of the means": "r = w * x + b - y; return r.mean() * x.mean(), r.mean()",
+    },
+    "my_descent": {
+        "slope taken at the start every time": """
+            dj_dw, dj_db = compute_gradient(x, y, w, b)
+            path = [(w - k * alpha * dj_dw, b - k * alpha * dj_db) for k in range(1, num_iters + 1)]
+            return *path[-1], [np.mean((w * x + b - y) ** 2) / 2 for w, b in path], path""",
+        "history noted before the update": """
+            costs, path = [], []
+            for _ in range(num_iters):
+                costs.append(np.mean((w * x + b - y) ** 2) / 2)
+                w, b = np.array([w, b]) - alpha * np.array(compute_gradient(x, y, w, b))
+                path.append([w, b])
+            return w, b, costs, path""",
+    },
     "one_step": {
         "gradient recomputed between the updates": """
             w -= alpha * compute_gradient(x, y, w, b)[0]
