@@ -94,7 +94,7 @@ def explore_surface(
         explorer.set(turn=(round(turn) + 180) % 360 - 180, tilt=round(tilt))
 
     controls = {
-        "turn": ipywidgets.IntSlider(5, -180, 180, 5, description="turn", **LOOK),
+        "turn": ipywidgets.IntSlider(-10, -180, 180, 5, description="turn", **LOOK),
         "tilt": ipywidgets.IntSlider(30, 0, 90, 5, description="tilt", **LOOK),
     }
     moving = [floor, axes, bowl, rings, star, *names]
