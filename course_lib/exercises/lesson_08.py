@@ -67,6 +67,17 @@ def stops_short(trial: Trial) -> bool:
     return bool(0.001 < shares[0] < 1.001 and np.isclose(*shares))
 
 
+def stalls(trial: Trial) -> bool:
+    """On large raw areas, a safe rate finds the best line through (0, 0), and b hardly moves."""
+    x, y = trial.args
+    if x.max() < 1000:
+        return True
+    line = as_numbers(trial.result)
+    if line is None or line.shape != (2,):
+        return False
+    return bool(np.isclose(line[0], x @ y / (x @ x), rtol=0.01) and abs(line[1]) < 0.01 * y.mean())
+
+
 def diverges(trial: Trial) -> bool:
     """Small areas may be safe at a rate that large ones are not, so only those are asked."""
     if trial.args[0].max() < 1000:
@@ -170,6 +181,7 @@ EXERCISES = [
         cases=solved(
             train,
             [
+                (np.array([1000.0, 2000.0]), np.array([300_000.0, 500_000.0])),
                 (np.array([1.0, 2.0]), np.array([300.0, 500.0])),
                 (np.array([80, 95, 104, 112, 125, 135]), np.array([200, 230, 245, 247, 259, 262])),
                 (AREAS, PRICES),
@@ -201,6 +213,13 @@ EXERCISES = [
                 "steps: on a standardised feature, any rate up to 1 is safe.",
                 shows=stops_short,
                 section="Lesson 7: When to stop",
+            ),
+            Mistake(
+                "stalled in the valley",
+                "Your b has hardly moved, as with lesson 6's apartments. On raw areas, a safe rate "
+                "is far too small for b. Standardise x first.",
+                shows=stalls,
+                section="Lesson 7: Standardising",
             ),
             Mistake(
                 "diverged",

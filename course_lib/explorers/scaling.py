@@ -21,7 +21,7 @@ START = np.array([0.28, -0.96])  # a gap of length 1, so that the read-out can g
 MOST_DOTS = 300
 TURN = np.linspace(0, 2 * np.pi, 61)
 CIRCLE = np.column_stack([np.cos(TURN), np.sin(TURN)])
-RADII = np.array([0.6, 0.36, 0.18, 0.07])  # across the valley, from the outermost ring in
+RADII = np.array([1, 0.6, 0.3, 0.1])  # across the valley, from the outermost ring in
 
 
 def explore_scaling(
@@ -38,7 +38,7 @@ def explore_scaling(
     spread = scaler.std if np.ptp(x) else 0.0
     shown = np.linspace(0, len(x) - 1, min(len(x), MOST_DOTS)).astype(int)
     shifts = {scaler.mean * k / 20: "" for k in range(26) if k != 20} | {scaler.mean: " (mean)"}
-    ends = min(1, scaler.std / 2), max(1, scaler.std * 2)
+    ends = min(1, scaler.std / 3), max(1, scaler.std * 3)
     divisors = {float(f"{value:.2g}"): "" for value in [1, *np.geomspace(*ends, 24)]}
 
     figure, (left, right) = panels(2, size=(8.4, 3.8))

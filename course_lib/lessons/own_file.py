@@ -55,14 +55,19 @@ def _report(
     x_train, x_test, y_train, y_test = train_test_split(x, y)
     if np.ptp(x_train) == 0:
         raise ValueError(f"{feature!r} is the same in every training row. Choose another column.")
+    best = fit(x_train, y_train)
+    w, b = best.w, best.b
     if train_function:
         with np.errstate(all="ignore"):
             w, b = drawable(train_function(x_train, y_train))
         if np.isnan(w + b):
             raise ValueError(f"{name_of(train_function)} diverged on these rows.")
-    else:
-        line = fit(x_train, y_train)
-        w, b = line.w, line.b
+        if rmse(best.predict(x_train), w * x_train + b) > 0.01 * y_train.std():
+            print(
+                f"Take care: {name_of(train_function)} did not reach the best line, which has "
+                f"w = {number(best.w)} and b = {number(best.b)}. "
+                "Does its tolerance suit these units?"
+            )
 
     baseline, error = rmse(y_test, y_train.mean()), rmse(y_test, w * x_test + b)
     print(f"trained on {len(y_train):,} rows, tested on {len(y_test):,}")

@@ -22,6 +22,7 @@ from course_lib.plots.network import plot_chain, plot_units
 from course_lib.plots.product import plot_product
 from course_lib.plots.race import plot_noise, plot_race
 from course_lib.plots.residuals import plot_residuals
+from course_lib.plots.rulers import plot_two_rulers
 from course_lib.plots.scatter import plot_anscombe, plot_data, plot_model
 from course_lib.plots.slopes import plot_gradient_field, plot_secant, plot_slices, plot_tangents
 from course_lib.plots.split import plot_split
@@ -74,5 +75,6 @@ __all__ = [
     "plot_units",
     "plot_valley_and_bowl",
     "plot_weights",
+    "plot_two_rulers",
     "show",
 ]

@@ -98,16 +98,24 @@ def plot_matrix_descent(
         said.append(comparison(gradient_function, path, right))
     if gradient_function and wrong:
         label = f"from {name_of(gradient_function)}"
-        shown = np.unique(np.geomspace(1, len(path), FEW).round().astype(int)) - 1
-        crosses(contours, label).set_data(*path[shown].T)
-        ends = np.array(lines.get_xlim())
-        heights = path[-1, 0] * ends + path[-1, 1]
-        crosses(lines, label).set_data(ends, heights)
-        lines.set_ylim(widened(lines.get_ylim(), heights))
-        legend(lines)
+        if draw_wrong_path(contours, path, label):
+            ends = np.array(lines.get_xlim())
+            heights = path[-1, 0] * ends + path[-1, 1]
+            crosses(lines, label).set_data(ends, heights)
+            lines.set_ylim(widened(lines.get_ylim(), heights))
+            legend(lines)
         legend(contours, "upper right")
     describe(figure, " ".join(said))
     return figure
+
+
+def draw_wrong_path(ax: Axes, path: Array, label: str) -> bool:
+    """Draw a learner's path until it leaves the map for good. Returns whether it ends in view."""
+    inside = (np.abs(ax.transLimits.transform(path) - 0.5) <= 0.5).all(axis=1)
+    count = min(len(path), 2 + np.flatnonzero(inside).max(initial=0))
+    shown = np.unique(np.geomspace(1, count, FEW).round().astype(int)) - 1
+    crosses(ax, label if inside[-1] else f"{label}: leaves the map").set_data(*path[shown].T)
+    return bool(inside[-1])
 
 
 def _steered_by(

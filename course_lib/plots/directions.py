@@ -101,7 +101,7 @@ def _directions_on_contours(
     ax.set_title("The two directions", fontsize=11)
     for name, look, direction in zip(NAMES, LOOKS, directions, strict=True):
         ax.plot(*(best + np.outer(2 * view, direction)).T, **look, lw=2, zorder=2, gid=name)
-        words = NOTE | {"color": look["color"], "size": 11, "weight": "bold"}
+        words: dict[str, Any] = NOTE | {"color": look["color"], "size": 11, "weight": "bold"}
         where = tuple(best - 1.2 * reach * direction)
         ax.annotate(name, where, xytext=(0, 0), ha="center", va="center", **words)
     return curvatures, directions, reach

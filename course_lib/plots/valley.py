@@ -6,11 +6,12 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from course_lib.inputs import Array, as_count, as_number
+from course_lib.plots.against_best import draw_wrong_path
 from course_lib.plots.charts import plot_curves
 from course_lib.plots.cost import plot_contours
 from course_lib.plots.drawing.arguments import examples
 from course_lib.plots.drawing.landscape import Landscape
-from course_lib.plots.drawing.learner import Function, agree, comparison, crosses, drawable, name_of
+from course_lib.plots.drawing.learner import Function, agree, comparison, crosses, drawable
 from course_lib.plots.drawing.marks import note, point, start_mark, trail
 from course_lib.plots.drawing.output import describe
 from course_lib.plots.drawing.style import INK, legend, panels
@@ -49,18 +50,18 @@ def plot_valley_and_bowl(
             theirs = drawable(standardise_function(x.copy())[0])
         said.append(comparison(standardise_function, theirs, z))
         if not agree(theirs, z):
-            _run_on(theirs, y, steps, f"from {name_of(standardise_function)}", bowl)
+            _run_on(theirs, y, steps, bowl)
     describe(figure, " ".join(["A run on the contours, for two forms of the feature.", *said]))
     return figure
 
 
-def _run_on(z: Array, y: Array, steps: int, label: str, ax: Axes) -> None:
+def _run_on(z: Array, y: Array, steps: int, ax: Axes) -> None:
     """The run that a learner's z gives, at the rate that suits a standardised feature."""
     if np.isfinite(z).all():
-        crosses(ax, label).set_data(*Landscape.of(z, y).descend(0, 0, 1, steps).T)
+        draw_wrong_path(ax, Landscape.of(z, y).descend(0, 0, 1, steps), "your z")
     else:
-        crosses(ax, f"{label}: z is not all numbers")
-    legend(ax, "lower right")
+        crosses(ax, "your z: not all numbers")
+    legend(ax, "lower left")
 
 
 def plot_slopes_shrinking(

@@ -66,6 +66,11 @@ CHANGES = {
         ("1.0 * gradient", "0.01 * gradient", "stopped too soon"),
         ("(x - mean) / std", "x", "diverged"),
         ("weights - 1.0", "weights + 1.0", "diverged"),
+        (
+            "mean, std = np.mean(x), np.std(x)",
+            "return -matrix_gradient(design_matrix(x), y, np.zeros(2)) / np.mean(x**2)",
+            "stalled in the valley",
+        ),
         ("1.0 * gradient", "0.1 * gradient", None),
         ("range(100)", "range(1)", None),
         ("1e-9 * np.std(y)", "0.001", None),

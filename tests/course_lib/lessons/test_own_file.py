@@ -26,7 +26,7 @@ def report(tmp_path, monkeypatch, capsys):
 
 @pytest.mark.parametrize("new_value", [2000, "2000", "2,000", " 2 000 "])
 def test_it_trains_tests_and_predicts(report, new_value):
-    said = report(new_value=new_value)
+    said = report(new_value=new_value, train_function=lambda x, y: np.polyfit(x, y, 1))
     assert "trained on 16 rows, tested on 4" in said
     assert "Price for Size = 2,000: 6,000" in said
     assert "Take care" not in said
@@ -57,5 +57,6 @@ def test_a_problem_is_told_in_words(report, changes, words):
 def test_it_uses_the_learners_function_and_warns(report):
     said = report(train_function=lambda x, y: (0.0, -5.0), new_value=10)
     assert "Price for Size = 10: −5" in said
+    assert "did not reach the best line, which has w = 3 " in said
     assert "no better than guessing the mean" in said
     assert "outside the training rows" in said

@@ -23,6 +23,7 @@ from course_lib.plots import (
     plot_residuals,
     plot_slopes_shrinking,
     plot_split,
+    plot_two_rulers,
     plot_valley_and_bowl,
     timing,
 )
@@ -112,6 +113,15 @@ def test_a_line_that_diverged_is_said_to_be_out_of_view(w):
     ends, heights = drawn(ax, "best").T
     assert heights == approx(np.polyval(np.polyfit(x, y, 1), ends))
     assert ("diverged" in plot_residuals(x, y, w, 0).get_title()) == (w != 1e9)
+
+
+def test_the_rulers_mark_both_forms_of_the_best_line():
+    ax = plot_two_rulers(x, y)
+    (_, b), (w_z, b_z) = np.polyfit(x, y, 1), np.polyfit((x - x.mean()) / x.std(), y, 1)
+    np.testing.assert_allclose(drawn(ax, "biases"), [[0, b], [108.5, b_z]])
+    assert drawn(ax, "step")[-1] == approx([108.5 + x.std(), b_z + w_z])
+    with pytest.raises(ValueError, match="Every x is the same"):
+        plot_two_rulers([5, 5], [1, 2])
 
 
 def test_both_sets_are_drawn_on_the_same_scales():
