@@ -28,7 +28,9 @@ def plot_two_rulers(
     ends = np.array(covering(x, 0, mean + 3 * std, margin=0.04))
     ax.plot(ends, w * ends + b, color=ORANGE, lw=2, gid="model")
     ax.set(xlim=ends, ylim=covering(y, w * ends + b))
-    above = ax.secondary_xaxis("top", (lambda x: (x - mean) / std, lambda z: mean + std * z))
+    above = ax.secondary_xaxis(
+        "top", (lambda x: np.subtract(x, mean) / std, lambda z: mean + np.multiply(std, z))
+    )
     above.set_xlabel("z, the same feature standardised")
     above.tick_params(labelsize=9, color=GREY, labelcolor=INK)
 
