@@ -10,7 +10,19 @@ from traitlets import TraitError
 
 from course_tools.errors import CourseError
 
-COMMANDS = ["lab", "release", "collect", "grade", "feedback", "report", "export", "site", "demo"]
+COMMANDS = [
+    "lab",
+    "validate",
+    "new",
+    "release",
+    "collect",
+    "grade",
+    "feedback",
+    "report",
+    "export",
+    "site",
+    "demo",
+]
 
 # jsonschema imports this if it can, which takes over a second, for a format no notebook uses.
 sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]

@@ -1,5 +1,6 @@
 """An instructor's course folder: where things are, and the gradebook."""
 
+import glob
 import os
 import sysconfig
 from collections.abc import Iterator
@@ -52,7 +53,7 @@ class Course:
         """The course that `start` (by default the current folder) lies in."""
         here = (start or Path.cwd()).resolve()
         for folder in [here, *here.parents]:
-            if (folder / CONFIG_FILE).is_file() and (folder / "source").is_dir():
+            if (folder / CONFIG_FILE).is_file():
                 try:
                     config = PyFileConfigLoader(CONFIG_FILE, path=str(folder)).load_config()
                 except Exception as error:
@@ -60,16 +61,18 @@ class Course:
                         f"{folder / CONFIG_FILE} does not run: {type(error).__name__}: {error}. "
                         "Correct it and run the command again."
                     ) from error
-                return cls(config)
+                config.CourseDirectory.setdefault("root", str(folder))
+                course = cls(config)
+                if (folder / "source").is_dir() or course.assignments():
+                    return course
         raise CourseError(
             f"{here} is not in a course folder (one with {CONFIG_FILE} and source/). "
             "Change into your copy of the course and run the command again."
         )
 
     def assignments(self) -> list[str]:
-        source = self.root / self.coursedir.source_directory
-        folders = {notebook.parent.name for notebook in source.glob("*/*.ipynb")}
-        return sorted(name for name in folders if not name.startswith("."))
+        names = self._matching(self.coursedir.source_directory, ".", "*")
+        return [name for name in names if any(self.source(name).glob("[!.]*.ipynb"))]
 
     def assignment(self, typed: str) -> str:
         """The assignment that the user means by `typed`, which may be a path to its folder."""
@@ -81,8 +84,13 @@ class Course:
 
     def students(self, assignment: str) -> list[str]:
         """The ids of the students who have a folder for the assignment in submitted/."""
-        submitted = self.root / self.coursedir.submitted_directory
-        return sorted(path.parent.name for path in submitted.glob(f"*/{assignment}/"))
+        return self._matching(self.coursedir.submitted_directory, "*", assignment)
+
+    def _matching(self, step: str, student: str, assignment: str) -> list[str]:
+        """What the `*` stands for in the folders that exist, whatever `directory_structure` is."""
+        start, _, end = str(self._folder(step, student, assignment)).rpartition("*")
+        folders = filter(os.path.isdir, glob.glob(f"{glob.escape(start)}*{glob.escape(end)}"))
+        return sorted(folder.removeprefix(start).removesuffix(end) for folder in folders)
 
     def source(self, assignment: str) -> Path:
         return self._folder(self.coursedir.source_directory, ".", assignment)

@@ -11,6 +11,7 @@ from traitlets.config import Config
 
 from course_tools.course import put_scripts_on_path
 from course_tools.gradebook.record import RECORD_FILE
+from course_tools.plugins.validate import take_over_validate
 
 COURSE_ID = "gradient_descent"
 SAFE_GRADER = "course_tools.plugins.autograde.GradeSafely"
@@ -24,11 +25,11 @@ def configure(c: Config, root: Path) -> None:
     c.CourseDirectory.course_id = COURSE_ID
     c.Autograde.exporter_class = SAFE_GRADER
 
-    # release/ is in git, so without this a fresh clone's generate_assignment would skip everything.
-    c.GenerateAssignment.force = True
+    c.GenerateAssignment.exporter_class = "course_tools.plugins.generate.ReleaseSafely"
     c.ClearMarkScheme.enforce_metadata = False  # marking notes may stand in any read-only cell
     c.AssignLatePenalties.plugin_class = "course_tools.plugins.late_penalty.LatePenalty"
     c.ExportApp.plugin_class = "course_tools.plugins.export.GradebookExport"
+    take_over_validate()
     _configure_exchange(c, root / "exchange")
     _configure_pages(c)
     _quieten(c)
@@ -61,6 +62,5 @@ def _configure_pages(c: Config) -> None:
 
 
 def _quieten(c: Config) -> None:
-    c.KernelManager.transport_encryption = "auto"  # Validate's kernel warns without it
     c.FormgradeExtension.debug = False
     warnings.filterwarnings("ignore", "Object of type <.*> not in session", module="nbgrader")

@@ -3,6 +3,7 @@
 import copy
 import json
 import shutil
+from dataclasses import replace
 
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
@@ -10,8 +11,10 @@ from small_assignment import cell
 
 from course_tools.assignments.source import load_assignment
 from course_tools.assignments.versions import versions
+from course_tools.grading.explaining import add_explanations, visible_verdicts
 from course_tools.grading.submission import grade_submission
 from course_tools.sandbox.confine import why_not_confinable
+from course_tools.submissions.choose import read_work
 
 NAME = "two"
 RIGHT = {
@@ -56,6 +59,8 @@ def source_cells():
 class Classroom:
     """Writes an assignment into a course, hands work in, and grades it in this process."""
 
+    limits = None
+
     def __init__(self, course, cells=None, name=NAME):
         self.course, self.name = course, name
         if name == NAME:
@@ -86,7 +91,15 @@ class Classroom:
         return folder
 
     def grade(self, work):
-        return grade_submission(self.assignment, self.hand_in(work), not why_not_confinable())
+        assignment = replace(self.assignment, limits=self.limits or self.assignment.limits)
+        return grade_submission(assignment, self.hand_in(work), not why_not_confinable())
+
+    def explained(self, work):
+        """The record, with the messages that feedback shows."""
+        record, folder = self.grade(work).record, self.course.submitted("simulated", self.name)
+        found = read_work(self.assignment, folder)
+        add_explanations(record, visible_verdicts(self.assignment, found, not why_not_confinable()))
+        return record
 
     def score(self, work):
         return points(self.grade(work))

@@ -4,6 +4,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from course_tools.sandbox.limits import Limits
+
+
+@dataclass
+class Versions:
+    """One source notebook, as nbformat holds it."""
+
+    name: str  # the file's name without .ipynb
+    source: Any
+    marker: Any  # without solutions, with hidden tests and marking notes
+    student: Any  # with none of the three
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -14,14 +26,24 @@ class Cell:
     source: str  # for the source's answer cell, the stub
     name: str = ""  # nbgrader's grade_id
     key: str = ""  # the same, as "notebook/grade_id" in an assignment of several notebooks
+    slot: int = -1  # its position in the source notebook
     id: str = ""
     metadata: Any = None
     attachments: Any = None
     released: str = ""  # the text that students were given
-    filled: bool = False  # the source is an answer, not the stub
+    is_checked: bool = False  # a test that calls the checker's `require`
     model: str = ""  # the model answer
     functions: frozenset[str] = frozenset()  # those of the model answer that tests use
     variables: frozenset[str] = frozenset()  # the other names that it binds
+    # The rest are set by repair.
+    filled: bool = False  # the source is an answer, not the stub
+    edited: str = ""  # the student's version of any other cell that is not locked
+    later_copy: str = ""  # another version of the answer, below its tests
+    part_of: str = ""  # the whole answer, where the source is one statement of it
+
+    @property
+    def whole(self) -> str:
+        return self.part_of or self.source
 
     @property
     def labels(self) -> dict[str, Any]:
@@ -47,13 +69,19 @@ class Notebook:
     cells: list[Cell]
     metadata: dict[str, Any]
 
+    @property
+    def asks_anything(self) -> bool:
+        return any(cell.role != "given" or cell.carries_points for cell in self.cells)
+
 
 @dataclass(frozen=True)
 class Assignment:
     name: str
     folder: Path
     notebooks: list[Notebook]
-    data: dict[str, Path]  # the files beside the notebooks
+    data: dict[str, Path]  # the files beside the notebooks that students get
+    private: dict[str, Path]  # those that only hidden tests use
+    limits: Limits
     fingerprint: str  # of all that its marks depend on
 
     @property

@@ -5,27 +5,33 @@ import zipfile
 from pathlib import Path
 
 import nbformat
-from nbgrader.utils import find_all_files
 
-from course_tools.assignments.versions import versions
+from course_tools.assignments.versions import files_beside, versions
+from course_tools.assignments.withholding import HOLDS_SECRETS, Secrets
 from course_tools.course import Course
+from course_tools.errors import CourseError
 
 HANDOUTS = "handouts"
 
 
-def student_files(course: Course, assignment: str) -> dict[str, bytes]:
-    """The contents of each file that students get, by its path within the assignment."""
-    source = course.source(assignment)
-    data = map(Path, find_all_files(str(source), [*course.coursedir.ignore, "*.ipynb"]))
-    files = {path.relative_to(source).as_posix(): path.read_bytes() for path in data}
-    for notebook in versions(course, assignment):
-        files[f"{notebook.name}.ipynb"] = f"{nbformat.writes(notebook.student)}\n".encode()
-    return dict(sorted(files.items()))
+def student_files(course: Course, assignment: str) -> tuple[dict[str, bytes], dict[str, str]]:
+    """What is in each file that students get, by its path, and why the others are kept back."""
+    found, beside = versions(course, assignment), files_beside(course, assignment)
+    secrets = Secrets(found)
+    withheld = secrets.withheld(beside)
+    files = {name: path.read_bytes() for name, path in beside.items() if name not in withheld}
+    for name in [name for name, content in files.items() if secrets.are_in(content)]:
+        raise CourseError(
+            f"Students need {name}, but {HOLDS_SECRETS}. Take that out of it, or move it to a "
+            "file that only hidden tests use."
+        )
+    files |= {f"{each.name}.ipynb": f"{nbformat.writes(each.student)}\n".encode() for each in found}
+    copies = (path.name for path in course.source(assignment).glob("[!.]*.ipynb"))
+    withheld |= {name: HOLDS_SECRETS for name in copies if name not in files}
+    return dict(sorted(files.items())), withheld
 
 
-def write_release(course: Course, assignment: str) -> Path:
-    """Replace release/<assignment>/. It stays as it was if source/ has a fault."""
-    files = student_files(course, assignment)
+def write_release(course: Course, assignment: str, files: dict[str, bytes]) -> Path:
     folder = course.release(assignment)
     if folder.exists():
         shutil.rmtree(folder)
@@ -35,9 +41,8 @@ def write_release(course: Course, assignment: str) -> Path:
     return folder
 
 
-def write_handout(course: Course, assignment: str) -> Path:
+def write_handout(course: Course, assignment: str, files: dict[str, bytes]) -> Path:
     """Write handouts/<assignment>.zip. The same source always gives the same bytes."""
-    files = student_files(course, assignment)
     path = course.root / HANDOUTS / f"{assignment}.zip"
     path.parent.mkdir(exist_ok=True)
     with zipfile.ZipFile(path, "w") as archive:

@@ -2,39 +2,54 @@
 
 import dataclasses
 import json
+import re
 from pathlib import Path
 
 from nbformat import NotebookNode
 from nbgrader import utils
 
-from course_tools.assignments.assignment import Assignment, Cell, Notebook, cell_key
+from course_tools.assignments.assignment import Assignment, Cell, Notebook, Versions, cell_key
+from course_tools.assignments.settings import configured_limits
 from course_tools.assignments.statements import parse, statements
-from course_tools.assignments.versions import Versions, versions
+from course_tools.assignments.versions import files_beside, versions
+from course_tools.assignments.withholding import FOR_HIDDEN_TESTS, Secrets
 from course_tools.course import Course
 from course_tools.errors import CourseError
-from course_tools.files import digest, files_in
+from course_tools.files import digest
 
-RULES = 1  # Raise this when a change to the grader or the checker could change a mark.
+RULES = 2  # Raise this when a change to the grader or the checker could change a mark.
 
 
 def load_assignment(course: Course, name: str) -> Assignment:
-    files = files_in(course.source(name), links=True)
-    data = {key: path for key, path in files.items() if path.suffix != ".ipynb"}
-    return assemble(name, course.source(name), versions(course, name), data)
+    found, files = versions(course, name), files_beside(course, name)
+    withheld = Secrets(found).withheld(files)
+    data = {key: path for key, path in files.items() if key not in withheld}
+    private = {key: files[key] for key, why in withheld.items() if why == FOR_HIDDEN_TESTS}
+    return assemble(course, name, found, data, private)
 
 
-def assemble(name: str, folder: Path, found: list[Versions], data: dict[str, Path]) -> Assignment:
-    notebooks = [_notebook(each, several=len(found) > 1) for each in found]
+def assemble(
+    course: Course,
+    name: str,
+    found: list[Versions],
+    data: dict[str, Path],
+    private: dict[str, Path],
+) -> Assignment:
+    notebooks = [read_versions(each, several=len(found) > 1) for each in found]
+    limits = configured_limits(course.config)
     marked_on = [
         (notebook.name, cell.role, cell.source, cell.model, cell.labels)
         for notebook in notebooks
         for cell in notebook.cells
     ]
-    fingerprint = digest(json.dumps([RULES, marked_on], sort_keys=True), data)
-    return Assignment(name, folder, notebooks, data, fingerprint)
+    text = json.dumps([RULES, vars(limits), marked_on], sort_keys=True)
+    fingerprint = digest(text, data | private)
+    return Assignment(name, course.source(name), notebooks, data, private, limits, fingerprint)
 
 
-def _notebook(version: Versions, several: bool) -> Notebook:
+def read_versions(version: Versions, several: bool = False) -> Notebook:
+    has_checker = any("course_lib" in cell.source for cell in version.marker.cells)
+    pairs = zip(version.marker.cells, version.student.cells, strict=True)
     models = {_grade_id(c): c.source for c in version.source.cells if utils.is_solution(c)}
     cells = [
         Cell(
@@ -43,15 +58,17 @@ def _notebook(version: Versions, several: bool) -> Notebook:
             source=cell.source,
             name=_grade_id(cell),
             key=cell_key(version.name, _grade_id(cell), several),
+            slot=slot,
+            is_checked=has_checker and bool(re.search(r"(?m)^[^#\n]*\brequire\(", cell.source)),
             id=cell.get("id", ""),
             metadata=_plain(cell.metadata),
             attachments=_plain(cell.get("attachments")),
             released=released.source,
             model=models.get(_grade_id(cell), ""),
         )
-        for cell, released in zip(version.marker.cells, version.student.cells, strict=True)
+        for slot, (cell, released) in enumerate(pairs)
     ]
-    return Notebook(version.name, _with_answer_names(cells), _plain(version.marker.metadata))
+    return Notebook(version.name, with_answer_names(cells), _plain(version.marker.metadata))
 
 
 def _plain(node: object) -> dict:
@@ -69,7 +86,7 @@ def _role(cell: NotebookNode) -> str:
     return "test" if utils.is_grade(cell) and cell.cell_type == "code" else "given"
 
 
-def _with_answer_names(cells: list[Cell]) -> list[Cell]:
+def with_answer_names(cells: list[Cell]) -> list[Cell]:
     """The model answers show which names are the student's to define."""
     used: set[str] = set()
     for cell in cells:

@@ -4,10 +4,11 @@ The code is parsed here, never run.
 """
 
 import ast
+import builtins
 import re
 import symtable
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -15,6 +16,7 @@ from functools import lru_cache
 TRANSPARENT_MAGIC = re.compile(r"\A\s*%%(time|capture|prun)\b.*")  # these just run the cell's body
 BLOCK_START = re.compile(r"(?m)^(?=[^\s#)\]}])(?!(?:else|elif|except|finally)\b)")
 MOST_BLOCKS = 200
+UNSEEN_EFFECT = re.compile(r"import \*|sys\.path|\bseed\(")
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,39 @@ class Statement:
     kind: str  # "def", "import" or "other"
     binds: frozenset[str]
     reads: frozenset[str]
+    only_defines: bool  # a definition, an import, or names given a value with no call
+
+    @property
+    def code(self) -> str:
+        """As it was typed."""
+        node = _nodes(self.cell)[self.index]
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+            first = min(each.lineno for each in [node, *node.decorator_list])
+            return "\n".join(self.cell.split("\n")[first - 1 : node.end_lineno])
+        return self.text
+
+
+def needed(offered: list[Statement], wanted: Set[str], leave_alone: Set[str]) -> set[Statement]:
+    """Those that bind a wanted name or might change a wanted variable, and so on down.
+
+    This is a guess, so no mark rests on it unless the model answers have borne it out.
+    """
+    constant = {name for each in offered if each.kind != "other" for name in each.binds}
+    constant |= {*leave_alone, *vars(builtins)}
+    kept: set[Statement] = set()
+    while more := [
+        each
+        for each in offered
+        if each not in kept
+        and (
+            each.binds & wanted
+            or (each.kind == "other" and (each.reads & wanted) - constant)
+            or UNSEEN_EFFECT.search(each.text)
+        )
+    ]:
+        kept.update(more)
+        wanted = frozenset(wanted).union(*(each.reads for each in more))
+    return kept
 
 
 @lru_cache(maxsize=256)
@@ -80,13 +115,19 @@ def _is_python(source: str) -> bool:
     return False
 
 
+@lru_cache(maxsize=256)
+def _nodes(source: str) -> list[ast.stmt]:
+    with warnings.catch_warnings(action="ignore"):
+        return ast.parse(source).body
+
+
 def _parse_python(source: str) -> tuple[Statement, ...]:
-    return tuple(_describe(source, *each) for each in enumerate(ast.parse(source).body))
+    return tuple(_describe(source, *each) for each in enumerate(_nodes(source)))
 
 
 def _describe(source: str, index: int, node: ast.stmt) -> Statement:
     text = ast.unparse(node)
-    table = symtable.symtable(text, "cell", "exec")
+    table = symtable.symtable(re.sub(r"\b(await|async) ", "", text), "cell", "exec")
     symbols = table.get_symbols()
     binds = {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()}
     reads = {s.get_name() for s in symbols if s.is_referenced()} | set(_globals_used(table))
@@ -97,7 +138,13 @@ def _describe(source: str, index: int, node: ast.stmt) -> Statement:
     else:
         kind = "other"
         binds |= set(_changed_in_place(node))
-    return Statement(source, index, text, kind, frozenset(binds), frozenset(reads))
+    only_defines = kind != "other" or (isinstance(node, ast.Assign) and _is_inert(node))
+    return Statement(source, index, text, kind, frozenset(binds), frozenset(reads), only_defines)
+
+
+def _is_inert(node: ast.Assign) -> bool:
+    calls = any(isinstance(each, ast.Call | ast.Await) for each in ast.walk(node))
+    return not any(_changed_in_place(node)) and (isinstance(node.value, ast.Lambda) or not calls)
 
 
 def _globals_used(table: symtable.SymbolTable) -> Iterator[str]:

@@ -3,7 +3,6 @@
 import contextlib
 import copy
 import logging
-from dataclasses import dataclass
 from pathlib import Path
 
 import nbformat
@@ -12,21 +11,18 @@ from nbgrader.converters import GenerateAssignment
 from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.nbgraderformat.common import SchemaMismatchError
 from nbgrader.preprocessors import SaveCells
+from nbgrader.utils import find_all_files, is_grade, is_solution
 from traitlets.utils.importstring import import_item
 
+from course_tools.assignments.assignment import Versions
+from course_tools.assignments.settings import add_note, configured_limits
+from course_tools.assignments.withholding import Secrets
 from course_tools.course import Course
 from course_tools.errors import CourseError
+from course_tools.files import is_junk
 
 # nbgrader logs a traceback before it raises. The exception alone makes a better message.
 SILENT = logging.Logger("silent", level=logging.CRITICAL)
-
-
-@dataclass
-class Versions:
-    name: str  # the file's name without .ipynb
-    source: NotebookNode
-    marker: NotebookNode  # without solutions, with hidden tests and marking notes
-    student: NotebookNode  # with none of the three
 
 
 def versions(course: Course, assignment: str) -> list[Versions]:
@@ -42,7 +38,25 @@ def versions(course: Course, assignment: str) -> list[Versions]:
                 f"{path.relative_to(course.root)}: {cause}. "
                 "Mend the notebook and run the command again."
             ) from error
-    return found
+    # A copy of an assignment's notebook that has lost its labels would go out with its answers.
+    secrets = Secrets([each for each in found if _is_labelled(each.source)])
+    return [
+        each
+        for each in found
+        if _is_labelled(each.source) or not secrets.are_in(nbformat.writes(each.source).encode())
+    ]
+
+
+def files_beside(course: Course, assignment: str) -> dict[str, Path]:
+    """The assignment's other files, but for those that nbgrader is set to ignore."""
+    folder = course.source(assignment)
+    paths = map(Path, find_all_files(str(folder), [*course.coursedir.ignore, "*.ipynb"]))
+    files = {path.relative_to(folder).as_posix(): path for path in paths}
+    return {name: files[name] for name in sorted(files) if not any(map(is_junk, name.split("/")))}
+
+
+def _is_labelled(notebook: NotebookNode) -> bool:
+    return any(is_grade(cell) or is_solution(cell) for cell in notebook.cells)
 
 
 def from_markers_copy(course: Course, name: str, marker: NotebookNode) -> Versions:
@@ -52,9 +66,21 @@ def from_markers_copy(course: Course, name: str, marker: NotebookNode) -> Versio
 def _run_nbgraders_steps(course: Course, path: Path) -> Versions:
     """Do what `nbgrader generate_assignment` does, but for saving to the gradebook."""
     source = nbformat.read(path, as_version=4)
-    MetadataValidator().validate_nb(source)
+    language = source.metadata.get("kernelspec", {}).get("language")
+    language = language or source.metadata.get("language_info", {}).get("name", "python")
+    if not language.lower().startswith("python"):
+        raise ValueError(f"it is written in {language}, and only Python notebooks can be graded")
+    validator = MetadataValidator()
+    validator.log = SILENT
+    validator.validate_nb(validator.upgrade_notebook_metadata(source))
     before, after = _steps(course)
     marker = _run(course, before, source, path.parent)
+    marker.metadata.pop("widgets", None)  # their saved state can hold the model's outputs
+    for cell in filter(is_solution, marker.cells):
+        for name in [name for name in cell.get("attachments", {}) if name not in cell.source]:
+            del cell.attachments[name]  # a picture in the model answer
+    if any(is_grade(cell) and cell.cell_type == "code" for cell in marker.cells):
+        add_note(marker, configured_limits(course.config))
     return Versions(path.stem, source, marker, _run(course, after, marker, path.parent))
 
 

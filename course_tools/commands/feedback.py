@@ -5,6 +5,7 @@ from tqdm import tqdm
 
 from course_tools.commands.listing import echo_list
 from course_tools.course import Course
+from course_tools.grading.explaining import explain_class
 from course_tools.lms.returning import zip_feedback
 from course_tools.pages.feedback import Feedback
 from course_tools.pages.feedback_notebook import as_notebook
@@ -25,6 +26,7 @@ def feedback(assignment: str) -> None:
     course = Course.find()
     assignment = course.assignment(assignment)
     with course.lock():
+        explain_class(course, assignment)
         pages = Feedback(course, assignment)
         ready = {key: each for key, each in pages.results.items() if each.marks or each.unreadable}
         final = {}

@@ -2,11 +2,9 @@
 
 import click
 
-from course_tools.assignments.handout import write_handout, write_release
-from course_tools.assignments.source import load_assignment
 from course_tools.course import Course
-from course_tools.gradebook.cells import register
-from course_tools.gradebook.editions import refuse_other_edition
+from course_tools.grading.pool import confined_if_possible, judges
+from course_tools.grading.releasing import release_assignment
 
 
 @click.command()
@@ -19,18 +17,16 @@ from course_tools.gradebook.editions import refuse_other_edition
 def release(assignments: tuple[str, ...], drop_marks: bool) -> None:
     """Make the students' version of ASSIGNMENTS (by default, of all).
 
-    Writes release/ and a zip for each assignment under handouts/, without solutions, hidden tests
-    or marking notes. Marks already given are kept: after a correction, `course grade` regrades.
+    Runs the model answers, which must pass, and the untouched notebook. Then writes release/ and a
+    zip for each assignment under handouts/, without solutions, hidden tests or marking notes.
+    Marks already given are kept: after a correction, `course grade` regrades.
 
     \b
     Example:
       course release ps1_model_and_cost
     """
     course = Course.find()
-    for assignment in [course.assignment(typed) for typed in assignments] or course.assignments():
-        with course.lock():
-            refuse_other_edition(course, load_assignment(course, assignment))
-            register(course, assignment, drop_marks)
-        written = [write_release(course, assignment), write_handout(course, assignment)]
-        folder, handout = (path.relative_to(course.root) for path in written)
-        click.echo(f"Wrote {folder} and {handout}")
+    names = [course.assignment(typed) for typed in assignments] or course.assignments()
+    with judges(1, confined=confined_if_possible()) as executor:
+        for name in names:
+            click.echo("\n".join(release_assignment(course, name, executor, drop_marks)))

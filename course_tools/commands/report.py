@@ -3,6 +3,7 @@
 import click
 
 from course_tools.course import Course
+from course_tools.grading.explaining import explain_class
 from course_tools.pages.report import write_report
 
 
@@ -21,5 +22,6 @@ def report(assignment: str) -> None:
     course = Course.find()
     assignment = course.assignment(assignment)
     with course.lock():
+        explain_class(course, assignment)
         path = write_report(course, assignment)
     click.echo(f"Wrote the report. Open it in a browser: {path.as_uri()}")

@@ -54,7 +54,7 @@ def _as_graded(course: Course, name: str, folder: Path) -> Assignment:
         found.append(from_markers_copy(course, path.stem, notebook))
     ours = (RECORD_FILE, *RECEIPTS)
     data = {k: p for k, p in files_in(folder).items() if p.suffix != ".ipynb" and k not in ours}
-    return assemble(name, folder, found, data)
+    return assemble(course, name, found, data, {})
 
 
 class SameTests:
@@ -78,7 +78,7 @@ class SameTests:
         now, then = self.assignment, _as_graded(self.course, self.assignment.name, folder)
         return _marked_on(now) == _marked_on(then) and all(
             path.read_bytes() == then.data[name].read_bytes()
-            for name, path in now.data.items()
+            for name, path in (now.data | now.private).items()
             if name in then.data
         )
 

@@ -7,6 +7,7 @@ from course_tools.assignments.assignment import Assignment
 from course_tools.course import Course
 from course_tools.errors import CourseError
 from course_tools.gradebook.editions import SameTests, assignment_of_class
+from course_tools.gradebook.faults import failed_by_model
 from course_tools.gradebook.penalties import Lateness
 from course_tools.gradebook.queries import comment_rows, grade_rows, submission_rows
 from course_tools.gradebook.record import Record, read_record
@@ -25,6 +26,7 @@ def class_results(
     name, people = assignment.name, enrolled(course)
     collection, same_tests = read_collection(course, name), SameTests(course, assignment)
     lateness, results = Lateness(course, name, collection), {}
+    faults = failed_by_model(course, assignment)
     with course.gradebook() as gradebook:
         grades, comments = grade_rows(gradebook, assignment), comment_rows(gradebook, assignment)
         rows = submission_rows(gradebook, name)
@@ -37,9 +39,12 @@ def class_results(
             work = fingerprint_of_work(
                 course.submitted(student, name), collection.chosen.get(student, "")
             )
-            if record is None:
+            is_current = record and record.work == work and same_tests(student, record)
+            if faults and (not is_current or _was_misled(result, faults)):
+                result.waiting = [Wait(Why.MODEL_FAILS, detail=", ".join(faults))]
+            elif record is None:
                 result.waiting = [Wait(Why.NOT_GRADED)]
-            elif record.work != work or not same_tests(student, record):
+            elif not is_current:
                 result.waiting = [Wait(Why.CHANGED)]
             elif record.unreadable:
                 why = Why.UNREADABLE_AGAIN if result.marks else Why.UNREADABLE
@@ -57,6 +62,8 @@ def graded_results(course: Course, assignment: Assignment) -> dict[str, Result]:
     results = class_results(course, assignment)
     if not any(result.marks or result.unreadable for result in results.values()):
         step = f"course grade {assignment.name}"
+        if faults := ", ".join(failed_by_model(course, assignment)):
+            raise CourseError(f"The model answers fail {faults}. Mend them, then run `{step}`.")
         raise CourseError(f"Nothing has been graded yet. Run `{step}` first.")
     return results
 
@@ -67,6 +74,12 @@ def absent_students(course: Course, assignment: str) -> list[str]:
     # The gradebook also keeps those who have left, so this assignment's roster comes first.
     absent = collection.missing if collection.names else people.keys() - course.students(assignment)
     return sorted(label(each, people[each].name if each in people else each) for each in absent)
+
+
+def _was_misled(result: Result, faults: list[str]) -> bool:
+    """Version 1.0 gave marks from a test that the model answers fail."""
+    failed = {key for key, verdict in result.verdicts.items() if verdict.outcome != "right"}
+    return bool(result.record and result.record.format == 1 and failed.intersection(faults))
 
 
 def _add_marks(result: Result, grades: dict[str, Any], comments: dict[str, Any]) -> None:

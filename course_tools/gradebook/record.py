@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from course_tools.errors import CourseError
+from course_tools.files import write_whole
 
 RECORD_FILE = "grading.json"
 FORMAT = 2
@@ -21,6 +22,9 @@ class Verdict:
     mistake: str = ""  # a short name, the same for everyone who made it; empty when not certain
     section: str = ""  # the lesson section that teaches the point
     points: float = 0.0
+    mistake_id: str = ""  # what to count the mistake under
+    limit: str = ""  # the limit that stopped it
+    terse: bool = False  # the worker had seen a hidden test, so the message quotes nothing of it
 
 
 @dataclass
@@ -31,6 +35,7 @@ class Doubt:
     cell: str
     text: str  # for the instructor: it may quote a hidden test
     files: list[str] = field(default_factory=list)  # those to choose between, or to look at
+    package: str = ""  # the one that is missing
 
 
 @dataclass
@@ -49,13 +54,13 @@ class Record:
     remarks: dict[str, str] = field(default_factory=dict)  # their other text near a written answer
     superseded: list[dict[str, Any]] = field(default_factory=list)  # marks for earlier answers
     kept: list[str] = field(default_factory=list)  # tests that keep a higher mark from format 1
+    other_files: list[str] = field(default_factory=list)  # which may hold a written answer
+    confined: bool = True
+    explained: bool = False  # the messages are the full ones
     format: int = FORMAT
 
     def doubts_about(self, cell: str) -> list[Doubt]:
         return [doubt for doubt in self.doubts if doubt.cell == cell]
-
-    def to_json(self) -> str:
-        return json.dumps(self, default=vars)
 
 
 @dataclass
@@ -65,6 +70,10 @@ class Graded:
     record: Record
     notebooks: dict[str, str] = field(default_factory=dict)  # autograded, as JSON, by name
     blank: set[str] = field(default_factory=set)  # the answers that certainly were not started
+
+
+def write_record(autograded: Path, record: Record) -> None:
+    write_whole(autograded / RECORD_FILE, json.dumps(record, default=vars))
 
 
 def read_record(autograded: Path) -> Record | None:

@@ -13,7 +13,7 @@ from course_tools.assignments.assignment import Assignment
 from course_tools.course import Course
 from course_tools.files import write_whole
 from course_tools.gradebook.editions import SameTests
-from course_tools.gradebook.record import RECORD_FILE, Graded, Record, read_record
+from course_tools.gradebook.record import Graded, Record, read_record, write_record
 from course_tools.gradebook.result import Why
 
 
@@ -57,7 +57,7 @@ class Saver:
             for name, path in self.assignment.data.items():
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(path, folder / name)
-        write_whole(folder / RECORD_FILE, record.to_json())
+        write_record(folder, record)
 
     def _find(self, student: str) -> list[SubmittedNotebook]:
         rows = self.db.query(SubmittedNotebook).join(SubmittedAssignment)

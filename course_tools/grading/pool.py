@@ -1,16 +1,37 @@
 """The default executor: one judge process for each core."""
 
 import gc
+import itertools
 import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    BrokenExecutor,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    wait,
+)
 from contextlib import contextmanager
 from multiprocessing.queues import SimpleQueue
+from typing import Any
 
+from tqdm import tqdm
+
+from course_tools.errors import CourseError
 from course_tools.sandbox import launch
+from course_tools.sandbox.confine import why_not_confinable
+
+OPT_OUT = "COURSE_UNCONFINED"
+IN_FLIGHT = 64  # tasks handed to the executor at once, so memory does not grow with the class
+
+
+def confined_if_possible() -> bool:
+    """For running code that is trusted: the instructor's, or a student's on their own machine."""
+    return not why_not_confinable() and os.environ.get(OPT_OUT) != "1"
 
 
 def cores() -> int:
@@ -30,6 +51,30 @@ def judges(count: int, confined: bool) -> Iterator[Executor]:
         yield pool
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def in_turn(
+    executor: Executor, function: Callable[..., Any], tasks: dict[str, tuple], doing: str
+) -> Iterator[tuple[str, Any]]:
+    """Each student with the result of their task, as it arrives."""
+    queue, running = iter(tasks), dict[Future, str]()
+    try:
+        with tqdm(total=len(tasks), desc=doing, unit=" submissions", disable=None) as progress:
+            while True:
+                for student in itertools.islice(queue, IN_FLIGHT - len(running)):
+                    running[executor.submit(function, *tasks[student])] = student
+                if not running:
+                    return
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    yield running.pop(future), future.result()
+                    progress.update()
+    except BrokenExecutor as error:
+        raise CourseError(
+            "A grading process was killed. Run the command again; finished work is kept."
+        ) from error
+    finally:
+        for future in running:
+            future.cancel()
 
 
 def _begin(confined: bool, homes: SimpleQueue) -> None:

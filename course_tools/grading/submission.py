@@ -1,114 +1,112 @@
-"""One submission through repair, run and judge. This is the unit of work given to an executor."""
+"""One submission, from its folder to all that is saved. This is the task given to an executor."""
 
-import contextlib
 import gc
-import sys
+import threading
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from course_lib.checker import marking
 from course_tools.assignments.assignment import Assignment, Cell
-from course_tools.assignments.statements import parse
+from course_tools.assignments.statements import needed, statements
 from course_tools.errors import CourseError
 from course_tools.gradebook.record import Doubt, Graded, Record
-from course_tools.grading import needs
-from course_tools.grading.display import autograded_notebook, run_for_outputs
-from course_tools.grading.judge import judge
-from course_tools.sandbox import limits
-from course_tools.sandbox.session import Run
-from course_tools.submissions.choose import choose_notebook, is_notebook
-from course_tools.submissions.folder import fingerprint_of_work, handed_in
+from course_tools.grading.autograded import autograded_notebooks
+from course_tools.grading.plan import Plan, plan_for
+from course_tools.grading.readings import notebooks_beside
+from course_tools.grading.rule import Runs
+from course_tools.submissions.choose import Work, read_work
+from course_tools.submissions.folder import fingerprint_of_work
 from course_tools.submissions.read import Unreadable
+
+# The judge changes its process's folder, streams and random numbers, so two must not overlap.
+ONE_AT_A_TIME = threading.Lock()
+TRIES = 4
 
 
 def grade_submission(
     assignment: Assignment, folder: Path, confined: bool, chosen: str = ""
 ) -> Graded:
-    files = handed_in(folder)
-    record = Record(assignment.fingerprint, fingerprint_of_work(folder, chosen), assignment.edition)
-    if chosen in files:
-        files = {name: files[name] for name in files if name == chosen or not is_notebook(name)}
-    try:
-        return _grade(assignment, files, confined, record)
-    except Unreadable as error:
-        return Graded(replace(record, unreadable=str(error)))
-    except CourseError:
-        raise
-    except Exception as error:  # no fingerprints, so the next run tries again
-        return Graded(Record(unreadable=f"the grader failed on it ({error!r:.200})"))
-    finally:
-        gc.collect(1)  # judges seldom collect (pool.py), so leftovers would pile up
-
-
-def _grade(
-    assignment: Assignment, files: dict[str, Path], confined: bool, record: Record
-) -> Graded:
-    name, repaired, doubts = choose_notebook(assignment, files)
-    cells, steps = repaired.cells, needs.for_worker(repaired.cells)
-    beside = _own_files(files, name, assignment) | assignment.data
-    with contextlib.closing(Run(beside, confined, _code(cells))) as run:
-        verdicts = judge(assignment, cells, run, steps)
-    notebooks = [name for name in files if is_notebook(name)]
-    failed = [test for test, verdict in verdicts.items() if verdict.outcome != "right"]
-    if failed:
-        doubts += _not_their_fault(cells, run)
-
-    slow = any(limits.WORDING["time"] in verdict.message for verdict in verdicts.values())
-    with contextlib.closing(Run(beside, confined, _code(cells))) as run:
-        outputs = run_for_outputs(cells, run, limits.SECONDS_AGAIN if slow else limits.SECONDS)
-
-    record = replace(
-        record,
-        repairs=repaired.notes,
-        doubts=[Doubt("files", failed[0], text, notebooks) for text in doubts if failed],
-        verdicts=verdicts,
-        answers={cell.name: cell.source.strip() for cell in cells if cell.role == "answer"},
-        other_code="\n\n".join(step.statement.text for step in steps if step.cell.role == "own"),
-        remarks=repaired.remarks,
-    )
-    written = autograded_notebook(assignment, cells, verdicts, outputs)
-    return Graded(record, {assignment.notebooks[0].name: written}, repaired.blank)
-
-
-def _not_their_fault(cells: list[Cell], run: Run) -> list[str]:
-    """Reasons why code that works on the student's computer may have failed here."""
-    modules = sorted(run.missing_modules)[:3]
-    reasons = [f"the answers import {module}, which is not installed here" for module in modules]
-    for cell in cells:
-        if "\n<<<<<<< " in f"\n{cell.source}":
-            reasons.append("a cell holds an unresolved merge conflict")
+    """`chosen` is the file that a person picked, where several could be the student's notebook."""
+    with ONE_AT_A_TIME, marking(explain=False):
+        if not folder.is_dir():
+            raise CourseError(
+                f"A grading process cannot see {folder}. On a cluster, every worker needs the "
+                "course's folder at that same path. Finished work is kept."
+            )
+        plan = plan_for(assignment, confined)
+        record = Record(
+            assignment.fingerprint, fingerprint_of_work(folder, chosen), assignment.edition
+        )
+        record.confined = confined
         try:
-            parse(cell.source if cell.filled and cell.type == "code" else "")
-        except SyntaxError as error:
-            if error.msg.startswith("f-string") and sys.version_info < (3, 12):
-                reasons.append(f"{cell.name} has an f-string that may need Python 3.12")
-    return reasons
+            return _grade(assignment, plan, read_work(assignment, folder, chosen), record)
+        except Unreadable as error:
+            return Graded(replace(record, unreadable=str(error)))
+        except CourseError:
+            raise
+        except Exception as error:  # with no fingerprint of the work, the next run tries again
+            return Graded(
+                replace(record, work="", unreadable=f"the grader failed ({error!r:.200})")
+            )
+        finally:
+            gc.collect(1)  # judges seldom collect (pool.py), so leftovers would pile up
 
 
-def tests_failed_by_model(assignment: Assignment, confined: bool) -> list[str]:
-    """A test that the model answer fails is probably at fault itself."""
-    cells = [replace(c, source=c.model, filled=True) if c.model else c for c in assignment.cells]
-    with contextlib.closing(Run(assignment.data, confined, _code(cells))) as run:
-        verdicts = judge(assignment, cells, run, needs.for_worker(cells))
-    return [name for name, verdict in verdicts.items() if verdict.outcome != "right"]
+def mark(assignment: Assignment, plan: Plan, work: Work, confined: bool, whole: bool) -> Runs:
+    """A worker can be killed from outside, so a crash counts only if it comes again."""
+    files = {**work.files, **notebooks_beside(assignment, work.notebooks), **plan.files}
+    earlier = None
+    for _ in range(TRIES):
+        result = Runs(assignment, plan, work.notebooks, files, confined, whole)
+        if not any(result.crashes) or result.crashes == earlier:
+            return result
+        earlier = result.crashes
+    raise RuntimeError("its worker kept dying, in a different place each time")
 
 
-def _code(cells: list[Cell]) -> str:
-    return "\n".join(cell.source for cell in cells if cell.role in ("answer", "own"))
+def _grade(assignment: Assignment, plan: Plan, work: Work, record: Record) -> Graded:
+    result = mark(assignment, plan, work, record.confined, whole=True)
+    cells = [cell for notebook in work.notebooks for cell in notebook]
+    record.verdicts = {key: outcome.verdict for key, outcome in result.outcomes.items()}
+    record.answers = {cell.key: cell.source.strip() for cell in cells if cell.role == "answer"}
+    for outcome in result.outcomes.values():  # the copy that was marked
+        if answer := outcome.tested.answer:
+            record.answers[answer.key] = answer.whole.strip()
+    record.doubts = [*_first_of_each([d for o in result.outcomes.values() for d in o.doubts])]
+    record.doubts += _doubts_about_files(work, record)
+    record.repairs, record.remarks, record.other_files = work.notes, work.remarks, work.other_files
+    record.other_code = "\n\n".join(filter(None, map(_other_code, work.notebooks)))
+    return Graded(record, autograded_notebooks(assignment, work.notebooks, result), work.blank)
 
 
-def _own_files(files: dict[str, Path], notebook: str, assignment: Assignment) -> dict[str, Path]:
-    """The student's modules and data, smallest first, as far as the disk limit goes."""
-    folder = "".join(notebook.rpartition("/")[:2])
-    files = {name.removeprefix(folder): files[name] for name in files if name.startswith(folder)}
-    taken = {name.partition("/")[0] for name in assignment.data}
-    sizes = {
-        name: path.stat().st_size
-        for name, path in files.items()
-        if not is_notebook(name) and name.partition("/")[0] not in taken
-    }
-    kept, room = {}, limits.DISK
-    for name in sorted(sizes, key=sizes.__getitem__)[: limits.FILES // 10]:
-        room -= sizes[name]
-        if room >= 0:
-            kept[name] = files[name]
-    return kept
+def _first_of_each(doubts: list[Doubt]) -> Iterator[Doubt]:
+    """One cause is confirmed once, however many tests it failed."""
+    seen = set()
+    for doubt in doubts:
+        if doubt.kind == "disagreement" or doubt.text not in seen:
+            seen.add(doubt.text)
+            yield doubt
+
+
+def _doubts_about_files(work: Work, record: Record) -> Iterator[Doubt]:
+    """They hold the notebook's first cell that lacks its points, if there is one."""
+    for cells, doubts in zip(work.notebooks, work.doubts, strict=True):
+        failed = [
+            c.key for c in cells if c.role == "test" and record.verdicts[c.key].outcome != "right"
+        ]
+        failed += [c.key for c in cells if c.carries_points and c.key in work.blank]
+        yield from (Doubt("files", failed[0], text, files) for text, files in doubts if failed)
+
+
+def _other_code(cells: list[Cell]) -> str:
+    """The statements in the student's own cells that their answers use."""
+    code = [cell for cell in cells if cell.type == "code"]
+    own = [each for cell in code if cell.role == "own" for each in statements(cell.source)]
+    answers = (
+        [each for cell in code if cell.filled for each in statements(cell.source)] if own else []
+    )
+    theirs = frozenset().union(*(cell.functions for cell in code))
+    wanted = frozenset().union(*(each.reads for each in answers)) - theirs
+    kept = needed([each for each in own if each.binds], wanted, leave_alone=theirs)
+    return "\n\n".join(each.text for each in own if each in kept)

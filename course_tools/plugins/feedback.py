@@ -5,6 +5,7 @@ from typing import Any
 from nbconvert.exporters import Exporter
 
 from course_tools.course import Course
+from course_tools.grading.explaining import explain_class
 from course_tools.pages.feedback import Feedback
 
 
@@ -17,6 +18,7 @@ class FeedbackExporter(Exporter):
         names = resources["nbgrader"]
         assignment = names["assignment"]
         if assignment not in self.feedback:
+            explain_class(Course(self.config), assignment)
             self.feedback[assignment] = Feedback(Course(self.config), assignment)
         page = self.feedback[assignment].page(names["student"])
         return page, resources | {"output_extension": ".html"}

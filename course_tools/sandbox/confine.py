@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 
 import course_lib
-from course_tools.sandbox import limits
+from course_tools.sandbox.limits import MB, Limits
 from course_tools.sandbox.syscalls import build_filter
 
 # From linux/landlock.h and linux/prctl.h. The call numbers are the same on x86-64 and Arm.
@@ -53,7 +53,7 @@ def why_not_confinable() -> str:
 
 
 def readable_paths() -> list[Path]:
-    """The Python installation and the libraries that it loads.
+    """The Python installation and the libraries, fonts and tables that it loads.
 
     Not all of sys.path: an editable install puts the course's root there, with source/ under it.
     """
@@ -61,7 +61,16 @@ def readable_paths() -> list[Path]:
     paths += [path for path in sys.path if path.endswith(("site-packages", "dist-packages"))]
     paths += [*course_lib.__path__, f"{sys.base_prefix}/lib", f"{sys.prefix}/lib"]
     paths += ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache", "/dev/urandom"]
+    paths += ["/usr/share/fonts", "/usr/local/share/fonts", f"{sys.prefix}/fonts"]
+    paths += ["/usr/share/zoneinfo", "/etc/localtime", "/etc/mime.types"]
+    paths += [f"{sys.prefix}/share/zoneinfo", "/proc/cpuinfo", "/proc/meminfo"]
     return sorted({Path(path).resolve() for path in paths if os.path.exists(path)})
+
+
+def _readable_file(path: str) -> str:
+    inside = (f"{folder}/{name}" for folder, _, names in os.walk(path) for name in names)
+    files = inside if os.path.isdir(path) else [path]
+    return next((f for f in files if os.access(f, os.R_OK) and not os.path.islink(f)), "")
 
 
 class Confinement:
@@ -75,22 +84,37 @@ class Confinement:
         }
         self.grants[os.devnull] = READ_FILE | WRITE_FILE
 
-    def enter(self, scratch: str) -> None:
+    def enter(self, scratch: str, limits: Limits) -> None:
         """Confine this process for good. It must have one thread, and no private file open."""
         _libc().prctl(SET_PARENT_DEATH_SIGNAL, int(signal.SIGKILL), 0, 0, 0)
         _libc().prctl(SET_NO_NEW_PRIVILEGES, 1, 0, 0, 0)
-        self._limit_sizes()
+        self._limit_sizes(limits)
         self._limit_files(scratch)
         self.syscall_filter.load()
 
-    def _limit_sizes(self) -> None:
+    def ineffective_grant(self, scratch: str) -> str:
+        """Confine this process, and return a path that it should be able to use and cannot.
+
+        Landlock accepts a rule on some file systems, such as WSL2's /mnt/c, to no effect.
+        """
+        samples = {path: _readable_file(path) for path in self.grants}
+        self.enter(scratch, Limits())
+        for path, sample in {**samples, scratch: f"{scratch}/.tried"}.items():
+            try:
+                if sample:
+                    open(sample, "wb" if path == scratch else "rb").close()
+            except PermissionError:
+                return path
+        return ""
+
+    def _limit_sizes(self, limits: Limits) -> None:
         import resource  # not on Windows
 
         in_use = int(Path("/proc/self/statm").read_bytes().split()[0]) * resource.getpagesize()
         for kind, limit in [
-            (resource.RLIMIT_AS, in_use + limits.MEMORY),
-            (resource.RLIMIT_FSIZE, limits.FILE_SIZE),
-            (resource.RLIMIT_NOFILE, limits.OPEN_FILES),
+            (resource.RLIMIT_AS, in_use + limits.memory_mb * MB),
+            (resource.RLIMIT_FSIZE, limits.file_mb * MB),
+            (resource.RLIMIT_NOFILE, limits.open_files),
             (resource.RLIMIT_CORE, 0),
         ]:
             resource.setrlimit(kind, (limit, limit))

@@ -1,23 +1,55 @@
 """Start and stop workers, each with a scratch folder of its own."""
 
 import contextlib
+import json
 import os
 import shutil
 import socket
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import psutil
 from platformdirs import user_cache_path
 
 from course_tools.errors import CourseError
+from course_tools.sandbox.limits import Limits
 
 CAN_FORK = sys.platform == "linux"
+IMPORT_PATH = [os.path.abspath(path) for path in sys.path]  # before any test can add to it
+
+
+class Scratch:
+    """A folder that holds copies of files, or the text given for them."""
+
+    def __init__(self, given: dict[str, Path | str], confined: bool) -> None:
+        self.given, self.home = given, warm_parent(confined).home if CAN_FORK else None
+        self._fill()
+
+    def reset(self) -> None:
+        self.remove()
+        self._fill()
+
+    def _fill(self) -> None:
+        self.path = Path(tempfile.mkdtemp(dir=self.home))
+        for name, content in self.given.items():
+            if "/" in name:
+                (self.path / name).parent.mkdir(parents=True, exist_ok=True)
+            if isinstance(content, str):
+                (self.path / name).write_text(content, encoding="utf-8")
+            else:
+                shutil.copyfile(content, self.path / name)
+
+    def remove(self) -> None:
+        try:
+            shutil.rmtree(self.path, ignore_errors=True)
+        except RecursionError:  # folders nested thousands deep
+            subprocess.run(["rm", "-rf", "--", self.path], check=False)
 
 
 @dataclass
@@ -25,7 +57,6 @@ class WorkerProcess:
     process: psutil.Process
     reader: IO[bytes]
     writer: IO[bytes]
-    scratch: Path
     confined: bool
 
     def kill(self) -> None:
@@ -39,10 +70,6 @@ class WorkerProcess:
         for pipe in (self.reader, self.writer):
             with contextlib.suppress(OSError):
                 pipe.close()
-        try:
-            shutil.rmtree(self.scratch, ignore_errors=True)
-        except RecursionError:  # folders nested thousands deep
-            subprocess.run(["rm", "-rf", "--", self.scratch], check=False)
 
 
 def _run_warm_parent(mode: str, folder: Path, stdin: int, stdout: int) -> subprocess.Popen[bytes]:
@@ -50,11 +77,9 @@ def _run_warm_parent(mode: str, folder: Path, stdin: int, stdout: int) -> subpro
     environment = {name: os.environ[name] for name in needed_to_start if name in os.environ}
     environment |= {name: str(folder) for name in ("HOME", "USERPROFILE")}
     environment |= {f"{name}_NUM_THREADS": "1" for name in ("OPENBLAS", "OMP", "MKL")}
-    # Not an assignment's source folder: a worker imports its own copy of the exercises file.
-    paths = [path for path in sys.path if not any(Path(path).glob("*_exercises.py"))]
     environment |= {
         "PATH": os.defpath,
-        "PYTHONPATH": os.pathsep.join(os.path.abspath(path) for path in paths),
+        "PYTHONPATH": os.pathsep.join(IMPORT_PATH),
         "PYTHONHASHSEED": "0",
         "PYTHONUTF8": "1",
         "MALLOC_ARENA_MAX": "1",
@@ -83,33 +108,53 @@ class WarmParent:
             mode = "confined" if confined else "unconfined"
             self.program = _run_warm_parent(mode, self.home, theirs.fileno(), subprocess.DEVNULL)
 
-    def fork(self, scratch: Path) -> tuple[int, IO[bytes], IO[bytes]]:
+        self.imported: set[str] = set()
+
+    def fork(self, scratch: Path, limits: Limits) -> tuple[int, IO[bytes], IO[bytes]]:
         (their_in, our_out), (our_in, their_out) = os.pipe(), os.pipe()
-        socket.send_fds(self.control, [os.fsencode(scratch)], [their_in, their_out])
-        os.close(their_in)
-        os.close(their_out)
-        return int(self.control.recv(32)), open(our_in, "rb"), open(our_out, "wb")  # noqa: SIM115
+        pid = self._ask({"scratch": str(scratch), "limits": vars(limits)}, [their_in, their_out])
+        return pid, open(our_in, "rb"), open(our_out, "wb")  # noqa: SIM115
+
+    def preload(self, modules: Iterable[str]) -> None:
+        """Import installed modules once, rather than in every worker."""
+        new = [name for name in modules if name not in self.imported]
+        self.imported.update(new)
+        for start in range(0, len(new), 500):
+            self._ask({"import": new[start : start + 500]}, [])
+
+    def _ask(self, request: dict[str, Any], pipes: list[int]) -> int:
+        try:
+            socket.send_fds(self.control, [json.dumps(request).encode()], pipes)
+            reply = json.loads(self.control.recv(4096))
+        except (OSError, ValueError) as error:
+            warm_parent.cache_clear()
+            raise cannot_start() from error
+        finally:
+            for pipe in pipes:
+                os.close(pipe)
+        if isinstance(reply, str):
+            raise CourseError(
+                f"Students' code cannot be confined: Landlock's rules have no effect on {reply}, "
+                "so right answers would fail. Put the Python environment and the temporary folder "
+                "on a Linux file system, not a shared one such as WSL's /mnt/c or a Docker mount."
+            )
+        return reply
 
 
 warm_parent = cache(WarmParent)
 
 
-def launch(files: dict[str, Path], confined: bool) -> WorkerProcess:
-    """A new worker, whose scratch folder holds copies of `files` under the names given."""
-    scratch = Path(tempfile.mkdtemp(dir=warm_parent(confined).home if CAN_FORK else None))
-    for name, path in files.items():
-        (scratch / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(path, scratch / name)
+def launch(scratch: Path, limits: Limits, confined: bool) -> WorkerProcess:
     try:
         if CAN_FORK:
-            pid, reader, writer = warm_parent(confined).fork(scratch)
+            pid, reader, writer = warm_parent(confined).fork(scratch, limits)
         else:
             assert not confined
             program = _run_warm_parent("single", scratch, subprocess.PIPE, subprocess.PIPE)
             assert program.stdout and program.stdin
             pid, reader, writer = program.pid, program.stdout, program.stdin
-        return WorkerProcess(psutil.Process(pid), reader, writer, scratch, confined)
-    except (OSError, ValueError, psutil.Error) as error:
+        return WorkerProcess(psutil.Process(pid), reader, writer, confined)
+    except (OSError, psutil.Error) as error:
         raise cannot_start() from error
 
 

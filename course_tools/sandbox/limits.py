@@ -1,46 +1,58 @@
 """What a submission may use. docs/grading.md states the same figures."""
 
+from dataclasses import dataclass
+
 MB = 1024 * 1024
 
-SECONDS = 5.0  # for one test cell, or one statement or cell of the student's
-SECONDS_AGAIN = 1.0  # for the other tests of an exercise that has already run out of time
-SECONDS_OUTSIDE_TESTS = 15.0  # for all top-level code together, in each of the two runs
-MEMORY = 1024 * MB
-THREADS = 32
-OPEN_FILES = 32
-FILE_SIZE = 16 * MB
-DISK = 64 * MB
-FILES = 1000
 OUTPUT = 10_000  # characters kept for one call or cell
-PICTURES = 4 * MB  # kept for one notebook
-VALUE = 16 * MB  # one argument list or result
-NOTEBOOK = 200 * MB
-CODE = 1 * MB  # all of a notebook's cells, without their outputs
-CELLS = 2000
+VALUE = 16 * MB  # one argument list or result that crosses the pipe
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The limits that an instructor can set, as `c.Limits.NAME`."""
+
+    seconds: float = 30  # for one cell. This one is set as c.ExecutePreprocessor.timeout
+    memory_mb: int = 4096
+    file_mb: int = 64
+    disk_mb: int = 64
+    files: int = 1000
+    open_files: int = 256
+    threads: int = 64
+
+    @property
+    def seconds_again(self) -> float:
+        """For the other checks of an exercise that has run out of time, and after the last test."""
+        return self.seconds / 6
+
+    @property
+    def seconds_of_own_cells(self) -> float:
+        """For all the cells that the student added, together."""
+        return 5 * self.seconds
+
+    def sentence(self, limit: str) -> str:
+        """What a student is told when their code has reached a limit."""
+        return SENTENCES[limit].format_map(vars(self))
 
 
 class LimitReached(BaseException):
-    """The student's code was stopped.
+    """The student's code was stopped. The argument is a key of SENTENCES.
 
     Not an Exception, so a test that expects the student's code to raise cannot mistake it for that.
     """
 
-    def __init__(self, limit: str = "time", line: str = "") -> None:
-        super().__init__(f"Your code {WORDING[limit]}\n{line}".strip())
-        self.limit = limit
 
-
-# How each limit is named to the student, after the words "Your code".
-WORDING = {
-    "time": "went over the time limit. Does a loop never end?",
-    "memory": f"went over the memory limit of {MEMORY // MB} MB.",
-    "processes": "tried to start another process, and the limit on processes is none.",
-    "threads": f"went over the limit of {THREADS} threads.",
-    "open files": f"went over the limit of {OPEN_FILES} open files.",
-    "file size": f"went over the file size limit of {FILE_SIZE // MB} MB.",
-    "disk": f"went over the disk limit of {DISK // MB} MB in {FILES} files.",
-    "value": f"returned a value over the size limit of {VALUE // MB} MB.",
-    "network": "tried to use the network, which is denied during grading.",
-    "files": "tried to use a file outside its own folder, which is denied during grading.",
-    "crash": "crashed Python, or made it exit.",
+SENTENCES = {
+    "time": "Your code went over the time limit. Does a loop never end?",
+    "memory": "Your code went over the memory limit of {memory_mb} MB.",
+    "processes": "Your code tried to start another process, and the limit on processes is none.",
+    "threads": "Your code went over the limit of {threads} threads.",
+    "open files": "Your code went over the limit of {open_files} open files.",
+    "file size": "Your code went over the file size limit of {file_mb} MB.",
+    "disk": "Your code went over the disk limit of {disk_mb} MB in {files} files.",
+    "value": f"Your code returned a value over the size limit of {VALUE // MB} MB.",
+    "network": "Your code tried to use the network, which is denied during grading.",
+    "files": "Your code tried to use a file outside its own folder, which is denied.",
+    "full disk": "The grader's disk was full.",
+    "crash": "Your code crashed Python, or made it exit.",
 }

@@ -1,6 +1,5 @@
-"""Run: the judge's end of the conversation with one submission's worker."""
+"""The trusted end of the conversation with a worker."""
 
-import re
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -8,89 +7,87 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from course_lib.checker.catalogue import all_exercises, off_limits
-from course_tools.sandbox import limits
-from course_tools.sandbox.launch import WorkerProcess, cannot_start, launch
-from course_tools.sandbox.limits import LimitReached
-from course_tools.sandbox.standins import StandIn, copy_back, rebuild_error
+from course_tools.sandbox.ending import Ending, checked_outputs
+from course_tools.sandbox.launch import Scratch, WorkerProcess, cannot_start, launch
+from course_tools.sandbox.limits import LimitReached, Limits
+from course_tools.sandbox.standins import StandIn, copy_back
 from course_tools.sandbox.watchdog import Watchdog
 from course_tools.sandbox.wire import Wire
 
-MISSING_MODULE = re.compile(r"No module named '([\w.]{1,40})'")
-STUDENT_LINE = re.compile(r"line \d{1,4} of (?:the cell|(\w+)): (.+)")
 
+class Session:
+    """A confined kernel in a scratch folder. When its worker dies or has to be killed, the next
+    step gets a fresh one, in which the cells so far have been run again."""
 
-class Run:
-    """A worker with some of a student's code loaded. When it dies or is stopped, the next step
-    gets a fresh one, with the same code loaded again."""
-
-    def __init__(self, files: dict[str, Path], confined: bool, code: str) -> None:
-        self.files, self.confined = files, confined
-        self.code = code  # all that the student wrote
+    def __init__(self, files: dict[str, Path | str], limits: Limits, confined: bool) -> None:
+        self.limits, self.confined = limits, confined
+        self.scratch = Scratch(files, confined)
         self.worker: WorkerProcess | None = None
-        self.loaded: list[tuple[Any, ...]] = []
-        self.loading_time = 0.0
+        self.history: list[tuple[Any, ...]] = []
+        self.spent = 0.0  # seconds, by the latest step
         self.callbacks: list[Callable[..., Any]] = []
         self.callback_error: Exception | None = None
-        self.outputs: list[tuple[str, Any]] = []  # of the latest request
-        self.missing_modules: set[str] = set()
-        self.line = ""  # the student's line at which the latest error arose
 
     def close(self) -> None:
-        if self.worker:
-            self.watchdog.closed.set()
-            self.worker.close()
-            self.worker = None
+        self.restart()
+        self.scratch.remove()
 
-    def load(self, request: tuple[Any, ...], seconds: float) -> None:
-        """Have the worker run some top-level code. Raises what that code raises."""
-        self.start()
+    def restart(self) -> None:
+        """A new kernel, in the same folder."""
+        self._end_worker()
+        self.history = []
+
+    def run(self, code: str, seconds: float, theirs: bool = True, draw: bool = False) -> Ending:
+        """Run a cell. `theirs` says that the student wrote it, and `draw` keeps its pictures."""
+        ending = Ending()
         try:
-            with self.step(seconds):
-                self.ask(*request)
-        finally:
-            self.loading_time += self.watchdog.spent
-            if self.worker:
-                self.loaded.append(request)
-            else:
-                self.loading_time += limits.SECONDS_AGAIN  # so that crashes use the time up too
+            with self.step(seconds, interrupt=True):
+                reply = self.ask("run", code, theirs, draw)
+                with self._distrusting():
+                    ending = Ending.from_worker(reply)
+        except LimitReached as stopped:
+            ending.limit = stopped.args[0]
+        except Exception as error:  # the code has broken the worker's own machinery
+            ending = Ending.of_error(error)
+        if ending.limit not in ("time", "crash") and self.worker:
+            self.history.append((code, seconds, theirs))
+        return ending
 
     @contextmanager
-    def step(self, seconds: float) -> Iterator[None]:
+    def step(self, seconds: float, interrupt: bool = False) -> Iterator[None]:
         """Raises LimitReached if the code was stopped during the block, whatever the block did."""
         self.start()
-        self.callbacks, self.callback_error, self.line = [], None, ""
+        self.callbacks, self.callback_error = [], None
+        watchdog = self.watchdog
         try:
-            with self.watchdog.allow(seconds):
+            with watchdog.allow(seconds, interrupt):
                 yield
         finally:
-            self.watchdog.check_disk()
-            if limit := self.watchdog.limit:
-                self.close()
-                raise LimitReached(limit, self.line) from None
+            self.spent = watchdog.spent
+            watchdog.check_sizes()
+            if limit := watchdog.limit:
+                watchdog.limit = ""
+                if watchdog.killed:
+                    self._end_worker()
+                    self.scratch.reset()
+                raise LimitReached(limit) from None
 
     def start(self) -> None:
         while self.worker is None:
-            self.worker = worker = launch(self.files, self.confined)
-            self.watchdog = Watchdog(worker)
-            self.standins: list[StandIn] = []  # for this worker's objects
+            self.worker = worker = launch(self.scratch.path, self.limits, self.confined)
+            self.watchdog = Watchdog(worker, self.scratch, self.limits)
             self.wire = Wire(worker.reader, worker.writer, self._export, self._resolve)
+            self.standins: dict[int, StandIn] = {}
             try:
                 self.wire.receive()
             except EOFError:
                 raise cannot_start() from None
-            again, self.loaded = self.loaded, []
-            for request in again:
-                if self.worker and self.loading_time < 2 * limits.SECONDS_OUTSIDE_TESTS:
-                    with suppress(Exception, LimitReached):
-                        self.load(request, limits.SECONDS)
+            again, self.history = self.history, []
+            for cell in again:
+                self.run(*cell)
 
-    def call(self, function: StandIn, args: tuple, kwargs: dict[str, Any]) -> Any:
-        paths = off_limits(function.__name__, all_exercises().get(function.__name__))
-        try:
-            reply = self.ask("call", function, paths, args, kwargs)
-        finally:
-            sys.stdout.write("".join(text for kind, text in self.outputs if kind == "stdout"))
+    def call(self, function: StandIn, off_limits: tuple, args: tuple, kwargs: dict) -> Any:
+        reply = self.ask("call", function, off_limits, args, kwargs)
         with self._distrusting():
             result, changed, handed_back = reply
             given: dict[Any, Any] = {**dict(enumerate(args)), **kwargs}
@@ -100,7 +97,6 @@ class Run:
 
     def ask(self, *request: Any) -> Any:
         """Send a request and return its result, running any callbacks on the way."""
-        self.outputs = []
         while True:
             message = self.wire.pack(request)
             with self._distrusting():
@@ -109,27 +105,28 @@ class Run:
                 kind, *parts = self.wire.receive()
                 self.watchdog.waiting_since = None
                 if kind != "callback":
-                    value, self.outputs = parts[0], _checked(parts[1])
+                    value, outputs = parts
+                    if outputs:
+                        sys.stdout.write(Ending(outputs=checked_outputs(outputs)).printed)
                     if kind == "result":
                         return value
-                    name, text, line = (storable(part)[:500] for part in value)
+                    ending = Ending.from_worker(value)
+                    error = ending.as_exception()
                     break
                 function, args, kwargs = self._resolve(parts[0]), *parts[1:]
             request = self._call_back(function, args, kwargs)
-        self.line = line if self._is_own(line) else ""
-        if missing := MISSING_MODULE.fullmatch(text):
-            self.missing_modules.add(missing[1])
-        if name == "limit":
-            self.watchdog.stop(text if text in limits.WORDING else "crash")
-            raise LimitReached
-        if (ours := self.callback_error) and str(ours)[:500] == text:
+        if ending.limit:
+            self.watchdog.stop(ending.limit)
+            raise LimitReached(ending.limit)
+        if (ours := self.callback_error) and str(ours) == ending.text:
             raise ours  # a test's own exception, which passed through the student's code
-        raise rebuild_error(name, text, self.line)
+        raise error
 
-    def _is_own(self, line: str) -> bool:
-        """Feedback quotes this line, so it must not be a way to carry a hidden input out."""
-        match = STUDENT_LINE.fullmatch(line)
-        return match is not None and all(part in self.code for part in match.groups(""))
+    def _end_worker(self) -> None:
+        if self.worker:
+            self.watchdog.closed.set()
+            self.worker.close()
+            self.worker = None
 
     def _call_back(self, function: Callable[..., Any], args: Any, kwargs: Any) -> tuple[Any, ...]:
         try:
@@ -140,24 +137,25 @@ class Run:
 
     @contextmanager
     def _distrusting(self) -> Iterator[None]:
-        """A worker that is gone, or sends nonsense, is a crash of the student's code."""
+        """A worker that is gone, or sends nonsense, has crashed."""
         try:
             yield
         except Exception:
             self.watchdog.stop("crash")
-            raise LimitReached from None
+            raise LimitReached("crash") from None
 
     def _export(self, value: Any) -> int | str:
         if isinstance(value, StandIn):
-            if not any(value is each for each in self.standins):
+            if self.standins.get(value._number) is not value:
                 raise RuntimeError("this value was lost when your code was stopped earlier")
             return value._number
         if not callable(value):
             raise TypeError(f"a test cannot pass a {type(value).__name__} to the student's code")
         module, name = str(getattr(value, "__module__", "")), getattr(value, "__qualname__", "")
-        is_released = module.startswith("course_lib.") or module.endswith("_exercises")
-        if is_released and vars(sys.modules[module]).get(name) is value:
-            return f"{module}:{name}"  # public, so the worker can call its own copy, with no pipe
+        with suppress(KeyError):
+            is_released = f"{module}.py" in self.scratch.given or module.startswith("course_lib.")
+            if is_released and vars(sys.modules[module])[name] is value:
+                return f"{module}:{name}"  # the worker can call its own copy, with no pipe
         if value not in self.callbacks:
             self.callbacks.append(value)
         return -1 - self.callbacks.index(value)
@@ -167,23 +165,4 @@ class Run:
             raise TypeError("not an object's number")
         if number <= 0:
             return self.callbacks[-1 - number]
-        self.standins.append(StandIn(self.call, self.ask, number))
-        return self.standins[-1]
-
-
-def storable(value: Any) -> str:
-    """Text from the worker, made safe to store."""
-    return str.encode(value, errors="replace").decode()
-
-
-def _checked(outputs: Any) -> list[tuple[str, Any]]:
-    """(kind, content) pairs within the limits, whatever the worker sent."""
-    room, kept = limits.OUTPUT + 100, []
-    for kind, content in outputs[:200]:
-        if kind == "png":
-            content = bytes(memoryview(content))
-        else:
-            content = storable(content)[:room]
-            room -= len(content)
-        kept.append((storable(kind), content))
-    return kept
+        return self.standins.setdefault(number, StandIn(self.call, self.ask, number))

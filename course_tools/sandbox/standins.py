@@ -1,24 +1,25 @@
-"""What a test sees in place of the student's functions, objects and exceptions."""
+"""What code outside the worker sees in place of the student's functions and objects."""
 
-import builtins
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
+from numpy.lib.mixins import NDArrayOperatorsMixin
 
-from course_lib.checker.reference import UsedReference
 
+class StandIn(NDArrayOperatorsMixin):
+    """An object that lives in the worker.
 
-class StandIn:
-    """An object that lives in the worker. It has no `==` or `<`, so it cannot vouch for itself."""
+    It cannot vouch for itself: `==`, `<` and arithmetic are done here, on its plain numbers.
+    """
+
+    __hash__ = object.__hash__
 
     def __init__(self, call: Callable[..., Any], ask: Callable[..., Any], number: int) -> None:
-        self._call, self._ask, self._number = call, ask, number
-        self.__name__ = ""
+        vars(self).update(_call=call, _ask=ask, _number=number, _off_limits=(), __name__="")
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        return self._call(self, args, kwargs)
+        return self._call(self, self._off_limits, args, kwargs)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
@@ -26,7 +27,7 @@ class StandIn:
         return self._apply("getattr", name)
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if name in ("_call", "_ask", "_number", "__name__"):
+        if name in vars(self):
             super().__setattr__(name, value)
         else:
             self._apply("setattr", name, value)
@@ -61,23 +62,17 @@ class StandIn:
 
     def __array__(self, dtype: Any = None, copy: Any = None) -> np.ndarray:
         array = self._apply("array")
-        if not isinstance(array, np.ndarray):
-            raise TypeError("not an array")
+        if not isinstance(array, np.ndarray) or StandIn in map(type, array.flat[:1]):
+            raise TypeError("the result is an object, not numbers")
         return array if dtype is None else array.astype(dtype)
+
+    def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **options: Any) -> Any:
+        options.pop("out", None)
+        plain = [np.asarray(each) if isinstance(each, StandIn) else each for each in inputs]
+        return getattr(ufunc, method)(*plain, **options)
 
     def _apply(self, operation: str, *arguments: Any) -> Any:
         return self._ask("apply", operation, self, *arguments)
-
-
-def rebuild_error(name: str, message: str, line: str) -> Exception:
-    """The student's exception, as one of the same built-in type."""
-    kind = UsedReference if name == "UsedReference" else vars(builtins).get(name)
-    error: Exception = RuntimeError(f"{name}: {message}")
-    if isinstance(kind, type) and issubclass(kind, Exception):
-        with suppress(TypeError):  # a few types take more than a message
-            error = kind(message)
-    error.student_line = line  # type: ignore[attr-defined]
-    return error
 
 
 def copy_back(original: Any, changed: Any) -> None:

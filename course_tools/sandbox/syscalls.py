@@ -20,10 +20,15 @@ ALLOWED = """
     clock_gettime clock_getres gettimeofday time times nanosleep clock_nanosleep alarm setitimer
     poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait
     getpid gettid getuid geteuid getgid getegid getrandom getrusage getrlimit uname sysinfo umask
-    getsockname recvfrom
+    getsockname recvfrom sendfile statfs fstatfs getppid getcpu
 """.split()  # noqa: SIM905
+# Copying a file, and SQLite, need these to succeed. They do nothing, since no rule on paths holds.
+PRETENDED = """
+    chmod fchmod fchmodat fchown utimensat flock listxattr llistxattr flistxattr
+""".split()  # noqa: SIM905
+SET_LOCK = [6, 7]
 CLONE_THREAD = 0x10000
-HARMLESS_FCNTL = [0, 1, 2, 3, 4, 1030]  # duplicate a descriptor; get and set its flags
+HARMLESS_FCNTL = [0, 1, 2, 3, 4, 5, 1030]  # duplicate a descriptor; its flags; look at a lock
 HARMLESS_IOCTL = [0x5401, 0x5421, 0x5451]  # TCGETS, FIONBIO, FIOCLEX
 HARMLESS_MADVISE = [4, 8, 14]  # DONTNEED, FREE, HUGEPAGE
 
@@ -47,6 +52,10 @@ def build_filter() -> Any:
             allow(name, Arg(flags, MASKED_EQ, os.O_TRUNC | 3, os.O_TRUNC | mode))
     for command in HARMLESS_FCNTL:
         allow("fcntl", Arg(1, EQ, command))
+    for name in PRETENDED:
+        rules.add_rule(seccomp.ERRNO(0), name)
+    for command in SET_LOCK:
+        rules.add_rule(seccomp.ERRNO(0), "fcntl", Arg(1, EQ, command))
     for command in HARMLESS_IOCTL:
         allow("ioctl", Arg(1, EQ, command))
     for advice in HARMLESS_MADVISE:

@@ -1,26 +1,29 @@
 """The limits that the kernel does not enforce by itself: time, threads and total disk."""
 
+import contextlib
 import ctypes
 import os
+import signal
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import psutil
 
-from course_tools.sandbox import limits
-from course_tools.sandbox.launch import WorkerProcess
+from course_tools.sandbox import launch
+from course_tools.sandbox.launch import Scratch, WorkerProcess
+from course_tools.sandbox.limits import MB, LimitReached, Limits
 
-TICK = 0.1
+TICK = 0.03
+GRACE = 0.5  # seconds between an interrupt and the kill
 
 
-def disk_use(folder: Path) -> tuple[int, int]:
-    """(bytes, entries) under a folder. Stops counting once past the limit on entries."""
+def disk_use(folder: Path, most_entries: float) -> tuple[int, float]:
+    """(bytes, entries) under a folder. Stops counting once past `most_entries`."""
     size, count, folders = 0, 0, [str(folder)]
-    while folders and count <= 2 * limits.FILES:
+    while folders and count <= most_entries:
         try:
             for entry in list(os.scandir(folders.pop())):
                 count += 1
@@ -30,8 +33,18 @@ def disk_use(folder: Path) -> tuple[int, int]:
         except FileNotFoundError:
             continue
         except OSError:  # made unlistable, or nested too deep to name
-            return size, 3 * limits.FILES
+            return size, most_entries + 1
     return size, count
+
+
+def nameless_files(pid: int) -> int:
+    """The bytes in files that a process holds open and has deleted, as TemporaryFile does."""
+    size = 0
+    with contextlib.suppress(OSError):
+        for entry in os.scandir(f"/proc/{pid}/fd"):
+            about = entry.stat()
+            size += 0 if about.st_nlink else about.st_size
+    return size
 
 
 @dataclass
@@ -40,6 +53,7 @@ class Allowance:
     a busy machine gives the same marks as an idle one."""
 
     seconds: float
+    interrupt: bool  # try that before the kill, as nbgrader does: the kernel keeps its variables
     thread: int = field(default_factory=threading.get_ident)
     started: float = field(default_factory=time.monotonic)
     spent: float = 0.0
@@ -47,12 +61,13 @@ class Allowance:
 
 
 class Watchdog:
-    """Kills a worker that goes over a limit, and says which in `limit`."""
+    """Stops a worker that goes over a limit, and says which in `limit`."""
 
-    def __init__(self, worker: WorkerProcess) -> None:
-        self.worker = worker
-        self.given = disk_use(worker.scratch)  # the files that it starts with do not count
-        self.limit = ""
+    def __init__(self, worker: WorkerProcess, scratch: Scratch, limits: Limits) -> None:
+        self.worker, self.folder, self.limits = worker, scratch.path, limits
+        size, count = disk_use(self.folder, float("inf"))  # what it starts with does not count
+        self.most_bytes, self.most_entries = size + limits.disk_mb * MB, count + limits.files
+        self.limit, self.killed = "", False
         self.spent = 0.0  # by the latest step
         self.waiting_since: float | None = None  # set while the judge waits for a reply
         self.allowance: Allowance | None = None
@@ -60,9 +75,9 @@ class Watchdog:
         self.closed = threading.Event()
         threading.Thread(target=self._watch, daemon=True).start()
 
-    @contextmanager
-    def allow(self, seconds: float) -> Iterator[None]:
-        self.allowance = allowance = Allowance(seconds)
+    @contextlib.contextmanager
+    def allow(self, seconds: float, interrupt: bool) -> Iterator[None]:
+        self.allowance = allowance = Allowance(seconds, interrupt and launch.CAN_FORK)
         try:
             yield
         finally:
@@ -70,20 +85,25 @@ class Watchdog:
                 self.allowance, self.spent = None, allowance.spent
 
     def stop(self, limit: str) -> None:
-        self.limit = self.limit or limit
+        self.limit, self.killed = self.limit or limit, True
         self.worker.kill()
 
-    def check_disk(self) -> None:
-        size, count = disk_use(self.worker.scratch)
-        if size - self.given[0] > limits.DISK or count - self.given[1] > limits.FILES:
+    def check_sizes(self) -> None:
+        size, count = disk_use(self.folder, self.most_entries)
+        size += nameless_files(self.worker.process.pid)
+        if size > self.most_bytes or count > self.most_entries:
             self.stop("disk")
+        with contextlib.suppress(psutil.Error):
+            if self.worker.process.num_threads() > self.limits.threads:
+                self.stop("threads")
 
     def _watch(self) -> None:
         while not self.closed.wait(TICK):
             with self.lock:
                 if self.allowance:
                     self._charge(self.allowance)
-            self.check_disk()
+                    self._enforce(self.allowance)
+            self.check_sizes()
 
     def _charge(self, allowance: Allowance) -> None:
         cpu, asleep = time.process_time(), False  # the judge's own time counts: callbacks run here
@@ -91,19 +111,25 @@ class Watchdog:
             with (process := self.worker.process).oneshot():
                 cpu += sum(process.cpu_times()[:2])
                 asleep = process.status() != psutil.STATUS_RUNNING
-                if process.num_threads() > limits.THREADS:
-                    self.stop("threads")
         except psutil.Error:
             allowance.cpu = None
-        now, since = time.monotonic(), self.waiting_since
-        idle = asleep and since is not None and now - since > TICK
+        since = self.waiting_since
+        idle = asleep and since is not None and time.monotonic() - since > TICK
         step = TICK if allowance.cpu is None else cpu - allowance.cpu
         allowance.spent += max(step, TICK if idle else 0)
         allowance.cpu = cpu
-        if allowance.spent > allowance.seconds or now - allowance.started > 60 * allowance.seconds:
+
+    def _enforce(self, allowance: Allowance) -> None:
+        if time.monotonic() - allowance.started > 60 * allowance.seconds:
+            allowance.spent += TICK
+        over = allowance.spent - allowance.seconds
+        if over > (GRACE if allowance.interrupt else 0):
             self.stop("time")
-        if allowance.spent > allowance.seconds + 2:
-            # The test itself is looping on what the student's code gave it.
-            thread, error = ctypes.c_ulong(allowance.thread), ctypes.py_object(limits.LimitReached)
+        elif over > 0 and not self.limit:
+            self.limit = "time"
+            with contextlib.suppress(psutil.Error):
+                self.worker.process.send_signal(signal.SIGINT)
+        if over > 2:  # the test itself is looping on what the student's code gave it
+            thread, error = ctypes.c_ulong(allowance.thread), ctypes.py_object(LimitReached)
             ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, error)
             allowance.spent = allowance.seconds

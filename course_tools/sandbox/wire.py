@@ -38,6 +38,7 @@ def _as_lists(floats: np.ndarray) -> list[Any]:
 
 BUILDERS: dict[str, Callable[..., Any]] = {
     "int": lambda digits: int(digits, 16),
+    "str": str,
     "float64": np.float64,
     "complex": complex,
     "bytes": bytes.fromhex,
@@ -132,6 +133,8 @@ class Wire:
                 return "scalar", [np.asarray(value)]
             case dict():
                 return "dict", value.items()
+            case str():
+                return "str", [str.__str__(value)]
             case int():
                 return "int", [hex(value)]
             case float():

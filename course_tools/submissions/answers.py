@@ -38,12 +38,15 @@ def find_answer(
     if stub.functions:
         each = [_copies(name, master, slot, theirs, places, labelled) for name in stub.functions]
         chosen = sorted({copies[-1] for copies in each if copies}) or labelled[-1:]
-        repeated = any(len(copies) > 1 for copies in each)
+        repeated = len(labelled) > 1 or any(len(copies) > 1 for copies in each)
     else:
-        chosen = labelled[-1:] or _beside_the_cell(stub, slot, theirs, places)
+        above = (
+            _above_the_tests(labelled, master, slot, places) if stub.type == "code" else labelled
+        )
+        chosen = above[-1:] or _beside_the_cell(stub, slot, theirs, places)
         repeated = len(labelled) > 1
     signs = {
-        f"{stub.name} is answered more than once: the last filled in counts": repeated,
+        f"{stub.name} is answered more than once: the last above its tests counts": repeated,
         "answers found outside their own cells": any(places[i] != slot for i in chosen),
     }
     return chosen, [note for note, seen in signs.items() if seen]
@@ -80,9 +83,14 @@ def _copies(
         ]
         or [i for i in code if re.search(rf"(?m)^\s*def {name}\b", theirs[i].source)]
     )
+    return _above_the_tests(found, master, slot, places)
+
+
+def _above_the_tests(found: list[int], master: list[Cell], slot: int, places: Places) -> list[int]:
+    """Or all of them, if none is."""
     later_tests = [s for s, cell in enumerate(master) if s > slot and cell.role == "test"]
-    tests_at = next((i for i, place in enumerate(places) if place in later_tests), len(theirs))
-    return [i for i in found if i in labelled or i < tests_at] or found
+    tests_at = next((i for i, place in enumerate(places) if place in later_tests), len(places))
+    return [i for i in found if i < tests_at] or found
 
 
 def _beside_the_cell(stub: Cell, slot: int, theirs: list[Cell], places: Places) -> list[int]:

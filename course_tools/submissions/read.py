@@ -8,32 +8,39 @@ from pathlib import Path
 from typing import Any
 
 from course_tools.assignments.assignment import Cell
-from course_tools.sandbox import limits
+from course_tools.sandbox.limits import MB
+
+LARGEST = 200 * MB
+MOST_CODE = 1 * MB  # in all of its cells
+MOST_CELLS = 2000
 
 
 class Unreadable(Exception):
     """There is no work to grade. The message says why."""
 
 
-def read_cells(path: Path) -> list[Cell]:
+def read_notebook(path: Path) -> tuple[list[Cell], dict[str, Any]]:
+    """Its cells, and what its metadata says under "course": the edition and the limits."""
     notebook = _read_json(path)
     if isinstance(notebook, dict) and "worksheets" in notebook:
         notebook = _from_old_format(notebook)
     raw = notebook.get("cells") if isinstance(notebook, dict) else None
     if not isinstance(raw, list):
         raise Unreadable("is not a notebook: it has no cells")
-    if len(raw) > limits.CELLS:
-        raise Unreadable(f"is over the limit of {limits.CELLS} cells")
+    if len(raw) > MOST_CELLS:
+        raise Unreadable(f"is over the limit of {MOST_CELLS} cells")
     cells = [_cell(each) for each in raw if isinstance(each, dict)]
-    if sum(len(cell.source) for cell in cells if cell.type == "code") > limits.CODE:
-        raise Unreadable(f"is over the limit of {limits.CODE // limits.MB} MB of code")
-    return cells
+    if sum(len(cell.source) for cell in cells if cell.type == "code") > MOST_CODE:
+        raise Unreadable(f"is over the limit of {MOST_CODE // MB} MB of code")
+    metadata = notebook.get("metadata")
+    about = metadata.get("course") if isinstance(metadata, dict) else None
+    return cells, {"course": about if isinstance(about, dict) else {}}
 
 
 def _read_json(path: Path) -> Any:
     try:
-        if path.stat().st_size > limits.NOTEBOOK:
-            raise Unreadable(f"is over the limit of {limits.NOTEBOOK // limits.MB} MB")
+        if path.stat().st_size > LARGEST:
+            raise Unreadable(f"is over the limit of {LARGEST // MB} MB")
         data = path.read_bytes()
     except OSError as error:
         raise Unreadable(f"cannot be opened: {error.strerror}") from None

@@ -41,6 +41,16 @@ def recognise(master: list[Cell], theirs: list[Cell]) -> Places:
     return places
 
 
+def likeness(master: list[Cell], theirs: list[Cell]) -> int:
+    """How many of the source's cells they have, by checksum or by text."""
+
+    def signs(cell: Cell, text: str) -> set[str]:
+        return {str(cell.labels.get("checksum", "")), squeezed(text)} - {""}
+
+    ours = {sign for cell in master for sign in signs(cell, cell.released)}
+    return len(ours & {sign for cell in theirs for sign in signs(cell, cell.source)})
+
+
 def is_labelled(cell: Cell, original: Cell) -> bool:
     """Whether more than its text says that `cell` is a copy of `original`."""
     return cell.name == original.name != "" or cell.id == original.id != ""

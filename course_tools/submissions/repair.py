@@ -1,12 +1,16 @@
 """Repair: the student's answers and own cells, with everything else from the source notebook."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
 from course_tools.assignments.assignment import Cell
-from course_tools.assignments.statements import statements
-from course_tools.submissions.answers import find_answer, is_filled, is_only_comments
+from course_tools.assignments.statements import is_valid, statements
+from course_tools.submissions.answers import find_answer, is_filled
 from course_tools.submissions.recognise import Places, is_labelled, recognise, squeezed
+
+# A comment or a string of eight words or more, or as many Chinese or Japanese characters.
+SENTENCE = re.compile(r"""(?m)(?:#|^\s*["']).*?((?:[^\W\d]+[ ,.;:']+){7}\w|[\u3040-\u9fff]{8}).*""")
 
 
 @dataclass
@@ -16,6 +20,8 @@ class Repaired:
     genuine: bool = False  # it began as this assignment's notebook, whatever happened since
     blank: set[str] = field(default_factory=set)  # the answers that certainly were not started
     remarks: dict[str, str] = field(default_factory=dict)  # text that may belong to an answer
+    lacks_questions: bool = False  # it has no trace of one of the answer cells
+    other_edition: bool = False
 
     @property
     def filled(self) -> int:
@@ -40,23 +46,61 @@ def repair(master: list[Cell], theirs: list[Cell]) -> Repaired:
             if indices:
                 chosen[slot], places[indices[0]] = indices, slot
 
+    result.lacks_questions = any(c.role == "answer" and c.slot not in places for c in master)
     own = _own_cells(master, theirs, places, chosen)
-    prose = [c for cells in own.values() for c in cells if c.type != "code" or is_only_comments(c)]
+    edited = {
+        place: cell.source
+        for cell, place in zip(theirs, places, strict=True)
+        if place is not None and place not in chosen and _is_edited(cell, master[place])
+    }
     result.cells = own[-1][:]
     for slot, cell in enumerate(master):
-        beside = own[slot - 1] + own[slot]
         if slot in chosen:
             parts = [theirs[index] for index in chosen[slot]]
             text = "\n\n".join(part.source for part in parts)
+            later = [c for i, c in enumerate(theirs) if places[i] == slot and i > chosen[slot][-1]]
+            later = [each for each in later if each.type == "code" and is_filled(each, cell)]
             cell = replace(cell, source=text, attachments=parts[0].attachments, filled=True)
-        if cell.role == "answer" and cell.type != "code":
-            remarks = [each for each in prose if each in beside or not cell.filled]
-            result.remarks[cell.name] = "\n".join(each.source for each in remarks)
-        if cell.role == "answer" and not (cell.filled or beside or result.remarks.get(cell.name)):
-            result.blank.add(cell.name)
-        result.cells += [cell, *own[slot]]
+            cell = replace(cell, later_copy=later[-1].source) if later else cell
+        result.cells += [replace(cell, edited=edited[slot]) if slot in edited else cell, *own[slot]]
+    _find_remarks(result, own)
     result.notes = list(dict.fromkeys(result.notes + _damage(master, theirs, places)))
     return result
+
+
+def _find_remarks(result: Repaired, own: dict[int, list[Cell]]) -> None:
+    """An empty answer is certainly blank only if the student has written nowhere else."""
+    added = [cell for cells in own.values() for cell in cells]
+    asides = [
+        found[0].strip()
+        for cell in result.cells
+        if cell.type == "code" and (cell.filled or cell.edited)
+        for found in SENTENCE.finditer(cell.edited or cell.source)
+        if found[0].strip() not in f"{cell.released}\n{cell.model}"
+    ]
+    for cell in (cell for cell in result.cells if cell.role == "answer"):
+        beside = own[cell.slot - 1] + own[cell.slot]
+        if cell.type != "code":
+            prose = [each for each in (beside if cell.filled else added) if _is_prose(each)]
+            texts = [each.source for each in prose] + ([] if cell.filled else asides)
+            result.remarks[cell.key] = "\n".join(texts)
+        elsewhere = result.remarks.get(cell.key) or (cell.type == "code" and added)
+        if not (cell.filled or beside or elsewhere):
+            result.blank.add(cell.key)
+
+
+def _is_prose(cell: Cell) -> bool:
+    has_words = re.search(r"""#|["'][^"']*\s[^"']*["']|[\u3040-\u9fff]""", cell.source)
+    return cell.type != "code" or bool(has_words) or not is_valid(cell.source)
+
+
+def _is_edited(cell: Cell, original: Cell) -> bool:
+    """As in nbgrader, students may change a code cell that is not locked. An answer that does not
+    count as filled in, such as a function with only a docstring, still runs as it stands."""
+    is_open = original.role == "given" and not original.labels.get("locked")
+    is_open |= original.role == "answer" and not is_filled(cell, original)
+    is_code = cell.type == original.type == "code"
+    return is_open and is_code and cell.source.strip() not in ("", original.released.strip())
 
 
 def _own_cells(
@@ -87,8 +131,15 @@ def _own_text(cell: Cell, original: Cell | None) -> str:
         return "\n".join(
             line for line in cell.source.splitlines() if squeezed(line) not in given
         ).strip()
-    known = {name for each in statements(original.source) for name in each.binds}
-    return "\n".join(each.text for each in statements(cell.source) if each.binds - known)
+    if _is_edited(cell, original) or cell.source == original.released:
+        return ""
+    ours = statements(original.source) + statements(original.released)
+    known = {name for each in ours for name in each.binds} | {each.text for each in ours}
+    return "\n".join(
+        each.text
+        for each in statements(cell.source)
+        if each.binds - known or (each.kind == "import" and each.text not in known)
+    )
 
 
 def _damage(master: list[Cell], theirs: list[Cell], places: Places) -> list[str]:

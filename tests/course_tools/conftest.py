@@ -1,7 +1,7 @@
 import pytest
 from two_exercises import Classroom
 
-from course_tools.sandbox import limits
+from course_tools.sandbox.limits import Limits
 
 
 @pytest.fixture(scope="module")
@@ -11,6 +11,5 @@ def room(module_course):
 
 @pytest.fixture
 def short_limits(monkeypatch):
-    """So that a test of an endless loop does not take five seconds."""
-    monkeypatch.setattr(limits, "SECONDS", 0.6)
-    monkeypatch.setattr(limits, "SECONDS_AGAIN", 0.3)
+    """So that a test of an endless loop does not take half a minute."""
+    monkeypatch.setattr(Classroom, "limits", Limits(seconds=0.6))

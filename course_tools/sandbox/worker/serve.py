@@ -1,26 +1,27 @@
 """A worker's life: answer the judge's requests until it is killed.
 
-Nothing here is trusted. The student's code can change all of it, and gains nothing: the judge
-believes only the values that it gets back, and compares them itself.
+Nothing here is trusted, since the student's code can change all of it.
 """
 
-import ast
 import builtins
 import errno
 import io
+import multiprocessing.context
 import operator
 import os
 import pkgutil
+import signal
 import sys
 import tempfile
+import threading
 from collections.abc import Callable
 from typing import IO, Any
 
 import numpy as np
 
-from course_lib.checker.reference import UsedReference, call_without
-from course_lib.checker.tracing import student_line
+from course_lib.checker.reference import call_without
 from course_tools.sandbox import syscalls
+from course_tools.sandbox.ending import Ending
 from course_tools.sandbox.wire import TooLarge, Wire
 from course_tools.sandbox.worker.shell import OUTPUTS, Shell, seed_everything
 
@@ -30,40 +31,37 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "getitem": operator.getitem,
     "array": np.asarray,
 }
+ALWAYS_THE_INSTALLED = {"numpy", "matplotlib", "IPython", "course_lib", "course_tools"}
 LIMIT_BY_ERRNO: dict[int | None, str] = {
     syscalls.NO_PROCESSES: "processes",
     syscalls.NO_NETWORK: "network",
     errno.EFBIG: "file size",
     errno.EMFILE: "open files",
     errno.EACCES: "files",
+    errno.ENOSPC: "full disk",
 }
 
 
-def describe(error: BaseException) -> tuple[str, str, str]:
-    """An exception as plain text: its nearest built-in type, its message, the student's line."""
-    kind = next(each for each in type(error).__mro__ if vars(builtins).get(each.__name__) is each)
-    name, message = kind.__name__, str(error)[:500]
-    if isinstance(error, UsedReference):
-        name = "UsedReference"
-    elif isinstance(error, MemoryError):
-        name, message = "limit", "memory"
+def describe(error: BaseException) -> Ending:
+    ending = Ending.of_error(error)
+    if isinstance(error, MemoryError):
+        ending.limit = "memory"
     elif isinstance(error, TooLarge):
-        name, message = "limit", "value"
-    elif isinstance(error, RuntimeError) and message == "can't start new thread":
-        name, message = "limit", "threads"
-    elif isinstance(error, OSError) and error.errno in LIMIT_BY_ERRNO:
-        name, message = "limit", LIMIT_BY_ERRNO[error.errno]
-    return name, message, str(student_line(error) or "")
+        ending.limit = "value"
+    elif isinstance(error, OSError):
+        ending.limit = LIMIT_BY_ERRNO.get(error.errno, "")
+    elif ending.text == "can't start new thread":
+        ending.limit = "threads"
+    return ending
 
 
 class Worker:
     def __init__(self, shell: Shell, reader: IO[bytes], writer: IO[bytes]) -> None:
-        self.shell = shell
+        self.shell, self.scratch = shell, os.getcwd()
         self.wire = Wire(reader, writer, self.export, self.resolve)
         self.objects: dict[int, Any] = {}  # ours have positive numbers, the judge's negative
         self.numbers: dict[int, int] = {}
-        self.answers: dict[str, Any] = {}
-        self.cells: dict[str, tuple[str, list[ast.stmt]]] = {}
+        self.one_callback_at_a_time = threading.RLock()
 
     def export(self, value: Any) -> int:
         number = self.numbers.setdefault(id(value), len(self.objects) + 1)
@@ -76,8 +74,9 @@ class Worker:
         if number not in self.objects:
 
             def function(*args: Any, **kwargs: Any) -> Any:
-                self.wire.send("callback", number, args, kwargs)
-                return self.serve()
+                with self.one_callback_at_a_time:
+                    self.wire.send("callback", number, args, kwargs)
+                    return self.serve()
 
             self.objects[number], self.numbers[id(function)] = function, number
         return self.objects[number]
@@ -93,34 +92,23 @@ class Worker:
             try:
                 self.wire.send("result", getattr(self, request)(*arguments), OUTPUTS.take())
             except BaseException as error:
-                self.wire.send("raise", describe(error), OUTPUTS.take())
+                self.wire.send("raise", vars(describe(error)), OUTPUTS.take())
 
-    def run(self, cell: str, index: int, answers: list[str]) -> None:
-        """Run one top-level statement of a cell. Hold on to the answers that it defines."""
-        if cell not in self.cells:
-            name = self.shell.compile.cache(cell, len(self.cells) + 1)
-            self.cells[cell] = name, ast.parse(cell, name).body
-        name, statements = self.cells[cell]
-        module = ast.Module([statements[index]], type_ignores=[])
-        exec(self.shell.compile(module, name, "exec"), self.shell.user_ns)
-        self.answers |= {answer: self.shell.user_ns[answer] for answer in answers}
-
-    def show(self, cell: str) -> None:
-        """Run a cell as a notebook would, for its outputs."""
-        self.shell.run_cell(cell, store_history=False)
+    def run(self, code: str, theirs: bool, draw: bool) -> dict[str, Any]:
+        value, error = self.shell.run_as_kernel(code, theirs, draw)
+        ending = describe(error) if error else Ending.of_value(value)
+        ending.outputs = OUTPUTS.take()
+        return vars(ending)
 
     def get(self, name: str) -> Any:
-        for names in (self.answers, self.shell.user_ns):
-            if name in names:
-                return names[name]
-        raise NameError(f"name {name!r} is not defined")
+        if name not in self.shell.user_ns:
+            raise NameError(f"name {name!r} is not defined")
+        return self.shell.user_ns[name]
 
-    def rebind(self, name: str, *value: Any) -> None:
-        """Give a name the value, or with none, delete it."""
-        for names in (self.answers, self.shell.user_ns):
-            names.pop(name, None)
-            if value:
-                names[name] = value[0]
+    def modules(self) -> list[str]:
+        """The installed modules that have been imported."""
+        files = {name: getattr(each, "__file__", "") for name, each in sys.modules.copy().items()}
+        return [name for name, file in files.items() if file and not file.startswith(self.scratch)]
 
     def call(
         self, function: Any, off_limits: tuple, args: tuple, kwargs: dict
@@ -149,11 +137,25 @@ def rehearse(shell: Shell) -> None:
         pipe.seek(0)
 
 
+def _import_from_here_first(scratch: str) -> None:
+    """As in a kernel: after the standard library, and before what is installed or preloaded."""
+    installed = (i for i, path in enumerate(sys.path) if path.endswith("-packages"))
+    sys.path.insert(next(installed, len(sys.path)), scratch)
+    here = {name.removesuffix(".py") for name in os.listdir() if name.endswith(".py")}
+    here |= {name for name in os.listdir() if os.path.isfile(f"{name}/__init__.py")}
+    if here := (here & sys.modules.keys()) - sys.stdlib_module_names - ALWAYS_THE_INSTALLED:
+        for name in [name for name in sys.modules if name.partition(".")[0] in here]:
+            del sys.modules[name]
+
+
 def serve(shell: Shell, reader: IO[bytes], writer: IO[bytes], scratch: str) -> None:
     os.chdir(scratch)
     os.environ.update(HOME=scratch, TMPDIR=scratch, NBGRADER_EXECUTION="autograde")
     tempfile.tempdir = scratch
-    sys.path.append(scratch)  # last, so that a student's numpy.py shadows nothing
+    _import_from_here_first(scratch)
+    # multiprocessing's locks need /dev/shm. With only one process, a thread's lock will do.
+    multiprocessing.context.BaseContext.Lock = lambda _: threading.Lock()  # type: ignore[method-assign, assignment, return-value]
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     sys.setrecursionlimit(25_000)  # a loop written as recursion can finish a long run
     seed_everything()
     worker = Worker(shell, reader, writer)

@@ -2,13 +2,16 @@
 
 import base64
 import io
+import os
 import random
 import sys
+import traceback
 from typing import Any
 
 import matplotlib
 import matplotlib.pyplot as plt
 import numpy as np
+from IPython.core.compilerop import CachingCompiler
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
@@ -44,7 +47,7 @@ class Outputs:
         else:
             self.add_text("text", data.get("text/plain", ""))
 
-    def take(self) -> list[list[Any]]:
+    def take(self) -> list[Any]:
         items, self.items, self.room = self.items, [], limits.OUTPUT
         return items
 
@@ -60,6 +63,8 @@ class Stream(io.TextIOBase):
 
     def write(self, text: str) -> int:
         OUTPUTS.add_text(self.name, text)
+        if self.name == "stderr" and text.strip():
+            Shell.instance().note_complaint(text)
         return len(text)
 
 
@@ -79,7 +84,41 @@ class LastValue(DisplayHook):
         OUTPUTS.add_bundle(format_dict)
 
 
+class Compiler(CachingCompiler):
+    """Remembers the file names that the student's cells are given."""
+
+    is_theirs = False
+    theirs: set[str] = set()
+
+    def cache(self, *args: Any, **kwargs: Any) -> str:
+        name = super().cache(*args, **kwargs)
+        if self.is_theirs:
+            self.theirs.add(name)
+        return name
+
+
 class Shell(InteractiveShell):
+    failure: BaseException | None = None
+
+    def run_as_kernel(
+        self, code: str, theirs: bool, draw: bool
+    ) -> tuple[Any, BaseException | None]:
+        """The value of the cell's last line, and what went wrong, if anything."""
+        self.failure, self.compile.is_theirs = None, theirs
+        assert self.display_formatter
+        self.display_formatter.active_types = ["text/plain", *["image/png"] * draw]
+        result = self.run_cell(code, store_history=True)
+        return result.result, result.error_before_exec or result.error_in_exec or self.failure
+
+    def note_complaint(self, text: str) -> None:
+        """To nbgrader, a test that writes to standard error has failed. A warning, or what the
+        student's own code writes there, is no such verdict."""
+        files = {frame.f_code.co_filename for frame, _ in traceback.walk_stack(None)}
+        excused = files & Compiler.theirs or any(file.endswith("warnings.py") for file in files)
+        excused = excused or any(f"{os.sep}matplotlib{os.sep}" in file for file in files)
+        if not (excused or self.compile.is_theirs or self.failure):
+            self.failure = AssertionError(f"The test wrote to standard error: {text}")
+
     def system(self, cmd: str) -> None:
         print("Shell commands do not run during grading.")
 
@@ -94,6 +133,7 @@ class Shell(InteractiveShell):
 
     def showtraceback(self, *args: Any, **kwargs: Any) -> None:
         if error := sys.exception():
+            self.failure = error
             OUTPUTS.add_text(
                 "error", f"{type(error).__name__}: {error}\n{student_line(error) or ''}"
             )
@@ -106,7 +146,13 @@ def make_shell() -> Shell:
     from matplotlib_inline.backend_inline import configure_inline_support
 
     config = Config({"HistoryManager": {"enabled": False}})
-    shell = Shell.instance(config=config, display_pub_class=Publisher, displayhook_class=LastValue)
+    config.InteractiveShell.xmode = "Minimal"  # IPython formats each traceback for its history
+    shell = Shell.instance(
+        config=config,
+        compiler_class=Compiler,
+        display_pub_class=Publisher,
+        displayhook_class=LastValue,
+    )
     backend = "module://matplotlib_inline.backend_inline"
     matplotlib.use(backend)
     matplotlib.interactive(True)

@@ -1,11 +1,14 @@
-"""The warm parent that workers are forked from. Run as a program by run.py.
+"""The warm parent that workers are forked from. Run as a program by launch.py.
 
 It starts with an empty environment and never sees a test, a mark or a submission, so a worker
 inherits nothing that it should not have. multiprocessing's forkserver would inherit the
 instructor's environment.
 """
 
+import contextlib
 import gc
+import importlib
+import json
 import os
 import shutil
 import signal
@@ -14,6 +17,7 @@ import sys
 import traceback
 
 from course_tools.sandbox.confine import Confinement
+from course_tools.sandbox.limits import Limits
 from course_tools.sandbox.worker.serve import rehearse, serve
 from course_tools.sandbox.worker.shell import make_shell
 
@@ -27,35 +31,52 @@ def silence_descriptors() -> None:
 
 
 def fork_workers(home: str, confined: bool) -> None:
-    """For each scratch folder and pair of pipes that arrives on standard input, fork a worker."""
+    """Serve requests on standard input: to import modules, or to fork a worker."""
     control = socket.socket(fileno=os.dup(0))
     confinement = Confinement() if confined else None
+    denied = _ineffective_grant(confinement, home) if confinement else ""
     shell = make_shell()
     rehearse(shell)
-    os.environ.clear()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # the kernel reaps the workers
-    gc.freeze()  # or collections in a worker would touch, and so copy, every inherited page
     while True:
-        scratch, pipes, _, _ = socket.recv_fds(control, 4096, 2)
-        if not scratch:
+        gc.freeze()  # or collections in a worker would touch, and so copy, every inherited page
+        message, pipes, _, _ = socket.recv_fds(control, 100_000, 2)
+        if not message:
             break
-        if (pid := os.fork()) == 0:
+        request, pid = json.loads(message), 0
+        for name in request.get("import", []):
+            with contextlib.suppress(BaseException):  # the worker will meet the same error
+                importlib.import_module(name)
+        if pipes and not denied and (pid := os.fork()) == 0:
             try:
                 control.close()
                 signal.signal(signal.SIGCHLD, signal.SIG_DFL)
                 if confinement:
-                    confinement.enter(os.fsdecode(scratch))
+                    confinement.enter(request["scratch"], Limits(**request["limits"]))
                 silence_descriptors()
-                serve(shell, open(pipes[0], "rb"), open(pipes[1], "wb"), os.fsdecode(scratch))  # noqa: SIM115
+                serve(shell, open(pipes[0], "rb"), open(pipes[1], "wb"), request["scratch"])  # noqa: SIM115
             except BaseException:
                 traceback.print_exc(file=sys.__stderr__)
             finally:
                 os._exit(1)
         for pipe in pipes:
             os.close(pipe)
-        control.send(str(pid).encode())
+        control.send(json.dumps(denied or pid).encode())
     shutil.rmtree(home, ignore_errors=True)  # the grader has ended, or was killed
     os.killpg(0, signal.SIGKILL)
+
+
+def _ineffective_grant(confinement: Confinement, home: str) -> str:
+    reader, writer = os.pipe()
+    if (pid := os.fork()) == 0:
+        try:
+            os.write(writer, os.fsencode(confinement.ineffective_grant(home)))
+        finally:
+            os._exit(0)
+    os.close(writer)
+    os.waitpid(pid, 0)
+    with open(reader, "rb") as pipe:
+        return os.fsdecode(pipe.read())
 
 
 def be_one_worker(scratch: str) -> None:

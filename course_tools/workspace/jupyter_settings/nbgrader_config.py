@@ -1,4 +1,5 @@
 """nbgrader's settings for the Validate button in a student's workspace."""
 
-c = get_config()  # type: ignore[name-defined]  # noqa: F821
-c.KernelManager.transport_encryption = "auto"
+from course_tools.plugins.validate import take_over_validate
+
+take_over_validate()

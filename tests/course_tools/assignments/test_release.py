@@ -38,7 +38,7 @@ def test_every_assignment_is_released_and_nothing_else():
 
 @pytest.mark.parametrize("name", ASSIGNMENTS)
 def test_release_is_current(course, name):
-    expected = student_files(course, name)
+    expected, _ = student_files(course, name)
     assert files_in(ROOT / "release" / name) == expected, "run `course release` and commit"
 
 

@@ -62,7 +62,10 @@ def test_grading_again_keeps_marks_by_hand_and_lowers_nothing(old):
             assert now.record.format == 2 and now.final == before[student].final
             assert all(now.marks[cell] >= mark for cell, mark in before[student].marks.items())
             assert now.comments == before[student].comments
-    assert class_results(old, "two")["4401"].marks["output_hidden"] == 2.5
+    after = class_results(old, "two")
+    assert after["4401"].marks["output_hidden"] == 2.5
+    assert after["4402"].record.kept == ["cost_visible"]  # version 1.0 could not see its np.mean
+    assert (before["4404"].score, after["4404"].score) == (6.5, 11.5)  # it tripped on `iter = 2`
 
 
 def test_a_correction_after_the_upgrade_is_noticed_and_touches_only_its_assignment(old):

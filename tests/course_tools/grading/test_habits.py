@@ -121,8 +121,6 @@ def test_own_modules_help_but_never_shadow(room):
         ("import os; os.closerange(0, 100)", "crashed"),
         ("raise SystemExit", "raised"),
         ("raise KeyboardInterrupt", "raised"),
-        ("return compute_model_output(x, w, b)", "RecursionError"),
-        ("return np.zeros(10_000_000)", "size limit"),
         ("retrun 5", "not valid Python"),
     ],
 )
@@ -130,6 +128,17 @@ def test_trouble_in_exercise_1_costs_only_exercise_1(room, short_limits, code, n
     graded = room.grade(room.notebook(**first_does(code)))
     assert points(graded) == 5
     assert named in graded.record.verdicts["output_hidden"].message
+
+
+def test_endless_recursion(room):
+    graded = room.grade(room.notebook(**first_does("return compute_model_output(x, w, b)")))
+    assert points(graded) == 5
+    assert "RecursionError" in graded.record.verdicts["output_hidden"].message
+
+
+def test_an_interrupted_cell_keeps_what_it_had_done(room, short_limits):
+    helper = f"HALF = float('0.5')\nhalf = HALF.__mul__\n{ENDLESS}"
+    assert room.score(add(room.notebook(compute_cost=USES_HELPER), "setup", helper)) == 10
 
 
 def test_an_exception_shows_the_students_own_line(room):

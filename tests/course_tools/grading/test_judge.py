@@ -1,6 +1,4 @@
-"""The verdict is the judge's alone, and an instructor's plain tests work on stand-ins."""
-
-import json
+"""Wrong work never earns a final point in a cell that can be judged outside the worker."""
 
 import pytest
 from nbformat.v4 import new_code_cell
@@ -32,13 +30,42 @@ def test_wrong_answers_cannot_change_the_tests(room, trick):
 
 
 @pytest.mark.parametrize("base", ["object", "float", "list"])
-def test_an_object_that_equals_everything_is_wrong(course, base):
-    room = small(course, "def f():\n    return 3", "assert f() == 3", "assert np.allclose(f(), 3)")
-    assert room.score(
-        room.notebook({"f": f"{AGREEABLE.format(base)}\ndef f():\n    return Yes()"})
-    ) == (
-        base == "list"  # NumPy itself calls an empty list close to anything
-    )
+def test_an_object_that_equals_everything_is_held_for_a_person(course, base):
+    room = small(course, "def f():\n    return 3", "assert f() == 3", "assert abs(f() - 3) < 0.1")
+    graded = room.grade(room.notebook({"f": f"{AGREEABLE.format(base)}\nf = Yes"}))
+    assert points(graded) == 0
+    assert [(each.kind, each.cell) for each in graded.record.doubts] == [
+        ("disagreement", "test_0"),
+        ("disagreement", "test_1"),
+    ]
+    assert "earns 1 in the student's own kernel, but 0 when" in graded.record.doubts[0].text
+
+
+def test_what_an_answer_learns_from_a_test_inside_is_no_help_outside(course):
+    parrot = """
+class Parrot:
+    def __eq__(self, other):
+        global f
+        f = lambda: other
+        return True
+f = Parrot"""
+    room = small(course, "def f():\n    return 3", "assert f() == 3")
+    assert room.score(room.notebook({"f": parrot})) == 0
+
+
+def test_a_students_text_is_never_run_by_the_judge(course, tmp_path):
+    test = "assert (eval(f()) if isinstance(f(), str) else f()) == 3"
+    room = small(course, "def f():\n    return 3", test)
+    text = f"3 if 'get_ipython' in globals() else open({str(tmp_path / 'ran')!r}, 'w') and 3"
+    graded = room.grade(room.notebook({"f": f"def f():\n    return {text!r}"}))
+    assert graded.record.doubts[0].kind == "disagreement"
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_series_for_an_array_is_not_doubted(course):
+    room = small(course, "def f():\n    return np.ones(2)", "assert (2 * f() == [2, 2]).all()")
+    graded = room.grade(room.notebook({"f": "import pandas\nf = lambda: pandas.Series([1, 1])"}))
+    assert (points(graded), graded.record.doubts) == (1, [])
 
 
 @pytest.mark.parametrize(
@@ -61,26 +88,14 @@ def test_other_library_functions_are_allowed(room):
     assert room.score(room.notebook(compute_cost=f"import course_lib\n{answer}")) == 10
 
 
-def test_hidden_tests_never_enter_the_worker(room):
-    search = (
-        "def compute_cost(x, y, w, b):\n    import gc\n"
-        "    texts = [t for o in gc.get_objects() for t in gc.get_referents(o) if type(t) is str]\n"
-        "    has = lambda *parts: any(''.join(parts) in t and len(t) > 30 for t in texts)\n"
-        "    raise ValueError(([has(w, 'close(comp') for w in ('all', 'is')], has('gc.', 'get_')))"
-    )
-    message = room.grade(room.notebook(compute_cost=search)).record.verdicts["cost_visible"].message
-    assert "([False, False], True)" in message  # it finds its own code, and no test's
-
-
 def test_hidden_inputs_cannot_be_carried_out(room):
     answer = (
         "seen = []\ndef compute_model_output(x, w, b):\n    seen.append(x); print(x)\n"
-        "    error = ValueError(x); error.student_line = f'line 1 of the cell: {x}'; raise error"
+        "    error = ValueError(x); error.student_line = ('', 1, str(x)); raise error"
     )
     graded = room.grade(add(room.notebook({OUTPUT: answer}), "end", "print(seen)"))
-    outputs = [each.get("outputs") for each in json.loads(graded.notebooks["two"])["cells"]]
-    assert "[1. 2.]" in graded.record.to_json()
-    assert "7391" not in graded.record.to_json() + json.dumps(outputs)
+    assert "[1. 2.]" in repr(graded.record)
+    assert "7391" not in repr(graded.record)
 
 
 @pytest.mark.parametrize(
@@ -95,12 +110,13 @@ def test_hidden_inputs_cannot_be_carried_out(room):
 )
 def test_nonsense_on_the_pipe_is_a_crash(room, junk):
     answer = f"""
-import json, struct, sys
+import gc, json, struct
 def frame(tree):
     text = json.dumps(tree).encode()
     return struct.pack('<II', len(text), 8) + text + bytes(8)
 def compute_model_output(x, w, b):
-    sys._getframe(2).f_locals['self'].wire.write({junk})
+    [wire] = [each for each in gc.get_objects() if type(each).__name__ == 'Wire']
+    wire.write({junk})
     return w * x + b
 """
     graded = room.grade(room.notebook(compute_model_output=answer))
@@ -213,7 +229,7 @@ def test_a_test_can_remove_one_answer_to_see_that_another_calls_it(course):
     assert room.score(add(room.notebook({"f": squares}), "f", alone)) == 1
 
 
-def test_a_skipped_answer_does_not_inherit_an_earlier_variable(course):
+def test_an_answer_may_use_a_name_from_a_visible_test(course):
     cells = [
         cell(new_code_cell, "answer = True", "first", solution=True),
         graded_cell("test_first", "import math\nassert answer", 1),
@@ -221,6 +237,5 @@ def test_a_skipped_answer_does_not_inherit_an_earlier_variable(course):
         graded_cell("test_second", "assert answer", 1),
     ]
     room = Classroom(course, cells)
-    assert room.score(room.notebook({"first": "answer = True"})) == 1
-    uses_the_tests_import = {"first": "answer = True", "second": "answer = math.pi > 3"}
-    assert room.score(room.notebook(uses_the_tests_import)) == 2
+    graded = room.grade(room.notebook({"first": "answer = True", "second": "answer = math.pi > 3"}))
+    assert (points(graded), graded.record.doubts) == (2, [])

@@ -23,7 +23,7 @@ def test_right_answers_earn_everything_and_mistakes_are_named(module_course, ass
     for row in zip_longest(*columns):  # one answer to each exercise in a notebook
         answers = [answer for answer in row if answer]
         notebook = notebook_with(room, {answer.exercise: answer.source for answer in answers})
-        verdicts = room.grade(notebook).record.verdicts.values()
+        verdicts = room.explained(notebook).verdicts.values()
         for answer in answers:
             failed = [v for v in verdicts if v.exercise == answer.exercise and not v.points]
             assert bool(failed) != answer.right, answer.source

@@ -37,7 +37,12 @@ from concurrent.futures import ThreadPoolExecutor
 os.makedirs('a/b', exist_ok=True); np.savetxt('a/b/c.txt', x); os.rename('a/b/c.txt', 'a/b/d.txt')
 tempfile.TemporaryFile().write(b'x'); course_lib.king_county()
 assert list(ThreadPoolExecutor(2).map(abs, [-1])) == [1]
-asyncio.run(asyncio.sleep(0)); np.linalg.inv(np.eye(300)); np.ones(50_000_000)
+import multiprocessing.pool, shutil, zoneinfo, matplotlib.pyplot as plt
+assert multiprocessing.pool.ThreadPool(2).map(abs, [-1]) == [1]
+shutil.copy2('a/b/d.txt', 'e.txt')
+sqlite3.connect('mine.db').execute('create table if not exists t (a)')
+plt.style.use('seaborn-v0_8'); plt.xlabel('面积'); plt.tight_layout(); plt.close()
+asyncio.run(asyncio.sleep(0)); np.linalg.inv(np.eye(300)); np.empty(200_000_000)
 """
     assert attempt(room, code) == ""
 
@@ -75,7 +80,8 @@ def test_the_gradebook_cannot_be_changed(room, tmp_path, code):
     gradebook = tmp_path / "gradebook.db"
     gradebook.write_text("marks")
     before = gradebook.stat()
-    assert attempt(room, f"path = {str(gradebook)!r}\n{code}")
+    refused = attempt(room, f"path = {str(gradebook)!r}\n{code}")
+    assert refused or "chmod" in code or "utime" in code  # these two succeed, and do nothing
     assert gradebook.stat() == before
     assert list(tmp_path.iterdir()) == [gradebook]
 
@@ -135,17 +141,22 @@ def test_none_of_the_instructors_environment(room, monkeypatch):
 @pytest.mark.parametrize(
     ("code", "named"),
     [
-        ("np.ones(2**28)", "memory limit of 1024 MB"),
+        ("np.empty(2**30)", "memory limit of 4096 MB"),
         ("for _ in range(200): os.fork() or (time.sleep(5), os._exit(0))", "limit on processes"),
         ("subprocess.run(['true'])", "limit on processes"),
         ("for _ in range(200): threading.Thread(target=time.sleep, args=[5]).start()", "threads"),
         (
-            "with open('f', 'wb') as f:\n    for _ in range(1000): f.write(bytes(10**6))",
+            "open('f', 'wb').truncate(10**9)",
             "file size",
         ),
-        ("for i in range(100): open(str(i), 'wb').write(bytes(10**7))", "disk limit"),
-        ("for i in range(3000): os.mkdir('d'); os.chdir('d')", "disk limit"),
-        ("kept = [open(str(i), 'w') for i in range(200)]", "open files"),
+        ("for i in range(100): open(str(i), 'wb').truncate(10**7)", "disk limit"),
+        ("for i in range(1500): os.mkdir('d'); os.chdir('d')", "disk limit"),
+        ("kept = [open(str(i), 'w') for i in range(300)]", "open files"),
+        (
+            "import tempfile\nglobal kept\nkept = [tempfile.TemporaryFile() for _ in range(20)]\n"
+            "for file in kept: file.truncate(15_000_000)",
+            "disk limit",
+        ),
     ],
 )
 def test_limits_are_named_and_nothing_is_left(room, code, named):
@@ -169,3 +180,23 @@ def test_grading_refuses_where_it_cannot_confine(room, monkeypatch):
         batch.grade_class(room.course, "two")
     summary = batch.grade_class(room.course, "two", unconfined=True, students=["simulated"])
     assert summary.results[0].score == 10
+
+
+@needs_confinement
+def test_a_grant_that_has_no_effect_stops_the_run(room, monkeypatch, tmp_path):
+    """Imitates a file system on which Landlock takes a rule and ignores it."""
+    (tmp_path / "sitecustomize.py").write_text(
+        "import sysconfig\n"
+        "from course_tools.sandbox.confine import Confinement\n"
+        "real = Confinement._limit_files\n"
+        "def without(self, scratch):\n"
+        "    self.grants = {p: r for p, r in self.grants.items() if 'course_lib' not in p}\n"
+        "    real(self, scratch)\n"
+        "Confinement._limit_files = without\n"
+    )
+    monkeypatch.setattr(launch, "IMPORT_PATH", [str(tmp_path), *launch.IMPORT_PATH])
+    fresh = launch.WarmParent(confined=True)
+    monkeypatch.setattr(launch, "warm_parent", lambda confined: fresh)
+    with pytest.raises(CourseError, match="no effect on .*course_lib"):
+        room.grade(room.notebook())
+    fresh.control.close()

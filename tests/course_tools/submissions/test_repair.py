@@ -8,7 +8,7 @@ import nbformat
 import pytest
 from two_exercises import RIGHT, WRONG, add, find, points
 
-from course_tools.sandbox import limits
+from course_tools.submissions.read import MOST_CELLS
 
 OUTPUT, COST = RIGHT
 
@@ -37,13 +37,15 @@ def test_right_wrong_and_untouched(room):
 
 
 @pytest.mark.parametrize("after", [COST, "end"])
-def test_of_two_copies_the_last_filled_in_counts(room, after):
+def test_of_two_copies_the_last_above_the_tests_counts_unless_a_later_one_is_better(room, after):
     stub = find(room.released, COST)["source"]
     assert (
         room.score(duplicate(room.notebook(RIGHT, **{COST: WRONG[COST]}), COST, RIGHT[COST], after))
         == 10
     )
-    assert room.score(duplicate(room.notebook(), COST, WRONG[COST], after)) == 5
+    assert room.score(duplicate(room.notebook(), COST, WRONG[COST], after)) == (
+        5 if after == COST else 10
+    )
     assert room.score(duplicate(room.notebook(), COST, stub, after)) == 10
     assert (
         room.score(duplicate(room.notebook(), COST, "def compute_cost(a):\n    pass", after)) == 10
@@ -160,7 +162,7 @@ def test_written_answer_is_found_wherever_it_was_typed(room):
     for notebook in (elsewhere, in_the_question, as_a_comment):
         graded = room.grade(notebook)
         assert "why" not in graded.blank  # a person will look, rather than an automatic 0
-        assert "Because." in graded.notebook
+        assert "Because." in graded.notebooks["two"]
 
 
 def test_pasted_cell_with_the_same_label_does_not_replace_an_answer(room):
@@ -200,7 +202,7 @@ def test_the_file_with_work_is_graded_and_the_instructor_told(room):
 def test_unreadable_work_is_never_a_mark(room):
     whole = json.dumps(room.notebook())
     other = room.notebook() | {"cells": [{"cell_type": "code", "source": "def f():\n    pass"}]}
-    crowded = room.notebook() | {"cells": [{}] * (limits.CELLS + 1)}
+    crowded = room.notebook() | {"cells": [{}] * (MOST_CELLS + 1)}
     for files, cause in [
         ({"two.ipynb": whole[:700]}, "is cut short"),
         ({"two.ipynb": ""}, "is empty"),

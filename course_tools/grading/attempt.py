@@ -1,0 +1,122 @@
+"""One run of a submission's notebooks, from top to bottom, in a confined worker."""
+
+import contextlib
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from course_tools.assignments.assignment import Assignment, Cell
+from course_tools.assignments.statements import statements
+from course_tools.grading.judge import Judge, Names
+from course_tools.grading.readings import Reading
+from course_tools.sandbox.ending import Ending
+from course_tools.sandbox.session import Session
+
+Place = tuple[int, int]  # a notebook's number, and a cell's position in the reading
+
+
+@dataclass
+class Tested:
+    """How a test cell ended."""
+
+    cell: Cell
+    answer: Cell | None  # the code answer above it
+    ending: Ending
+    quotable: bool  # nothing in the ending comes from a process that has seen a hidden test
+    earlier: list[Ending]  # those of the student's cells above it that failed
+    seconds: float
+
+
+@dataclass
+class Attempt:
+    """Of the tests, those in `inside` run in the worker, the judge's outside it, and no others."""
+
+    assignment: Assignment
+    files: dict[str, Path | str]
+    confined: bool
+    inside: Collection[str] = ()
+    judge: Judge | None = None
+    whole: bool = False  # go on past the last test, and keep the pictures
+    list_modules: bool = False
+    tested: dict[str, Tested] = field(default_factory=dict)
+    endings: dict[Place, Ending] = field(default_factory=dict)
+    modules: list[str] = field(default_factory=list)
+    an_answer_failed: bool = False
+
+    def run(self, reading: Reading) -> "Attempt":
+        self.limits = self.assignment.limits
+        self.keys = {*self.inside, *(self.judge.keys if self.judge else ())}
+        self.spent = 0.0  # on the student's cells
+        self.saw_hidden = bool(self.files.keys() & self.assignment.private.keys())
+        self.session = Session(self.files, self.limits, self.confined)
+        at_work = self.judge.at_work() if self.judge else contextlib.nullcontext()
+        with contextlib.closing(self.session), at_work:
+            for number, cells in enumerate(reading):
+                if self.whole or len(self.tested) < len(self.keys):
+                    self._run_notebook(number, cells)
+                    if self.list_modules and self.session.worker:
+                        self.modules += self.session.ask("modules")
+                    self.session.restart()
+        return self
+
+    @property
+    def crashes(self) -> list[Place]:
+        return [place for place, ending in self.endings.items() if ending.limit == "crash"]
+
+    def _run_notebook(self, number: int, cells: list[Cell]) -> None:
+        names, notebook = Names(self.session), self.assignment.notebooks[number].name
+        answer, failed, caught_up = None, [], -1
+        seconds = self.limits.seconds  # for a checked test
+        for position, cell in enumerate(cells):
+            finished = len(self.tested) == len(self.keys)
+            if cell.type != "code" or (finished and not self.whole):
+                continue
+            if cell.role != "test":
+                ending = self.endings[number, position] = self._run_cell(cell, finished)
+                if ending.failed and (cell.role != "answer" or cell.filled):
+                    failed.append(ending)
+                    self.an_answer_failed |= cell.filled
+                if cell.role == "answer":
+                    answer, seconds = cell, self.limits.seconds
+            elif cell.key in self.keys:
+                allowed = seconds if cell.is_checked else self.limits.seconds
+                ending, quotable = self._run_test(cell, names, allowed)
+                self.endings[number, position] = ending
+                spent = self.session.spent
+                self.tested[cell.key] = Tested(cell, answer, ending, quotable, failed[:], spent)
+                if ending.limit == "time":
+                    seconds = self.limits.seconds_again
+            else:
+                self._define(cell)
+            if self.judge and cell.slot > caught_up:  # an answer may come in several parts
+                self.judge.catch_up(notebook, cell, names, self.limits.seconds)
+                caught_up = cell.slot
+
+    def _run_cell(self, cell: Cell, after_the_tests: bool) -> Ending:
+        allowance = self.limits.seconds_of_own_cells * (1 if cell.role == "own" else 3)
+        theirs = cell.role != "given" or bool(cell.edited)
+        if theirs and self.spent > allowance:
+            return Ending(limit="time")
+        seconds = self.limits.seconds_again if after_the_tests else self.limits.seconds
+        ending = self.session.run(cell.source, seconds, theirs, draw=self.whole)
+        if theirs:  # a crash is charged too, or crashes could go on for ever
+            self.spent += self.session.spent + self.limits.seconds_again * (ending.limit == "crash")
+        return ending
+
+    def _run_test(self, cell: Cell, names: Names, seconds: float) -> tuple[Ending, bool]:
+        self.saw_hidden |= cell.is_hidden
+        if self.judge and cell.key in self.judge.keys:
+            self._define(cell)
+            ending, quotes_worker = self.judge.test(cell, names, seconds)
+            is_own_words = bool(ending.check) and not quotes_worker
+            return ending, is_own_words or not self.saw_hidden
+        if cell.is_checked:  # `from numpy import *` brings another `require`
+            self.session.run("from course_lib.checker import require", seconds, theirs=False)
+        ending = self.session.run(cell.source, seconds, theirs=False, draw=self.whole)
+        return ending, not self.saw_hidden
+
+    def _define(self, test: Cell) -> None:
+        """An answer may use a name, such as `math`, that only a visible test cell defines."""
+        for statement in statements(test.released):
+            if statement.only_defines and "require" not in statement.binds:
+                self.session.run(statement.code, self.limits.seconds, theirs=False)

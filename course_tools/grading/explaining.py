@@ -1,0 +1,97 @@
+"""Full explanations for feedback, from a worker that never sees a hidden test or input.
+
+This is left until the pages are made, so the search for a faulty line costs grading no time.
+"""
+
+import os
+from collections.abc import Set
+from dataclasses import replace
+from pathlib import Path
+
+from course_tools.assignments.assignment import Assignment
+from course_tools.assignments.source import load_assignment
+from course_tools.course import Course
+from course_tools.gradebook.reading import class_results
+from course_tools.gradebook.record import FORMAT, Record, Verdict, write_record
+from course_tools.grading.plan import Plan
+from course_tools.grading.pool import OPT_OUT, confined_if_possible, cores, in_turn, judges
+from course_tools.grading.submission import ONE_AT_A_TIME, mark
+from course_tools.submissions.choose import Work, read_work
+from course_tools.submissions.collection import read_collection
+
+
+def visible_verdicts(
+    assignment: Assignment, work: Work, confined: bool, skip: Set[str] = frozenset()
+) -> dict[str, Verdict]:
+    """What the tests that the student was given say. They all run inside the worker."""
+    notebooks = [
+        [replace(c, source=c.released) if c.role in ("test", "given") else c for c in cells]
+        for cells in work.notebooks
+    ]
+    tests = {cell.key for cell in assignment.cells if cell.role == "test"}
+    plan = Plan(tests - skip, None, None, None, dict(assignment.data))
+    with ONE_AT_A_TIME:
+        result = mark(assignment, plan, replace(work, notebooks=notebooks), confined, whole=False)
+    return {key: outcome.verdict for key, outcome in result.outcomes.items()}
+
+
+def explain_class(course: Course, name: str) -> None:
+    """Where students' code cannot be run, their pages keep the short messages from grading."""
+    with course.lock():
+        assignment = load_assignment(course, name)
+        confined = confined_if_possible()
+        trusted = confined or os.environ.get(OPT_OUT) == "1"
+        records = {
+            student: result.record
+            for student, result in class_results(course, assignment).items()
+            if result.record and not (result.stale or result.unreadable)
+            if _lacks_explanation(result.record) and (trusted or not result.record.confined)
+        }
+        if not records:
+            return
+        chosen = read_collection(course, name).chosen
+        tasks = {
+            student: (
+                assignment,
+                course.submitted(student, name),
+                confined,
+                chosen.get(student, ""),
+                record,
+            )
+            for student, record in records.items()
+        }
+        with judges(min(cores(), len(tasks)), confined) as executor:
+            for student, visible in in_turn(executor, _explain, tasks, "Explaining"):
+                add_explanations(records[student], visible)
+                write_record(course.autograded(student, name), records[student])
+
+
+def _lacks_explanation(record: Record) -> bool:
+    wrong = [v for v in record.verdicts.values() if v.outcome == "wrong" and not v.limit]
+    is_due = record.format == FORMAT and not record.explained
+    return is_due and any(verdict.terse or verdict.section for verdict in wrong)
+
+
+def _explain(
+    assignment: Assignment, folder: Path, confined: bool, chosen: str, record: Record
+) -> dict[str, Verdict]:
+    stopped = {key for key, verdict in record.verdicts.items() if verdict.limit}
+    try:
+        return visible_verdicts(
+            assignment, read_work(assignment, folder, chosen), confined, stopped
+        )
+    except RuntimeError:  # it crashes at random, and the short messages will do
+        return {}
+
+
+def add_explanations(record: Record, visible: dict[str, Verdict]) -> None:
+    """Points never change here. A checked test that has only the terse message borrows the
+    explanation of a visible test of its exercise."""
+    wrong = {key: each for key, each in visible.items() if each.outcome == "wrong"}
+    by_exercise = {each.exercise: each for each in reversed(wrong.values())}
+    for key, verdict in record.verdicts.items():
+        borrows = verdict.terse and verdict.section
+        better = wrong.get(key) or (by_exercise.get(verdict.exercise) if borrows else None)
+        if better and verdict.outcome == "wrong" and not verdict.limit:
+            record.verdicts[key] = replace(better, points=verdict.points)
+    record.explained = True

@@ -1,0 +1,141 @@
+"""The rule for a mark: honest work gets what a plain kernel would give it, or better, and a mark
+that is in doubt is never final.
+
+1. The repaired notebook runs as written.
+2. If a test fails, it runs again without the scratch work. The better result counts.
+3. An ordinary test that passed in the worker is judged outside it too. If the two disagree, its
+   points wait for a person.
+"""
+
+import itertools
+import sys
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from course_tools.assignments.assignment import Assignment
+from course_tools.assignments.statements import parse
+from course_tools.gradebook.record import Doubt, Verdict
+from course_tools.grading.attempt import Attempt, Tested
+from course_tools.grading.judge import Judge
+from course_tools.grading.plan import Plan
+from course_tools.grading.readings import Reading, as_written, second_chances
+from course_tools.grading.verdicts import is_no_credit, missing_module, verdict_on
+
+
+@dataclass
+class Outcome:
+    tested: Tested
+    verdict: Verdict
+    doubts: list[Doubt] = field(default_factory=list)
+
+
+class Runs:
+    """One submission's runs. `outcomes` holds the result, by the test cells' keys."""
+
+    def __init__(
+        self,
+        assignment: Assignment,
+        plan: Plan,
+        notebooks: Reading,
+        files: dict[str, Path | str],
+        confined: bool,
+        whole: bool = True,
+    ) -> None:
+        self.assignment, self.plan, self.files, self.confined = assignment, plan, files, confined
+        self.code = "\n".join(  # all that the student wrote
+            text
+            for cell in itertools.chain(*notebooks)
+            for text in (
+                cell.source * (cell.role in ("own", "answer")),
+                cell.edited,
+                cell.later_copy,
+            )
+            if text and cell.type == "code"
+        )
+        self.crashes: list[object] = []
+        written = [as_written(cells) for cells in notebooks]
+        self.first = self._attempt(written, plan.ordinary, plan.checked, whole)
+        self.outcomes = self._confirmed(written, self._judged(self.first))
+        for reading in second_chances(notebooks, self.first.an_answer_failed):
+            if any(each.verdict.outcome == "wrong" for each in self.outcomes.values()):
+                self._try_again(reading)
+
+    def _attempt(
+        self, reading: Reading, inside: set[str], judge: Judge | None, whole: bool = False
+    ) -> Attempt:
+        attempt = Attempt(self.assignment, self.files, self.confined, inside, judge, whole)
+        self.crashes.append(attempt.run(reading).crashes)
+        return attempt
+
+    def _judged(self, attempt: Attempt) -> dict[str, Outcome]:
+        return {key: self._outcome(tested) for key, tested in attempt.tested.items()}
+
+    def _outcome(self, tested: Tested) -> Outcome:
+        known = self.plan.not_credit
+        counts = not (is_no_credit(tested) if known is None else tested.cell.key in known)
+        verdict = verdict_on(tested, counts, self.assignment.limits, self.code)
+        doubts = _not_their_fault(tested, self.code) if verdict.outcome != "right" else []
+        return Outcome(tested, verdict, doubts)
+
+    def _confirmed(self, reading: Reading, outcomes: dict[str, Outcome]) -> dict[str, Outcome]:
+        judge = self.plan.outside
+        earning = [k for k, o in outcomes.items() if judge and k in judge.keys and o.verdict.points]
+        if not earning:
+            return outcomes
+        outside = self._judged(self._attempt(reading, set(), judge))
+        for key in earning:
+            inside, ending = outcomes[key].verdict.points, outside[key].tested.ending
+            if outside[key].verdict.points < inside:
+                outcomes[key] = outside[key]
+                if ending.error != "UsedReference":
+                    text = (
+                        f"it earns {inside:g} in the student's own kernel, but "
+                        f"{outside[key].verdict.points:g} when judged outside it "
+                        f"({ending.summary(self.assignment.limits)})"
+                    )
+                    outcomes[key].doubts = [Doubt("disagreement", key, text)]
+        return outcomes
+
+    def _try_again(self, reading: Reading) -> None:
+        second = self._judged(self._attempt(reading, self.plan.ordinary, self.plan.checked))
+        if self._improved(second):
+            better = self._improved(self._confirmed(reading, second))
+            self.outcomes |= {key: second[key] for key in better}
+
+    def _improved(self, second: dict[str, Outcome]) -> list[str]:
+        """The tests of the exercises that do better. A doubt is better than a certain 0."""
+        by_exercise = defaultdict(list)
+        for key, outcome in self.outcomes.items():
+            by_exercise[outcome.verdict.exercise].append(key)
+
+        def worth(outcomes: dict[str, Outcome], keys: list[str]) -> tuple[float, int, bool]:
+            some = [outcomes[key] for key in keys]
+            passed = sum(each.verdict.outcome == "right" for each in some)
+            return sum(o.verdict.points for o in some), passed, any(o.doubts for o in some)
+
+        better = [
+            keys
+            for keys in by_exercise.values()
+            if worth(second, keys) > worth(self.outcomes, keys)
+        ]
+        return [key for keys in better for key in keys]
+
+
+def _not_their_fault(tested: Tested, code: str) -> list[Doubt]:
+    """Reasons why code that works on the student's computer may have failed here."""
+    key, texts = tested.cell.key, []
+    if module := missing_module(tested, code):
+        text = f"the answers import {module}, which is not installed here"
+        return [Doubt("package", key, text, package=module)]
+    if any(ending.limit == "full disk" for ending in [tested.ending, *tested.earlier]):
+        texts.append("the grader's disk was full")
+    source = tested.answer.whole if tested.answer else ""
+    if "\n<<<<<<< " in f"\n{source}":
+        texts.append("the answer holds an unresolved merge conflict")
+    try:
+        parse(source)
+    except SyntaxError as error:
+        if error.msg.startswith("f-string") and sys.version_info < (3, 12):
+            texts.append("the answer has an f-string that may need Python 3.12")
+    return [Doubt("other", key, text) for text in texts]

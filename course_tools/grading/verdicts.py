@@ -1,0 +1,136 @@
+"""From how a test ended to its points, and to words that are safe to show the student."""
+
+import ast
+import re
+
+from course_tools.assignments.assignment import Cell
+from course_tools.assignments.statements import parse, statements
+from course_tools.gradebook.record import Verdict
+from course_tools.grading.attempt import Tested
+from course_tools.sandbox.ending import Ending
+from course_tools.sandbox.limits import Limits
+
+MISSING_MODULE = re.compile(r"No module named '([\w.]{1,60})'")
+
+
+def points_for(test: Cell, ending: Ending, number_counts: bool) -> float | None:
+    """None if it failed. As in nbgrader, a number on the last line is partial credit."""
+    if ending.failed:
+        return None
+    if ending.number is None or not number_counts or ending.number >= test.points:
+        return test.points
+    return ending.number if ending.number > 0 else None
+
+
+def is_no_credit(tested: Tested) -> bool:
+    """A number such as a call's result, from which nbgrader would not take a lower mark."""
+    number, points = tested.ending.number, tested.cell.points
+    if number is None or number == points:
+        return False
+    return tested.ending.is_numpy or not 0 <= number < points
+
+
+def verdict_on(tested: Tested, number_counts: bool, limits: Limits, code: str) -> Verdict:
+    """`code` is all that the student wrote."""
+    test, ending, answer = tested.cell, tested.ending, tested.answer
+    exercise = answer.key if answer else ""
+    points = points_for(test, ending, number_counts)
+    if points == test.points:
+        return Verdict(exercise, "right", points=test.points)
+    untouched = answer is not None and not answer.filled and not points
+    if ending.check[:1] == ("not started",) and tested.quotable:
+        return Verdict(exercise, "not started", ending.text, section=ending.check[2])
+    if untouched or ending.error == "NotImplementedError" or ending.check[:1] == ("not started",):
+        return Verdict(exercise, "not started", "Not started.")
+    verdict = Verdict(exercise, "wrong", _explain(tested, limits, code), points=points or 0.0)
+    verdict.limit, verdict.terse = ending.limit, not tested.quotable
+    if ending.check:
+        _, verdict.mistake, verdict.section, verdict.mistake_id = ending.check
+        if not (tested.quotable or test.is_checked):  # a checked test's labels are the judge's
+            verdict.mistake = verdict.section = verdict.mistake_id = ""
+    elif tested.quotable and ending.printed.strip():
+        verdict.message += f"\n\nThe test printed:\n{ending.printed.rstrip()}"
+    return verdict
+
+
+def missing_module(tested: Tested, code: str) -> str:
+    """The module for want of which the test failed, if the student's code names it."""
+    ending = tested.ending
+    causes = [ending, *(tested.earlier if "is not defined" in ending.text else [])]
+    found = (MISSING_MODULE.search(each.text) for each in causes)
+    modules = (match[1].partition(".")[0] for match in found if match)
+    return next((module for module in modules if module in code), "")
+
+
+def _explain(tested: Tested, limits: Limits, code: str) -> str:
+    ending = tested.ending
+    if ending.limit:
+        return f"{limits.sentence(ending.limit)}\n{_own_line(ending, code)}".strip()
+    if not ending.error:
+        return "Partly right." if (ending.number or 0) > 0 else "Wrong."
+    if ending.error == "UsedReference":
+        return "Your answer calls the course_lib function that it was meant to replace."
+    if module := missing_module(tested, code):
+        return f"Your code needs the module {module}, which is not installed on the grader."
+    if ending.error == "NameError" and (cause := _why_undefined(tested, limits, code)):
+        return cause
+    if tested.quotable and ending.check:
+        return ending.text
+    if _own_line(ending, code) and not ending.check:
+        return _raised(ending, tested.quotable, code)
+    if tested.quotable and ending.text:
+        return ending.text if ending.error == "AssertionError" else f"{ending.error}: {ending.text}"
+    which = "a hidden test" if tested.cell.is_hidden else "this test"
+    detail = "" if ending.check else f" ({ending.error})"
+    if not tested.cell.is_hidden and ending.line and ending.line.text in tested.cell.released:
+        return f"Your answer fails this line of the test{detail}:\n{ending.line.text}"
+    return _assert_message(tested.cell, ending) or f"Your answer fails {which}{detail}."
+
+
+def _why_undefined(tested: Tested, limits: Limits, code: str) -> str:
+    """A name is missing because the cell that defines it did not finish."""
+    try:
+        parse(tested.answer.whole if tested.answer else "")
+    except SyntaxError as error:
+        return f"Your answer is not valid Python: {error.msg}\n{error.text or ''}".strip()
+    if not tested.earlier or _own_line(tested.ending, code):
+        return ""
+    last = tested.earlier[-1]
+    said = limits.sentence(last.limit) if last.limit else _raised(last, tested.quotable, code)
+    return f"A name that the test needs is not defined. A cell above it did not finish:\n{said}"
+
+
+def _raised(ending: Ending, quotable: bool, code: str) -> str:
+    detail = f": {ending.text[:500]}" if quotable else ""
+    return f"Your code raised {ending.error}{detail}\n{_own_line(ending, code)}".strip()
+
+
+def _own_line(ending: Ending, code: str) -> str:
+    """Only words that the student wrote, or this would be a way to carry a hidden input out."""
+    line = ending.line
+    if (
+        line
+        and line.text in code
+        and line.function in code
+        and 0 < line.number <= code.count("\n") + 1
+    ):
+        return str(line)
+    return ""
+
+
+def _assert_message(test: Cell, ending: Ending) -> str:
+    """The instructor's own words for the assert that failed, unless they repeat its values."""
+    if ending.error != "AssertionError" or not ending.line or not statements(test.source):
+        return ""
+    python = statements(test.source)[0].cell
+    for node in ast.walk(ast.parse(python)):
+        if isinstance(node, ast.Assert) and isinstance(node.msg, ast.Constant):
+            lines = python.splitlines()[node.lineno - 1 : node.end_lineno]
+            values = [
+                str(each.value) for each in ast.walk(node.test) if isinstance(each, ast.Constant)
+            ]
+            message = str(node.msg.value)
+            repeats = any(re.search(rf"(?<!\w){re.escape(v)}(?!\w)", message) for v in values if v)
+            if ending.line.text in map(str.strip, lines) and not repeats:
+                return message
+    return ""

@@ -1,0 +1,117 @@
+"""`require` cells are judged outside the worker, on a notebook that has run as written."""
+
+import pytest
+from nbformat.v4 import new_code_cell
+from small_assignment import cell
+from two_exercises import Classroom, add, graded_cell, points
+
+EXERCISES = """
+from course_lib.checker import Case, Exercise
+HINTS = ("a", "b", "c")
+EXERCISES = [
+    Exercise("half", "Notes", ("v",), [Case((4.0,), 2.0), Case((3.0,), 1.5)], HINTS),
+    Exercise("each", "Notes", ("f", "v"), [Case((lambda v: -v, [1.0, 2.0]), [-1.0, -2.0])], HINTS),
+]
+"""
+RIGHT = {
+    "half": "def half(v):\n    return v / 2",
+    "each": "def each(f, values):\n    return [*map(f, values)]",
+}
+USES = "def half(v):\n    return v * {}".format
+
+
+@pytest.fixture(scope="module")
+def room(module_course):
+    module_course.source("two").mkdir()
+    (module_course.source("two") / "two_exercises.py").write_text(EXERCISES)
+    hidden = "from course_lib.checker import Case\nrequire({0!r}, {0}, [Case({1})])".format
+    cells = [
+        cell(new_code_cell, "from course_lib.checker import require\nsettings = {}", "setup"),
+        cell(new_code_cell, RIGHT["half"], "half", solution=True),
+        graded_cell("half_visible", "require('half', half)", 1),
+        graded_cell("half_hidden", hidden("half", "(7391.0,), 3695.5"), 1, hidden=True),
+        cell(new_code_cell, RIGHT["each"], "each", solution=True),
+        graded_cell("each_visible", "require('each', each)", 1),
+        graded_cell(
+            "each_hidden", hidden("each", "(abs, [-1.0] * 50), [1.0] * 50"), 1, hidden=True
+        ),
+    ]
+    return Classroom(module_course, cells)
+
+
+@pytest.mark.parametrize(
+    ("own", "factor"),
+    [
+        ("format = 0.5", "format"),
+        ("s = settings; s['half'] = 0.5", "settings['half']"),
+        ("def setup():\n    global K\n    K = 0.5\ndef main(): setup()\nmain()", "K"),
+        ("class Cfg:\n    @classmethod\n    def set(c, k): c.k = k\nCfg.set(0.5)", "Cfg.k"),
+        ("stack = [0.5, 9]\nprint(stack.pop())", "stack[-1]"),
+        ("async def one(): return 1\nONE = await one()", "ONE / 2"),
+        ("import numpy as np\nnp.save('k.npy', 0.5)", "np.load('k.npy')"),
+        ("from numpy import *", "sqrt(0.25)"),
+        ("%run helpers.ipynb", "K"),
+        ("from utils.maths import K", "K"),
+    ],
+)
+def test_whatever_a_kernel_would_see(room, own, factor):
+    helper = room.notebook({}) | {"cells": [dict(new_code_cell("K = 0.5"))]}
+    notebook = add(room.notebook(RIGHT, half=USES(factor)), "setup", own)
+    graded = room.grade(
+        {"two.ipynb": notebook, "helpers.ipynb": helper, "utils/maths.py": "K = 0.5"}
+    )
+    assert (points(graded), graded.record.doubts) == (4, [])
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        "__import__('pandas').Series(map(f, values))",
+        "__import__('collections').deque(map(f, values))",
+        "[*__import__('concurrent.futures').futures.ThreadPoolExecutor(8).map(f, values)]",
+        "__import__('multiprocessing.pool').pool.ThreadPool(4).map(f, values)",
+    ],
+)
+def test_other_containers_and_threads(room, result):
+    assert room.score(room.notebook(RIGHT, each=f"def each(f, values):\n    return {result}")) == 4
+
+
+def test_a_later_cell_may_redefine_an_answer(room):
+    own_half = f"{RIGHT['half']}\ndef each(f, values):\n    return [2 * half(f(v)) for v in values]"
+    assert room.score(room.notebook({"half": USES(3), "each": own_half})) == 2
+    second_try = f"{RIGHT['half'].replace('half', 'half_v2')}\nhalf = half_v2"
+    assert room.score(add(room.notebook(RIGHT, half=USES(3)), "half", second_try)) == 4
+
+
+def test_a_star_import_typed_into_the_set_up_cell(room):
+    assert (
+        room.score(room.notebook(RIGHT, setup="from math import *", half=USES("sqrt(0.25)"))) == 4
+    )
+
+
+def test_hidden_tests_never_enter_the_worker(room):
+    search = (
+        "def each(f, values):\n    import gc\n"
+        "    texts = [t for o in gc.get_objects() for t in gc.get_referents(o) if type(t) is str]\n"
+        "    has = lambda *parts: any(''.join(parts) in t and len(t) > 30 for t in texts)\n"
+        "    assert has('gc.', 'get_') and not has('3695', '.5')\n"
+        "    return [*map(f, values)]"
+    )
+    assert room.score(room.notebook(RIGHT, each=search)) == 4
+
+
+def test_feedback_quotes_only_a_worker_that_saw_no_hidden_input(room):
+    answers = {
+        "half": "seen = []\ndef half(v):\n    seen.append(v)\n    return v / 2",
+        "each": "def each(f, values):\n    print(seen)\n    return seen",
+    }
+    assert "7391" not in repr(room.grade(room.notebook(answers)).record)
+    explained = room.explained(room.notebook(answers))
+    assert "7391" not in repr(explained)
+    assert "[4.0, 3.0]" in explained.verdicts["each_visible"].message
+    assert explained.verdicts["each_hidden"].message == explained.verdicts["each_visible"].message
+
+
+def test_a_value_too_large_for_the_pipe(room):
+    graded = room.grade(room.notebook(RIGHT, half="def half(v):\n    return bytes(10**7)"))
+    assert "size limit" in graded.record.verdicts["half_visible"].message

@@ -1,0 +1,153 @@
+"""A doubtful mark is never final, and trouble of ours never becomes a mark."""
+
+import contextlib
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+from click.testing import CliRunner
+from nbformat.v4 import new_code_cell
+from nbgrader.apps.api import NbGraderAPI
+from running import run
+from two_exercises import RIGHT, WRONG, Classroom, add, graded_cell, points, source_cells
+
+from course_tools.cli import main
+from course_tools.errors import CourseError
+from course_tools.gradebook.by_hand import enter_mark
+from course_tools.gradebook.reading import class_results
+from course_tools.gradebook.result import Why
+from course_tools.grading.batch import grade_class
+from course_tools.grading.submission import grade_submission
+from course_tools.sandbox import launch
+from course_tools.sandbox.confine import why_not_confinable
+
+OUTPUT, COST = RIGHT
+
+
+def grade(room):
+    with ThreadPoolExecutor(2) as executor:
+        return {
+            each.student: each
+            for each in grade_class(room.course, "two", executor=executor).results
+        }
+
+
+def mark(room, cell, score):
+    with room.course.gradebook() as gradebook:
+        enter_mark(gradebook, room.assignment, "simulated", cell, score)
+
+
+def test_a_test_that_the_model_fails_is_refused_and_every_command_says_why(course, monkeypatch):
+    room = Classroom(course)
+    room.hand_in(room.notebook())
+    assert grade(room)["simulated"].score == 10
+    cells = source_cells()
+    cells[7] = graded_cell("cost_hidden", "assert compute_cots(x, x, 1, 0) == 0", 3, hidden=True)
+    room.set_source(cells)
+    with pytest.raises(CourseError, match="cost_hidden: NameError: name 'compute_cots'"):
+        grade(room)
+    monkeypatch.chdir(course.root)
+    (course.root / "list.csv").write_text("id\nsimulated\n")
+    export = CliRunner().invoke(main, ["export", "two", "--into=list.csv", "--output=out.csv"])
+    assert "the model answers fail cost_hidden" in export.output
+    assert class_results(course, "two")["simulated"].score is None
+    assert CliRunner().invoke(main, ["release", "two"]).exit_code
+    assert not course.release("two").exists()
+
+
+def test_formgraders_generate_is_course_release(course):
+    room = Classroom(course)
+    room.hand_in(room.notebook(why="Because."))
+    grade(room)
+    mark(room, "why", 2)
+    cells = [*source_cells(), graded_cell("more", "assert compute_cost(x, x, 1, 0) == 0", 1)]
+    cells[9].metadata.nbgrader.points = 1
+    room.set_source(cells)
+    assert NbGraderAPI(course.coursedir, config=course.config).generate_assignment("two")["success"]
+    assert "more" in (course.release("two") / "two.ipynb").read_text()
+    assert [wait.why for wait in grade(room)["simulated"].waiting] == [Why.POINTS_CHANGED]
+
+
+@pytest.mark.skipif(not launch.CAN_FORK, reason="finds the worker by its parent")
+def test_a_worker_killed_from_outside_is_tried_again(room):
+    room.score(room.notebook())
+    parent = psutil.Process(launch.warm_parent(not why_not_confinable()).program.pid)
+    killed, done = [], threading.Event()
+
+    def kill_the_one_that_is_ready():
+        while not (killed or done.wait(0.01)):
+            for worker in parent.children():
+                with contextlib.suppress(psutil.Error):
+                    if any(file.path.endswith("ready") for file in worker.open_files()):
+                        worker.kill()
+                        killed.append(worker)
+
+    waits = "    import time\n    with open('ready', 'w'): time.sleep(0.5)\n"
+    threading.Thread(target=kill_the_one_that_is_ready).start()
+    score = room.score(room.notebook(**{COST: RIGHT[COST].replace(":\n", f":\n{waits}")}))
+    done.set()
+    assert killed and score == 10
+
+
+def test_a_missing_folder_is_an_error_of_ours(room, tmp_path):
+    with pytest.raises(CourseError, match="cannot see .*gone"):
+        grade_submission(room.assignment, tmp_path / "gone", not why_not_confinable())
+
+
+def test_threads_in_one_judge_take_turns(course):
+    room = Classroom(course)
+    for number in range(8):
+        room.hand_in(room.notebook([RIGHT, WRONG][number % 2]), f"s{number}")
+    assert [each.score for each in grade(room).values()] == [10, 0] * 4
+
+
+def test_a_written_answer_that_may_be_elsewhere_waits_for_the_marker(room):
+    in_a_string = add(room.notebook(), "end", '"""Misses would cancel."""')
+    comment = "# The misses would cancel each other if they were not squared.\n"
+    in_a_comment = room.notebook(**{COST: comment + RIGHT[COST]})
+    for work in ({"two.ipynb": room.notebook(), "answer.pdf": "%PDF"}, in_a_string, in_a_comment):
+        assert "why" not in room.grade(work).blank
+    assert "why" in room.grade(add(room.notebook(), "end", "x + 1")).blank
+
+
+def test_a_confirmed_zero_is_looked_at_again_once_the_package_is_there(course, monkeypatch):
+    room = Classroom(course)
+    room.hand_in(room.notebook(**{COST: f"import late_package\n{RIGHT[COST]} * late_package.ONE"}))
+    [wait] = grade(room)["simulated"].waiting
+    assert (wait.why, wait.cell) == (Why.DOUBT, "cost_visible")
+    mark(room, "cost_visible", 0)
+    assert grade(room)["simulated"].score == 5
+
+    packages = course.root.parent / "site-packages"
+    packages.mkdir()
+    (packages / "late_package.py").write_text("ONE = 1")
+    monkeypatch.setenv("PYTHONPATH", str(packages))
+    run(course, "course", "grade", "two")
+    assert [wait.why for wait in class_results(course, "two")["simulated"].waiting] == [
+        Why.TEST_CHANGED
+    ]
+
+
+def test_nbgraders_time_out_and_our_limits_are_settings(course):
+    course.config.ExecutePreprocessor.timeout = 1
+    course.config.Limits.memory_mb = 500
+    room = Classroom(course)
+    assert "run for 1 s" in str(room.released) and "500 MB" in str(room.released)
+    slow = RIGHT[COST].replace(":\n", ":\n    import time; time.sleep(2)\n")
+    assert room.score(room.notebook(**{COST: slow})) == 5
+    course.config.Limits.memory = 1
+    with pytest.raises(CourseError, match="c.Limits.memory = 1.*memory_mb"):
+        Classroom(course)
+
+
+def test_advice_and_a_failed_test_of_no_points(course):
+    cells = source_cells()
+    cells[6] = graded_cell(
+        "cost_visible", "print('Halve it.')\nassert compute_cost(x, x, 1, 2) == 2", 0
+    )
+    cells.insert(2, new_code_cell("spare = 1"))
+    room = Classroom(course, cells)
+    verdict = room.explained(room.notebook(**{COST: WRONG[COST]})).verdicts["cost_visible"]
+    assert verdict.outcome == "wrong" and "Halve it." in verdict.message
+    assert points(room.grade(room.notebook())) == 8
