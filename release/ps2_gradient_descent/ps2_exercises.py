@@ -1,7 +1,7 @@
 """Exercises of ps2_gradient_descent.
 
-Students can read this file. For work that the library does not contain, the expected values are
-plain numbers, and the mistakes are told from those numbers: no answer is written here.
+Students can read this file. Expected values come from the library or are plain numbers, and the
+mistakes are told from those values: no answer is written here.
 """
 
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lib import compute_cost, compute_gradient, gradient_descent, six_houses
+from course_lib import compute_cost, compute_gradient, gradient_descent, six_houses, two_houses
 from course_lib.checker import Case, Exercise, Mistake, solved
 from course_lib.checker.compare import agrees, as_items
 from course_lib.checker.exercise import TOLERANCE, Function
@@ -33,6 +33,8 @@ LINES: list[tuple[Any, ...]] = [
     (np.array([0.7, -0.2]), np.array([0.123, 0.9]), -1.7, 0.31),
     (np.arange(8.0) / 7, np.array([3.0, 1, 4, 1, 5, 9, 2, 6]) / 1000, 0.0123, -0.00071),
 ]
+# The notebook's own example. Its w and b are whole numbers, which a float may not be added into.
+STATED: tuple[Any, ...] = (*two_houses(), 0, 0)
 
 RETURN_IN_LOOP = (
     "return inside the loop",
@@ -63,9 +65,11 @@ def spoiling(wrong_pair: Function, which: str = "w b wb") -> list[Function]:
 
 
 def terms(x: Array, y: Array, w: float, b: float, power: int = 1) -> Array:
-    """One row for each house: what it adds to dj_dw and to dj_db, once divided by m."""
-    r = (w * x + b - y) ** power
-    return np.column_stack([r * x, r]) / len(x)
+    """One row for each house: its share of the library's gradient, with its residual to a power."""
+    alone = np.array(
+        [compute_gradient([size], [price], w, b) for size, price in zip(x, y, strict=True)]
+    )
+    return alone * alone[:, 1:] ** (power - 1) / len(x)
 
 
 # These show in any gradient, weighted or not.
@@ -111,7 +115,7 @@ GRADIENT = Exercise(
     section=DERIVING,
     parameters=("x", "y", "w", "b"),
     # The third of LINES is the best fit, where the gradient is all rounding error.
-    cases=solved(compute_gradient, [*LINES[:2], (*six_houses(), 231.7, 12.3), *LINES[3:]]),
+    cases=solved(compute_gradient, [*LINES[:2], (*six_houses(), 231.7, 12.3), *LINES[3:], STATED]),
     mistakes=[
         *PAIR_MISTAKES,
         Mistake(
@@ -200,6 +204,19 @@ def bowl_gradient(x: Array, y: Array, w: float, b: float) -> tuple[float, float]
     return 2 * (w - 3), 2 * (b + 1)
 
 
+# On these two houses the usual cost is a round bowl. The two functions below work it out quickly,
+# for long runs, and are right for no other houses.
+BOWL_HOUSES = np.array([-1.0, 1.0]), np.array([-4.0, 2.0])
+
+
+def quick_cost(x: Array, y: Array, w: float, b: float) -> float:
+    return (w - 3) ** 2 / 2 + (b + 1) ** 2 / 2
+
+
+def quick_gradient(x: Array, y: Array, w: float, b: float) -> tuple[float, float]:
+    return w - 3, b + 1
+
+
 def following(direction: Function) -> Function:
     """A descent that steps against direction(gradient, w, b, alpha, start), not the gradient."""
 
@@ -261,6 +278,18 @@ def has_gaps(trial: Trial) -> bool:
 
 
 USUAL = (compute_cost, compute_gradient)
+RUNS = solved(
+    gradient_descent,
+    [
+        (*LINES[0], 0.1, 1, *USUAL),
+        (*LINES[3], 0.03, 3, *USUAL),
+        (*LINES[0][:2], 1.0, 2.5, 0.15, 2, bowl_cost, bowl_gradient),
+        (*LINES[1], 0.01, 20, *USUAL),
+        (*LINES[0], 0.1, 0, *USUAL),
+        (*STATED, 0.01, 1, *USUAL),
+    ],
+)
+USUAL_RUNS = [run for run in RUNS if run.args[6:] == USUAL]
 
 DESCENT = Exercise(
     name="gradient_descent",
@@ -269,17 +298,11 @@ DESCENT = Exercise(
         *("x", "y", "w_in", "b_in", "alpha", "num_iters"),
         *("cost_function", "gradient_function"),
     ),
-    parts={"w and b": slice(2), "history": slice(2, None)},
-    cases=solved(
-        gradient_descent,
-        [
-            (*LINES[0], 0.1, 1, *USUAL),
-            (*LINES[3], 0.03, 3, *USUAL),
-            (*LINES[0][:2], 1.0, 2.5, 0.15, 2, bowl_cost, bowl_gradient),
-            (*LINES[1], 0.01, 20, *USUAL),
-            (*LINES[0], 0.1, 0, *USUAL),
-        ],
-    ),
+    cases=RUNS,
+    # "w and b" and "history" are judged on every run, and the other parts as part_cases says.
+    parts=dict.fromkeys(["w and b", "final line"], slice(2))
+    | dict.fromkeys(["history", "histories"], slice(2, None)),
+    part_cases={"final line": USUAL_RUNS, "histories": USUAL_RUNS, "other functions": RUNS},
     mistakes=[
         Mistake(
             "adds the gradient",
@@ -381,13 +404,13 @@ DESCENT = Exercise(
         Mistake(
             "history holds the starting point",
             "Your history has an extra first entry, for the starting point. Entry 0 is the state "
-            "after the first update. This costs only the history's points.",
+            "after the first update. Your final w and b are right.",
             [starting_early(slice(None), which) for which in ("J", "p", "Jp")],
         ),
         Mistake(
             "history shifted by one",
             "Your history is one step behind. Record the cost and the pair after the update, not "
-            "before it. This costs only the history's points.",
+            "before it. Your final w and b are right.",
             [starting_early(slice(-1), which) for which in ("J", "p", "Jp")],
         ),
         Mistake(
@@ -451,12 +474,13 @@ TRUST = [
     np.arange(1.0, 9.0),
 ]
 TRUSTED_LINES = [(*line, trust) for line, trust in zip(LINES, TRUST, strict=True)]
+TRUSTED_LINES.append((*STATED, np.array([3, 1])))
 
 
 def recorded(results: Sequence[Any]) -> Function:
-    """A mistake given as its result on each of LINES, which all have a different w."""
-    by_slope = {line[2]: result for line, result in zip(LINES, results, strict=True)}
-    return lambda right, x, y, w, *rest: by_slope[w]
+    """A mistake given as its result on each of TRUSTED_LINES, which are all different lines."""
+    by_line = {line[2:4]: result for line, result in zip(TRUSTED_LINES, results, strict=True)}
+    return lambda right, x, y, w, b, trust: by_line[w, b]
 
 
 def weighting_mistakes(
@@ -503,6 +527,7 @@ WEIGHTED_GRADIENTS = [
     (-8.43818181818, -3.35545454545),
     (-0.514075, -0.81475),
     (0.00268380952381, 0.00299),
+    (-475.0, -350.0),
 ]
 # What the first and the last house contribute to each of those.
 FIRST = [
@@ -512,6 +537,7 @@ FIRST = [
     (-3.89454545455, -1.29818181818),
     (-0.526575, -0.75225),
     (-0.0, -0.000103055555556),
+    (-225.0, -225.0),
 ]
 LAST = [
     (-111.111111111, -27.7777777778),
@@ -520,6 +546,7 @@ LAST = [
     (-0.545454545455, -0.109090909091),
     (0.0125, -0.0625),
     (0.00124222222222, 0.00124222222222),
+    (-250.0, -125.0),
 ]
 
 WEIGHTED_GRADIENT = Exercise(
@@ -534,8 +561,8 @@ WEIGHTED_GRADIENT = Exercise(
     hints=(
         "Trust does not change when w or b does. A fixed number that multiplies a term multiplies\n"
         "that term's slope too.",
-        "The slope of r_i^2 is 2 * r_i * x_i along w, and 2 * r_i along b. Put those in the place\n"
-        "of r_i^2 in the weighted cost, and see what cancels.",
+        "The slope of r_i**2 is 2 * r_i * x_i along w, and 2 * r_i along b. Put those in the\n"
+        "place of r_i**2 in the weighted cost, and see what cancels.",
         "Begin as in compute_gradient. Each term of both sums gains one more factor, and both are\n"
         "divided by something other than m.",
     ),
@@ -572,7 +599,7 @@ FADING = Exercise(
         ),
         Mistake(
             "two faults left",
-            "You have mended one fault, and two are left.",
+            "You have repaired one fault, and two are left.",
             [
                 ends_at(
                     (125.833333333, 60.0),
@@ -623,7 +650,7 @@ FADING = Exercise(
     hints=(
         "Work out the first step of the smallest example on paper, and compare. When one step is\n"
         "right, try two: one of the faults shows only from the second step on.",
-        "Step k, counting from 0, has the rate alpha * fade^k. It moves both parameters against\n"
+        "Step k, counting from 0, has the rate alpha * fade**k. It moves both parameters against\n"
         "the gradient at the current point, which owes nothing to earlier steps.",
         "Print rate, dj_dw and dj_db on every step. Two lines are in the wrong place, one line\n"
         "lacks something, and one has a wrong sign.",
@@ -643,19 +670,22 @@ def wrong_only_when(test: Function) -> Function:
     return shows
 
 
+SORTED_RUNS = [
+    Case(
+        ([[100.0, 90.0, 81.0], [100.0, 9.0, 0.5], [100.0, 400.0, 1600.0]], 0.0),
+        ["slow", "good", "diverging"],
+    ),
+    Case(([[900.0, 520.0, 503.0], [900.0, 600.0, 505.0]], 500.0), ["good", "slow"]),
+    Case(([[7.0, 7.0], [9.0, 3.0, 8.0], [3.0, 3.0]], 3.0), ["slow", "slow", "good"]),
+    Case(([[50.0, 1e200, np.inf, np.nan], [50.0, 60.0, 2.1]], 2.0), ["diverging", "good"]),
+]
+
 SORT = Exercise(
     name="sort_runs",
     section="Lesson 5: Choosing the learning rate",
     parameters=("histories", "lowest"),
-    cases=[
-        Case(
-            ([[100.0, 90.0, 81.0], [100.0, 9.0, 0.5], [100.0, 400.0, 1600.0]], 0.0),
-            ["slow", "good", "diverging"],
-        ),
-        Case(([[900.0, 520.0, 503.0], [900.0, 600.0, 505.0]], 500.0), ["good", "slow"]),
-        Case(([[50.0, 1e200, np.inf, np.nan], [50.0, 60.0, 2.1]], 2.0), ["diverging", "good"]),
-        Case(([[7.0, 7.0], [9.0, 3.0, 8.0], [3.0, 3.0]], 3.0), ["slow", "slow", "good"]),
-    ],
+    cases=SORTED_RUNS,
+    part_cases={"finite costs": SORTED_RUNS[:-1], "inf and nan": SORTED_RUNS},
     mistakes=[
         Mistake(
             "nan not noticed",

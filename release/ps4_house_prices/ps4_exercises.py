@@ -1,10 +1,11 @@
 """Exercises of ps4_house_prices.
 
-Students can read this file. For work that the library does not contain, the expected values are
-plain numbers, and the mistakes are told from those numbers: no answer is written here.
+Students can read this file. Expected values come from the library or are plain numbers, and the
+mistakes are told from those values: no answer is written here.
 """
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -16,10 +17,12 @@ from course_lib import (
     king_county,
     least_squares,
     matrix_gradient,
+    ridge,
     rmse,
     train_test_split,
+    two_houses,
 )
-from course_lib.checker import Case, Exercise, Mistake, solved
+from course_lib.checker import Case, Exercise, Mistake
 from course_lib.checker.compare import agrees, as_items, as_numbers
 from course_lib.checker.exercise import Function
 from course_lib.checker.trial import Trial
@@ -27,6 +30,19 @@ from course_lib.inputs import Array
 
 SPLIT_FIRST = "Lesson 8: Split first"
 PRICING = "Lesson 8: Pricing a new house"
+MOMENTUM = "Lesson 10: Momentum"
+PENALTY = "Lesson 11: A penalty on large weights"
+
+
+def recorded(cases: Sequence[Case], *results: Any) -> Function:
+    """A mistake given as its result on each of the cases."""
+
+    def gives(right: Any, *args: Any) -> Any:
+        return next(
+            r for case, r in zip(cases, results, strict=True) if agrees(right, case.expected, 0.0)
+        )
+
+    return gives
 
 
 def split_facts(training_rows: int, test_rows: int) -> dict[str, Any]:
@@ -105,17 +121,21 @@ def numbered_houses(m: int, features: int) -> tuple[Array, Array]:
     return sizes if features == 1 else np.column_stack([sizes, sizes % 3]), 100 * sizes
 
 
+SPLITS = [
+    Case((*numbered_houses(10, 1), 0.3, 0), split_facts(7, 3)),
+    Case((*numbered_houses(12, 2), 0.4, 1), split_facts(7, 5)),
+    Case((*numbered_houses(44, 2), 0.2, 5), split_facts(35, 9)),
+    Case((*numbered_houses(41, 2), 0.2, 7), split_facts(33, 8)),
+]
+
 SPLIT = Exercise(
     name="split_rows",
     section=SPLIT_FIRST,
     parameters=("x", "y", "test_fraction", "seed"),
     off_limits=("train_test_split",),
     probe=read_split,
-    cases=[
-        Case((*numbered_houses(10, 1), 0.3, 0), split_facts(7, 3)),
-        Case((*numbered_houses(12, 2), 0.4, 1), split_facts(7, 5)),
-        Case((*numbered_houses(41, 2), 0.2, 7), split_facts(33, 8)),
-    ],
+    cases=SPLITS,
+    part_cases={"a fair split": SPLITS[:-1], "rounding": SPLITS},
     mistakes=[
         Mistake(
             "x and y shuffled separately",
@@ -164,16 +184,60 @@ TABLES = [
     np.array([[1.0, 2.0], [2.0, 5.0], [4.0, 3.0]]),
     np.array([[3, 10, 1], [1, 40, 0], [2, 20, 0], [5, 70, 1]]),
     np.array([[0.7], [-0.21], [1.9], [0.333], [1.1]]),
+    np.array([[1000], [3000]]),
 ]
 NEW_ROWS = [
     np.array([[3.0, 4.0], [6.0, 1.0]]),
     np.array([[4, 30, 1], [9, 55, 0], [1, 5, 1]]),
     np.array([[2.5], [-0.4]]),
+    np.array([[4000], [1500]]),
+]
+SCALED_SETS = [
+    (
+        np.array(
+            [
+                [-1.06904496765, -1.06904496765],
+                [-0.267261241912, 1.33630620956],
+                [1.33630620956, -0.267261241912],
+            ]
+        ),
+        np.array([[0.534522483825, 0.534522483825], [2.93987366104, -1.87082869339]]),
+    ),
+    (
+        np.array(
+            [
+                [0.169030850946, -1.09108945118, 1.0],
+                [-1.18321595662, 0.218217890236, -1.0],
+                [-0.507092552837, -0.654653670708, -1.0],
+                [1.52127765851, 1.52752523165, 1.0],
+            ]
+        ),
+        np.array(
+            [
+                [0.845154254729, -0.218217890236, 1.0],
+                [4.22577127364, 0.872871560944, -1.0],
+                [-1.18321595662, -1.30930734142, 1.0],
+            ]
+        ),
+    ),
+    (
+        np.array(
+            [
+                [-0.0906016918817],
+                [-1.36687939486],
+                [1.59240187248],
+                [-0.605320281984],
+                [0.47039949624],
+            ]
+        ),
+        np.array([[2.43390365467], [-1.63335495922]]),
+    ),
+    (np.array([[-1.0], [1.0]]), np.array([[2.0], [-0.5]])),
 ]
 
 
-def both_by(scaler: Scaler, x_train: Array, x_test: Array) -> tuple[Array, Array]:
-    return scaler.transform(x_train), scaler.transform(x_test)
+def by_itself(table: Array) -> Array:
+    return Scaler.fit(table).transform(table)
 
 
 VARIANCE = (
@@ -189,22 +253,21 @@ SCALE_SETS = Exercise(
     name="scale_sets",
     section=SPLIT_FIRST,
     parameters=("x_train", "x_test"),
-    cases=solved(
-        lambda train, test: both_by(Scaler.fit(train), train, test),
-        zip(TABLES, NEW_ROWS, strict=True),
-    ),
+    cases=[
+        Case((train, test), z) for train, test, z in zip(TABLES, NEW_ROWS, SCALED_SETS, strict=True)
+    ],
     mistakes=[
         Mistake(
             "scaler fitted on test rows too",
             "Your means and standard deviations come from both sets together, so the test rows "
             "leak into training. Measure the training rows only.",
-            lambda right, *sets: both_by(Scaler.fit(np.vstack(sets)), *sets),
+            lambda right, train, test: np.split(by_itself(np.vstack(right)), [len(train)]),
         ),
         Mistake(
             "test rows scaled by their own scaler",
             "The test rows are scaled by their own mean and standard deviation, so the same house "
             "would get different numbers in the two sets. Use the training rows' for both.",
-            lambda right, train, test: (right[0], Scaler.fit(test).transform(test)),
+            lambda right, train, test: (right[0], by_itself(test)),
         ),
         Mistake(
             "new input not scaled",
@@ -235,11 +298,13 @@ PENALISED_PROBLEMS = [
     (design_matrix([1.0, 2.0, 4.0]), np.array([300.0, 450, 700]), np.array([100.0, 50.0]), 0.5),
     (design_matrix(TABLES[1][:, :2]), np.array([7.0, -2, 4, 1]), np.array([0.3, -0.1, 2.0]), 3.0),
     (design_matrix(TABLES[2]), np.array([3.0, 1, 4, 1, 5]), np.array([3, -2]), 0.07),
+    (design_matrix(two_houses()[0]), two_houses()[1], np.array([200, 100]), 0.5),
 ]
 PENALISED_GRADIENTS = [
     np.array([-466.666666667, -200.0]),
     np.array([-10.175, -105.8, -3.175]),
     np.array([-1.1048066, -2.5062]),
+    np.array([100.0, 0.0]),
 ]
 
 
@@ -297,8 +362,9 @@ FACTOR_MISTAKES = [
 
 PENALISED = Exercise(
     name="penalised_gradient",
-    section="Lesson 9: Overfitting",
+    section=PENALTY,
     parameters=("X", "y", "weights", "penalty"),
+    off_limits=("ridge_gradient",),
     cases=[Case(*case) for case in zip(PENALISED_PROBLEMS, PENALISED_GRADIENTS, strict=True)],
     mistakes=[
         *FACTOR_MISTAKES,
@@ -334,7 +400,7 @@ PENALISED = Exercise(
     hints=(
         "The slope of a sum is the sum of the slopes: the ordinary gradient, plus that of the\n"
         "penalty.",
-        "Along one weight, only that weight's own square changes, and the slope of t^2 is 2t.\n"
+        "Along one weight, only that weight's own square changes, and the slope of t**2 is 2t.\n"
         "Along b the penalty does not change at all.",
         "Work out the ordinary gradient. Then add the penalty's part to every entry but the last:\n"
         "the slice [:-1] picks those out.",
@@ -342,52 +408,241 @@ PENALISED = Exercise(
 )
 
 
-def priced(x: Array, weights: Array) -> Array:
-    return design_matrix(x) @ weights
+THREE_HOUSES = design_matrix([1.0, 2.0, 3.0]), np.array([300.0, 500.0, 600.0])
+FOUR_HOUSES = design_matrix(TABLES[1][:, ::2]), np.array([7, -2, 4, 1])
+FIVE_HOUSES = design_matrix(TABLES[2]), np.array([3.0, 1.0, 4.0, 1.0, 5.0])
 
+BATCH_RUNS = [
+    Case(
+        (*THREE_HOUSES, np.array([0.0, 0.0]), 0.1, 0.0, 2, [np.array([2, 0, 1])]),
+        np.array([154.0, 69.5]),
+    ),
+    Case(
+        (*FOUR_HOUSES, np.array([1, -2, 3]), 0.02, 0, 1, [np.array([1, 3, 0, 2])]),
+        np.array([0.73253888, -1.986896, 2.88531744]),
+    ),
+    Case(
+        (
+            *FIVE_HOUSES,
+            np.array([0.4, -1.0]),
+            0.3,
+            0.0,
+            3,
+            [np.array([4, 1, 0, 3, 2]), np.array([2, 4, 3, 0, 1])],
+        ),
+        np.array([2.11822453627, 0.968159186224]),
+    ),
+    Case(
+        (*THREE_HOUSES, np.array([0.0, 0.0]), 0.1, 0.5, 2, [np.array([2, 0, 1])]),
+        np.array([206.5, 92.0]),
+    ),
+    Case(
+        (
+            *FIVE_HOUSES,
+            np.array([0.4, -1.0]),
+            0.2,
+            0.9,
+            2,
+            [np.array([0, 3, 4, 2, 1]), np.array([1, 2, 0, 4, 3])],
+        ),
+        np.array([3.18050775958, 2.50685552013]),
+    ),
+]
 
-def has_a_weight_too_many(trial: Trial) -> bool:
-    n = len(trial.args[1])
-    return f"(size {n + 1} is different from {n})" in str(trial.error)
+BATCHES = Exercise(
+    name="train_in_batches",
+    section="Lesson 10: Mini-batches",
+    parameters=("X", "y", "weights", "alpha", "beta", "batch_size", "orders"),
+    off_limits=("minibatch_step", "minibatch_epoch", "momentum_step", "momentum_descent"),
+    cases=BATCH_RUNS,
+    part_cases={"mini-batches": BATCH_RUNS[:3], "momentum": BATCH_RUNS},
+    mistakes=[
+        Mistake(
+            "short batch dropped",
+            "The rows that are left over at the end of an epoch are never used. They make a last, "
+            "shorter batch.",
+            recorded(
+                BATCH_RUNS,
+                np.array([105.0, 45.0]),
+                np.array([0.73253888, -1.986896, 2.88531744]),
+                np.array([1.92044434182, 0.6861089412]),
+                np.array([105.0, 45.0]),
+                np.array([4.01503977832, 2.80489255601]),
+            ),
+        ),
+        Mistake(
+            "not the batch's mean",
+            "Each step needs the mean gradient of its own batch: divide by the number of rows that "
+            "are really in it, which is smaller in a short last batch.",
+            [
+                recorded(
+                    BATCH_RUNS,
+                    np.array([129.5, 57.25]),
+                    np.array([0.73253888, -1.986896, 2.88531744]),
+                    np.array([2.05557757514, 0.880018638391]),
+                    np.array([182.0, 79.75]),
+                    np.array([3.37370825174, 2.67702766673]),
+                ),
+                recorded(
+                    BATCH_RUNS,
+                    np.array([92.0, 41.0]),
+                    np.array([0.894761105, -2.0064515, 2.9597063025]),
+                    np.array([1.73318654526, 0.432413790178]),
+                    np.array([127.0, 56.0]),
+                    np.array([3.27531340474, 1.97600257825]),
+                ),
+                recorded(
+                    BATCH_RUNS,
+                    np.array([208.0, 89.0]),
+                    np.array([0.73253888, -1.986896, 2.88531744]),
+                    np.array([2.94631860662, 1.76505398884]),
+                    np.array([313.0, 134.0]),
+                    np.array([-1.52851220297, 0.188784468448]),
+                ),
+            ],
+        ),
+        Mistake(
+            "every row in every step",
+            "Each of your steps uses all the houses. A step sees only its batch's rows of X and y.",
+            recorded(
+                BATCH_RUNS,
+                np.array([149.111111111, 68.0]),
+                np.array([0.65588785125, -2.01236346375, 2.85935887688]),
+                np.array([2.11056138518, 0.929050526814]),
+                np.array([200.777777778, 91.3333333333]),
+                np.array([2.8808215871, 2.22357722183]),
+            ),
+        ),
+        Mistake(
+            "order ignored",
+            "You take the rows as they stand in X. Cut each batch from the epoch's `order`, and "
+            "use those row numbers to index X and y.",
+            recorded(
+                BATCH_RUNS,
+                np.array([174.5, 76.5]),
+                np.array([0.5092592, -2.04082336, 2.81346464]),
+                np.array([2.30899711073, 0.9888318197]),
+                np.array([207.0, 96.5]),
+                np.array([2.90560616626, 2.71397412462]),
+            ),
+        ),
+        Mistake(
+            "velocity not kept",
+            "beta makes no difference to your steps. Each step has to keep a share of the one "
+            "before it, so the velocity starts at zero only once.",
+            recorded(
+                BATCH_RUNS,
+                np.array([154.0, 69.5]),
+                np.array([0.73253888, -1.986896, 2.88531744]),
+                np.array([2.11822453627, 0.968159186224]),
+                np.array([154.0, 69.5]),
+                np.array([2.07116430242, 0.84873963245]),
+            ),
+            section=MOMENTUM,
+        ),
+        Mistake(
+            "velocity reset each epoch",
+            "Your first epoch is right, but the next starts from rest. The velocity carries over "
+            "from one epoch to the next.",
+            recorded(
+                BATCH_RUNS,
+                np.array([154.0, 69.5]),
+                np.array([0.73253888, -1.986896, 2.88531744]),
+                np.array([2.11822453627, 0.968159186224]),
+                np.array([206.5, 92.0]),
+                np.array([1.10297958503, 0.683439247317]),
+            ),
+            section=MOMENTUM,
+        ),
+    ],
+    hints=(
+        "Lesson 10's epoch, with each plain step replaced by a momentum step, once for each order.",
+        "A batch is a slice of the order. Its gradient is the mean gradient of those rows of X\n"
+        "and y. The velocity changes first, and the weights then move by the new velocity.",
+        "Set the velocity before any loop. One loop goes over the orders, and one inside it over\n"
+        "range(0, m, batch_size). Return the weights after both.",
+    ),
+)
 
+PRICES = [
+    Case(
+        (NEW_ROWS[0], np.array([2.0, 3.0]), np.array([0.5, 2.0]), np.array([90.0, -8.0, 400.0])),
+        np.array([576.0, 1128.0]),
+    ),
+    Case(
+        (
+            NEW_ROWS[1],
+            np.array([3.0, 40.0, 0.5]),
+            np.array([1.7, 21.0, 0.6]),
+            np.array([5, 2, -3, 7]),
+        ),
+        np.array([6.48879551821, 28.5756302521, -4.71568627451]),
+    ),
+    Case(
+        (NEW_ROWS[2], np.array([0.76]), np.array([0.71]), np.array([0.37, -1.25])),
+        np.array([-0.34323943662, -1.85450704225]),
+    ),
+    Case(
+        (np.array([[3000], [1500]]), np.array([2000]), np.array([1000]), np.array([250, 500])),
+        np.array([750.0, 375.0]),
+    ),
+]
 
 PRICE = Exercise(
     name="price_houses",
     section=PRICING,
     parameters=("x_new", "mean", "std", "weights"),
-    cases=solved(
-        lambda x, mean, std, weights: priced(Scaler(mean, std).transform(x), weights),
-        [
-            (NEW_ROWS[0], np.array([2.0, 3.0]), np.array([0.5, 2.0]), np.array([90.0, -8, 400])),
-            (
-                NEW_ROWS[1],
-                np.array([3, 40, 0.5]),
-                np.array([1.7, 21, 0.6]),
-                np.array([5, 2, -3, 7]),
-            ),
-            (NEW_ROWS[2], np.array([0.76]), np.array([0.71]), np.array([0.37, -1.25])),
-        ],
-    ),
+    cases=PRICES,
     mistakes=[
         Mistake(
             "new input not scaled",
             "The weights were learnt on scaled features, but you apply them to the raw ones. "
             "Scale the new houses first.",
-            lambda right, x, mean, std, weights: priced(x, weights),
+            recorded(
+                PRICES,
+                np.array([638.0, 932.0]),
+                np.array([84.0, 162.0, 19.0]),
+                np.array([-0.325, -1.398]),
+                np.array([750500.0, 375500.0]),
+            ),
         ),
         Mistake(
             "new input scaled by its own scaler",
             "You scale the new houses by their own mean and standard deviation. Use the ones that "
             "are passed in, which the model was trained with.",
-            lambda right, x, mean, std, weights: priced(Scaler.fit(x).transform(x), weights),
+            recorded(
+                PRICES,
+                np.array([302.0, 498.0]),
+                np.array([3.86852711189, 20.2581219695, -3.12664908138]),
+                np.array([-0.88, -1.62]),
+                np.array([750.0, 250.0]),
+            ),
         ),
         Mistake(
             "new input only half scaled",
             "Scaling has two parts: take away the mean, and then divide by the standard deviation.",
             [
-                lambda right, x, mean, std, weights: priced(x - mean, weights),
-                lambda right, x, mean, std, weights: priced(x / std, weights),
-                lambda right, x, mean, std, weights: priced(x - mean / std, weights),
+                recorded(
+                    PRICES,
+                    np.array([482.0, 776.0]),
+                    np.array([-9.5, 68.5, -74.5]),
+                    np.array([-0.6062, -1.6792]),
+                    np.array([250500.0, -124500.0]),
+                ),
+                recorded(
+                    PRICES,
+                    np.array([924.0, 1476.0]),
+                    np.array([16.6218487395, 38.7086834734, 5.41736694678]),
+                    np.array([0.0528169014085, -1.45845070423]),
+                    np.array([1250.0, 875.0]),
+                ),
+                recorded(
+                    PRICES,
+                    np.array([290.0, 584.0]),
+                    np.array([73.8669467787, 151.866946779, 8.86694677871]),
+                    np.array([-0.721056338028, -1.79405633803]),
+                    np.array([750000.0, 375000.0]),
+                ),
             ],
         ),
         Mistake(
@@ -397,19 +652,25 @@ PRICE = Exercise(
         ),
         Mistake(
             *VARIANCE,
-            lambda right, x, mean, std, weights: priced((x - mean) / std**2, weights),
+            recorded(
+                PRICES,
+                np.array([758.0, 1844.0]),
+                np.array([4.51808566564, 21.6153167149, -0.785604437854]),
+                np.array([0.0271275540567, -2.10141836937]),
+                np.array([500.25, 499.875]),
+            ),
             section="Lesson 7: Standardising",
-        ),
-        Mistake(
-            "nothing for b to multiply",
-            "`weights` has one entry more than there are features: b. Add the column of ones, or "
-            "treat the last weight apart.",
-            shows=has_a_weight_too_many,
         ),
         Mistake(
             "ones column first",
             "You treat the first weight as b. In this course b is the last.",
-            lambda right, x, mean, std, weights: priced((x - mean) / std, np.roll(weights, -1)),
+            recorded(
+                PRICES,
+                np.array([274.0, -374.0]),
+                np.array([13.4383753501, 4.08263305322, 13.4803921569]),
+                np.array([-2.69338028169, 2.41225352113]),
+                np.array([750.0, 0.0]),
+            ),
             section="Lesson 6: The column of ones",
         ),
     ],
@@ -426,14 +687,21 @@ ERRORS = Exercise(
     section="Lesson 8: Measuring the error",
     parameters=("y_train", "y_test", "predictions"),
     off_limits=("rmse",),
-    cases=solved(
-        lambda train, test, predictions: (rmse(test, predictions), rmse(test, train.mean())),
-        [
-            (np.array([200.0, 300, 700]), np.array([300.0, 600]), np.array([310.0, 570])),
+    cases=[
+        Case(
+            (np.array([200.0, 300.0, 700.0]), np.array([300.0, 600.0]), np.array([310.0, 570.0])),
+            (22.360679775, 158.113883008),
+        ),
+        Case(
             (np.array([7, -2, 4, 1, 1]), np.array([3, 9, 2]), np.array([4, 5, 2])),
+            (2.38047614285, 3.95474398666),
+        ),
+        Case(
             (np.array([0.7, 0.12]), np.array([0.3, 0.9, 1.4, 0.2]), np.array([0.5, 0.4, 1.0, 0.1])),
-        ],
-    ),
+            (0.339116499156, 0.5648893697),
+        ),
+        Case((np.array([350, 450]), np.array([300, 500]), np.array([310, 490])), (10.0, 100.0)),
+    ],
     mistakes=[
         Mistake(
             "baseline taken from the test prices",
@@ -471,8 +739,8 @@ ERRORS = Exercise(
     hints=(
         "Two rivals sit the same test. One is the model; the other gives one answer for all\n"
         "houses.",
-        "RMSE is the square root of the mean of (prediction - price)^2. The baseline's prediction\n"
-        "is the mean of y_train.",
+        "RMSE is the square root of the mean of (prediction - price)**2. The baseline's\n"
+        "prediction is the mean of y_train.",
         "The same expression twice, both times with y_test: once with the predictions, and once\n"
         "with a single number in their place.",
     ),
@@ -509,7 +777,7 @@ def last_fact(trial: Trial) -> Any:
 
 CONTEST = Exercise(
     name="beat_the_line",
-    section="Lesson 9: Overfitting",
+    section="Lesson 11: A line that bends",
     parameters=("x_train", "y_train", "x_new"),
     off_limits=("king_county",),
     probe=hold_contest,
@@ -546,4 +814,53 @@ CONTEST = Exercise(
     ),
 )
 
-EXERCISES = [SPLIT, SCALE_SETS, PENALISED, PRICE, ERRORS, CONTEST]
+LEFT_OUT_ERRORS = [
+    Case((*THREE_HOUSES, 0.0), 86.6025403784),
+    Case((*THREE_HOUSES, 0.5), 132.287565553),
+    Case((*FIVE_HOUSES, 0.1), 1.42842018327),
+    Case((*FOUR_HOUSES, 2), 5.61437758081),
+]
+
+LEFT_OUT = Exercise(
+    name="left_out_error",
+    section="Lesson 11: A validation set",
+    parameters=("X", "y", "penalty"),
+    cases=LEFT_OUT_ERRORS,
+    mistakes=[
+        Mistake(
+            "the house is not left out",
+            "This is the training error: each house is priced by a model that has seen it. "
+            "`np.delete` returns a new array, and it is that one which `ridge` must be given.",
+            lambda right, X, y, penalty: rmse(y, X @ ridge(X, y, penalty)),
+            section="Lesson 11: Underfitting and overfitting",
+        ),
+        Mistake(
+            "penalty left out",
+            "The penalty makes no difference to your result. Pass it on to `ridge`.",
+            recorded(LEFT_OUT_ERRORS, 86.6025403784, 86.6025403784, 1.7452823105, 14.2302494708),
+            section=PENALTY,
+        ),
+        Mistake(
+            "root not taken",
+            "This is the mean squared miss. Its square root is in the prices' units.",
+            lambda right, *args: right**2,
+            section="Lesson 8: Measuring the error",
+        ),
+        Mistake(
+            "root taken for each house",
+            "This is the mean size of the misses. Square them all, take the mean, and only then "
+            "take one square root.",
+            recorded(LEFT_OUT_ERRORS, 83.3333333333, 116.666666667, 1.2547207067, 5.35933049924),
+            section="Lesson 8: Measuring the error",
+        ),
+    ],
+    hints=(
+        "Each house takes a turn at being the whole validation set.",
+        "For house i, the weights come from all the rows but i. Its miss is row i of X times\n"
+        "those weights, minus y[i].",
+        "A loop over the row numbers, with one call of `ridge` in it, keeps each house's miss.\n"
+        "After the loop comes the RMSE of those misses.",
+    ),
+)
+
+EXERCISES = [SPLIT, SCALE_SETS, BATCHES, PRICE, ERRORS, CONTEST, PENALISED, LEFT_OUT]

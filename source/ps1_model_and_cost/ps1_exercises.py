@@ -1,9 +1,10 @@
 """Exercises of ps1_model_and_cost.
 
-Students can read this file. For work that the library does not contain, the expected values are
-plain numbers, and the mistakes are told from those numbers: no answer is written here.
+Students can read this file. Expected values come from the library or are plain numbers, and the
+mistakes are told from those values: no answer is written here.
 """
 
+import re
 import sys
 from collections.abc import Sequence
 from functools import reduce
@@ -12,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lib import compute_cost, compute_model_output, six_houses
+from course_lib import compute_cost, compute_model_output, six_houses, two_houses
 from course_lib.checker import Case, Exercise, Mistake, solved
 from course_lib.checker.compare import agrees, as_numbers
 from course_lib.checker.exercise import Function
@@ -31,6 +32,10 @@ LINES: list[tuple[Any, ...]] = [
     (np.array([3, 1, 2, 5]), np.array([7, -2, 4, 1]), 0.37, -1.25),
     (np.array([0.7, -0.2]), np.array([0.123, 0.9]), -1.7, 0.31),
     (np.arange(8.0) / 7, np.array([3.0, 1, 4, 1, 5, 9, 2, 6]) / 1000, 0.0123, -0.00071),
+]
+# The notebook's own examples. Their w and b are whole numbers, which a float may not be added into.
+STATED: list[tuple[Any, ...]] = [
+    (*two_houses(), *line) for line in [(200, 100), (100, 100), (0, 0)]
 ]
 
 RETURN_IN_LOOP = (
@@ -52,7 +57,7 @@ def of_residuals(*formulas: Function) -> list[Function]:
     """Forms of a mistake, each written in terms of the residuals r and their number m."""
 
     def form(formula: Function) -> Function:
-        return lambda right, x, y, w, b: formula(w * x + b - y, len(x))
+        return lambda right, x, y, w, b: formula(compute_model_output(x, w, b) - y, len(x))
 
     return [form(formula) for formula in formulas]
 
@@ -68,7 +73,7 @@ MODEL_OUTPUT = Exercise(
     name="compute_model_output",
     section=LOOP,
     parameters=("x", "w", "b"),
-    cases=solved(compute_model_output, [(x, w, b) for x, y, w, b in LINES]),
+    cases=solved(compute_model_output, [(x, w, b) for x, y, w, b in LINES + STATED]),
     mistakes=[
         Mistake(
             "b subtracted",
@@ -84,7 +89,7 @@ MODEL_OUTPUT = Exercise(
             "w and b swapped",
             "w and b have changed places: w is the one that multiplies the size. Check the "
             "formula, and the order of the parameters in your `def` line.",
-            lambda right, x, w, b: b * x + w,
+            lambda right, x, w, b: compute_model_output(x, b, w),
         ),
         Mistake(
             "b multiplied by w",
@@ -134,14 +139,14 @@ MODEL_OUTPUT = Exercise(
 
 def paired_with_all(x: Array, y: Array, w: float, b: float) -> Array:
     """The terms of the cost when every prediction (row) meets every price (column)."""
-    return np.subtract.outer(w * x + b, y) ** 2 / (2 * len(x))
+    return np.subtract.outer(compute_model_output(x, w, b), y) ** 2 / (2 * len(x))
 
 
 COST = Exercise(
     name="compute_cost",
     section="Lesson 3: The cost formula",
     parameters=("x", "y", "w", "b"),
-    cases=solved(compute_cost, LINES),
+    cases=solved(compute_cost, LINES + STATED[1:]),
     mistakes=[
         Mistake(
             "divides by m, not 2m",
@@ -197,7 +202,7 @@ COST = Exercise(
             "square root taken",
             "You take a square root. The cost has none: it stays in squared units.",
             of_residuals(
-                lambda r, m: np.sqrt(r @ r / (2 * m)),
+                lambda r, m: np.sqrt(r @ r / m) / np.sqrt(2),
                 lambda r, m: np.sqrt(r @ r) / (2 * m),
                 lambda r, m: np.sqrt(r @ r / m),
                 lambda r, m: np.sqrt(r @ r / m) / 2,
@@ -262,7 +267,7 @@ COST = Exercise(
     ],
     hints=(
         "Find how far each prediction misses its price, and boil the misses down to one number.",
-        "With r_i = w * x_i + b - y_i, the cost is (r_1^2 + ... + r_m^2) divided by 2m.",
+        "With r_i = w * x_i + b - y_i, the cost is (r_1**2 + ... + r_m**2) divided by 2m.",
         "Start a total at 0. On each turn of a loop, add one squared residual to it. After the\n"
         "loop, divide once, with brackets round the 2m, and return the result.",
     ),
@@ -271,9 +276,20 @@ COST = Exercise(
 PLOT_FACTS = {
     "houses drawn as points": True,
     "line of the model drawn": True,
-    "x label says size and feet": True,
-    "y label says price and dollars": True,
+    "x label gives the size and its unit": True,
+    "y label gives the price and its unit": True,
 }
+
+
+def is_clear(label: str, quantity: str, unit: str, other: str) -> bool:
+    """Whether a label has a quantity and a unit. Words that we cannot read are taken on trust."""
+    if label.isascii() and (quantity in label or other in label):
+        return quantity in label and bool(re.search(unit, label))
+    words = re.findall(r"\w+|[$€£¥]", label)
+    is_unspaced = not label.isascii() and any(
+        len(word) >= 4 and min(word) > "\u0e00" for word in words
+    )
+    return len(words) >= 2 or is_unspaced
 
 
 def read_plot(function: Function, x: Array, y: Array, w: float, b: float) -> Any:
@@ -305,11 +321,12 @@ def read_plot(function: Function, x: Array, y: Array, w: float, b: float) -> Any
             len(across) > 1
             and across.min() <= x.min()
             and across.max() >= x.max()
-            and agrees(up, w * across + b, 1e-6)
+            and np.isfinite(across).all()
+            and agrees(up, compute_model_output(across, w, b), 1e-6)
             for across, up in lines
         ),
-        "size" in x_label and any(unit in x_label for unit in ("feet", "foot", "ft")),
-        "price" in y_label and any(unit in y_label for unit in ("dollar", "$", "usd")),
+        is_clear(x_label, "size", "feet|foot|ft", other="price"),
+        is_clear(y_label, "price", r"dollar|\$|usd", other="size"),
     ]
     return dict(zip(PLOT_FACTS, map(bool, facts), strict=True))
 
@@ -369,6 +386,7 @@ TRUST = [
     np.arange(1.0, 9.0),
 ]
 TRUSTED_LINES = [(*line, trust) for line, trust in zip(LINES, TRUST, strict=True)]
+TRUSTED_LINES.append((*STATED[1], np.array([3, 1])))
 WEIGHTED_COSTS = [
     19305.5555556,
     5750.0,
@@ -376,11 +394,20 @@ WEIGHTED_COSTS = [
     9.33609545455,
     0.385065875,
     1.05843357143e-05,
+    8750.0,
 ]
 
 
 # What the first and the last house contribute to each of those.
-FIRST_COSTS = [2500.0, 21.7391304348, 63.4926939219, 4.63450909091, 0.377253375, 1.91168055556e-07]
+FIRST_COSTS = [
+    2500.0,
+    21.7391304348,
+    63.4926939219,
+    4.63450909091,
+    0.377253375,
+    1.91168055556e-07,
+    3750.0,
+]
 LAST_COSTS = [
     3472.22222222,
     4761.73913043,
@@ -388,6 +415,7 @@ LAST_COSTS = [
     0.0218181818182,
     0.0078125,
     3.47201111111e-06,
+    5000.0,
 ]
 TRUST_SQUARED = [
     44236.1111111,
@@ -396,13 +424,14 @@ TRUST_SQUARED = [
     32.5052409091,
     0.1139572625,
     7.37501246032e-05,
+    16250.0,
 ]
 
 
 def recorded(results: Sequence[Any]) -> Function:
-    """A mistake given as its result on each of LINES, which all have a different w."""
-    by_slope = {line[2]: result for line, result in zip(LINES, results, strict=True)}
-    return lambda right, x, y, w, *rest: by_slope[w]
+    """A mistake given as its result on each of TRUSTED_LINES, which are all different lines."""
+    by_line = {line[2:4]: result for line, result in zip(TRUSTED_LINES, results, strict=True)}
+    return lambda right, x, y, w, b, trust: by_line[w, b]
 
 
 def weighting_mistakes(
@@ -499,19 +528,28 @@ def picked(test: Function) -> Function:
     return shows
 
 
+def cost_in_y(x: Array, y: Array, w: float, b: float) -> float:
+    """A cost that can be anything at all, because it is looked up."""
+    return float(y[int(w + b)])
+
+
 GRIDS = [
     (*LINES[0][:2], np.array([100.0, 150.0, 200.0]), np.array([50.0, 150.0]), compute_cost),
     (*six_houses(), np.array([0.0, 300.0, 200.0, 100.0]), np.array([0.0, 25, 50]), compute_cost),
     (*LINES[3][:2], np.array([-1.5, 0.75, 0.25]), np.array([4.5, 1.75, -1.0, 0.5]), compute_cost),
+    (*LINES[0][:2], np.array([0.0, 1.0, 2.0, 9.0]), np.array([7.0, 4.0, 2.5]), distance_cost),
+    (*two_houses(), np.array([100, 200, 300]), np.array([0, 100]), compute_cost),
     (*LINES[0][:2], np.array([0.0, 1.0, 2.0, 9.0]), np.array([3.0, 4.0, 7.0]), distance_cost),
 ]
-BEST_POINTS = [(150.0, 150.0), (200.0, 25.0), (0.75, 0.5), (1.0, 4.0)]
+BEST_POINTS = [(150.0, 150.0), (200.0, 25.0), (0.75, 0.5), (1.0, 4.0), (200.0, 100.0), (1.0, 4.0)]
+GRID_CASES = [Case(*case) for case in zip(GRIDS, BEST_POINTS, strict=True)]
 
 GRID = Exercise(
     name="best_on_grid",
     section="Lesson 3: The cost as a landscape",
     parameters=("x", "y", "w_values", "b_values", "cost_function"),
-    cases=[Case(*case) for case in zip(GRIDS, BEST_POINTS, strict=True)],
+    cases=GRID_CASES,
+    part_cases={"the search": GRID_CASES[:-1], "ties": GRID_CASES},
     mistakes=[
         Mistake(
             "pair swapped",

@@ -1,15 +1,16 @@
 """Exercises of ps3_matrix_form.
 
-Students can read this file. For work that the library does not contain, the expected values are
-plain numbers, and the mistakes are told from those numbers: no answer is written here.
+Students can read this file. Expected values come from the library or are plain numbers, and the
+mistakes are told from those values: no answer is written here.
 """
 
+from dataclasses import astuple
 from itertools import product
 from typing import Any
 
 import numpy as np
 
-from course_lib import Scaler, design_matrix, matrix_gradient, six_flats
+from course_lib import Scaler, design_matrix, matrix_gradient, six_flats, two_houses
 from course_lib.checker import Case, Exercise, Mistake, solved
 from course_lib.checker.compare import agrees, as_items, as_numbers
 from course_lib.checker.exercise import TOLERANCE, Function
@@ -29,7 +30,10 @@ DESIGN_MATRIX = Exercise(
     name="design_matrix",
     section="Lesson 6: The column of ones",
     parameters=("x",),
-    cases=solved(design_matrix, [(np.array([1.5, 2.0, 4.25]),), *zip(TABLES), six_flats()[:1]]),
+    cases=solved(
+        design_matrix,
+        [(np.array([1.5, 2.0, 4.25]),), *zip(TABLES), six_flats()[:1], (np.array([80, 95]),)],
+    ),
     mistakes=[
         Mistake(
             "ones column missing",
@@ -101,32 +105,25 @@ def separately(for_y: Function, for_weights: Function) -> Function:
     return lambda y, weights: (for_y(y), for_weights(weights))
 
 
-def stops_with(*phrases: str) -> Function:
-    return lambda trial: any(phrase in str(trial.error) for phrase in phrases)
+def summed_by_library(X: Array, residuals: Array) -> Array:
+    """The summed gradient that each column of residuals would give."""
+    zeros = np.zeros(X.shape[1])
+    return len(X) * np.apply_along_axis(lambda r: matrix_gradient(X, -r, zeros), 0, residuals)
 
 
-def fails_at_last_reshape(trial: Trial) -> bool:
-    X, y, weights = trial.args
-    shape = str(weights.shape).replace(" ", "")
-    return f"cannot reshape array of size {X.size} into shape {shape}" in str(trial.error)
-
-
-def elementwise_error(trial: Trial) -> bool:
-    """With matching shapes of y and weights, only an entry-by-entry product cannot broadcast."""
-    if trial.case is MATRIX_GRADIENT.cases[0]:
-        return bool(stops_with("broadcast")(trial))
-    return trial.error is not None
-
-
-FLATS, PRICES = six_flats()
+AREAS, PRICES = six_flats()
 PROBLEMS: list[tuple[Any, ...]] = [
     (design_matrix([1.0, 2.0, 4.0]), np.array([300.0, 450.0, 700.0]), np.array([100.0, 50.0])),
-    (design_matrix(FLATS), column(PRICES), column([1.3, 0.7])),
+    (design_matrix(AREAS), column(PRICES), column([1.3, 0.7])),
     (design_matrix(TABLES[2]), column([3.0, 1, 4, 1, 5]), np.array([0.37, -1.25])),
     (design_matrix(TABLES[1][:, :2]), np.array([7.0, -2, 4, 1]), column([0.3, -0.1, 2.0])),
     # A square X lets a missing transpose run, so that it can be recognised by its numbers.
     (design_matrix(TABLES[0]), np.array([2.5, 0.1, 7.0]), np.array([2, -1, 3])),
+    (design_matrix(TABLES[1][:, 1:]), np.array([0.5, 3, -1, 2]), np.array([0.1, 1.5, -0.7])),
+    (design_matrix(two_houses()[0]), two_houses()[1], np.array([0, 0])),
 ]
+GRADIENTS = solved(matrix_gradient, PROBLEMS)
+FLAT_GRADIENTS = [case for case in GRADIENTS if case.args[1].ndim == case.args[2].ndim == 1]
 
 # These show in any gradient that is an array.
 FACTOR_MISTAKES = [
@@ -165,7 +162,8 @@ MATRIX_GRADIENT = Exercise(
     name="matrix_gradient",
     section="Lesson 6: The gradient as a matrix product",
     parameters=("X", "y", "weights"),
-    cases=solved(matrix_gradient, PROBLEMS),
+    cases=GRADIENTS,
+    part_cases={"flat arrays": FLAT_GRADIENTS, "columns": GRADIENTS},
     mistakes=[
         *FACTOR_MISTAKES,
         Mistake(
@@ -178,7 +176,7 @@ MATRIX_GRADIENT = Exercise(
             "A column of shape (m, 1) meets a flat array of shape (m,), and NumPy subtracts every "
             "entry from every other, giving m by m. Give y the shape of the predictions first.",
             written_as(
-                [lambda X, y, weights: X.T @ (X @ weights - y)],
+                [lambda X, y, weights: summed_by_library(X, X @ weights - y)],
                 [
                     separately(for_y, for_weights)
                     for for_y, for_weights in product(RESHAPES, RESHAPES)
@@ -204,7 +202,6 @@ MATRIX_GRADIENT = Exercise(
                     lambda X, y, weights: X.T * (X * weights - y),
                 ]
             ),
-            shows=elementwise_error,
             section=MULTIPLYING,
         ),
         Mistake(
@@ -220,16 +217,7 @@ MATRIX_GRADIENT = Exercise(
                     lambda X, y, weights: X.T @ (X.T @ weights - y),
                 ]
             ),
-            shows=stops_with("mismatch in its core dimension", "not aligned"),
             section=MULTIPLYING,
-        ),
-        Mistake(
-            "a matrix instead of one number for each weight",
-            "Before your last reshape there is a whole matrix, not one number for each weight. "
-            "Either `*` stands for `@`, or a column minus a flat array gave m by m residuals. "
-            "Print the shape of the residuals to see which.",
-            shows=fails_at_last_reshape,
-            section=SHAPES,
         ),
     ],
     hints=(
@@ -244,12 +232,7 @@ MATRIX_GRADIENT = Exercise(
 
 
 def scaled_by(x: Array, mean: Any, std: Any) -> tuple[Array, Any, Any]:
-    return (x - mean) / std, mean, std
-
-
-def standardised(x: Array) -> tuple[Array, Any, Any]:
-    scaler = Scaler.fit(x)
-    return scaler.transform(x), scaler.mean, scaler.std
+    return Scaler(*np.broadcast_arrays(mean, std, x[0])[:2]).transform(x), mean, std
 
 
 VARIANCE = (
@@ -266,7 +249,9 @@ STANDARDISE = Exercise(
     section="Lesson 7: Standardising",
     parameters=("x",),
     off_limits=("Scaler.fit",),
-    cases=solved(standardised, zip(TABLES)),
+    cases=solved(
+        lambda x: scaled_by(x, *astuple(Scaler.fit(x))), zip([*TABLES, column([1000, 3000])])
+    ),
     mistakes=[
         Mistake(
             *VARIANCE,
@@ -308,7 +293,7 @@ STANDARDISE = Exercise(
         "Describe each value by how far it lies from its column's mean, in units of that column's\n"
         "usual spread.",
         "For each column, z = (x - mean) / std, where std is the square root of the mean of\n"
-        "(x - mean)^2.",
+        "(x - mean)**2.",
         "np.mean and np.std give one number for each column when told axis=0. NumPy then lines\n"
         "those numbers up with the columns of x by itself.",
     ),
@@ -389,6 +374,54 @@ CONVERT_BACK = Exercise(
 )
 
 
+# (valley, alpha, share), and the number of steps.
+JOURNEYS = {
+    ((1.0, 10.0), 0.15, 0.5): 5,
+    ((1.0, 10.0), 0.19, 0.1): 22,
+    ((1.0, 10.0), 0.25, 0.5): "never",
+    ((0.2, 3.0), 0.1, 0.01): 228,
+    ((2, 8), 0.25, 0.3): "never",
+    ((4.0, 4.0), 0.25, 0.001): 1,
+}
+
+
+def counting(*counts: int | str) -> Function:
+    """What a faulty count returns, on each of JOURNEYS."""
+    by_journey = dict(zip(JOURNEYS, counts, strict=True))
+    return lambda right, *args: by_journey[args]
+
+
+STEPS_NEEDED = Exercise(
+    name="steps_needed",
+    section="Lesson 7: The largest safe rate",
+    parameters=("valley", "alpha", "share"),
+    cases=[Case(*case) for case in JOURNEYS.items()],
+    mistakes=[
+        Mistake(
+            "only the gentle direction counted",
+            "You follow only the gap along the valley. Near the limit on the rate, the gap across "
+            "it changes sign on every step and shrinks the more slowly of the two. Compare the "
+            "factors' sizes, without their signs.",
+            [counting(5, 11, "never", 228, "never", 1), counting(5, 11, 3, 228, 2, 1)],
+        ),
+        Mistake(
+            "only the steep direction counted",
+            "You follow only the gap across the valley. The gap along its floor has to close too, "
+            "and at most rates it is the slower.",
+            counting(1, 22, "never", 13, "never", 1),
+            section="Lesson 7: The two directions of a valley",
+        ),
+    ],
+    hints=(
+        "The two gaps shrink side by side, so the run is as slow as the slower of them.",
+        "Each gap has its own factor. Only a factor's size matters: -0.9 shrinks a gap as slowly\n"
+        "as 0.9 does. A size of 1 or more never shrinks it.",
+        'Find the larger of the two sizes, and deal with "never" first. Then start a gap at 1,\n'
+        "and count the multiplications in a `while` loop.",
+    ),
+)
+
+
 def outcome(test: Function) -> Function:
     """Whether a trial is right, or else test(trial, weights, steps, converged) holds of it."""
 
@@ -434,6 +467,7 @@ RUNS = [
     (*SCALED, np.array([400.0, 100.0]), 0.3, 0.5, 50, matrix_gradient),
     (*SCALED, np.array([0.0, 0.0]), 0.5, 20.0, 5, matrix_gradient),
     (*SCALED, np.array([300, 500]), 0.35, 2.0, 50, matrix_gradient),
+    (*SCALED, np.array([0.0, 0.0]), 0.01, 20.0, 2, matrix_gradient),
 ]
 RUN_ENDS = [
     (np.array([173.99691358, 345.884773663]), 5, True),
@@ -442,7 +476,18 @@ RUN_ENDS = [
     (np.array([168.092836755, 360.145293559]), 21, True),
     (np.array([173.99691358, 345.884773663]), 5, True),
     (np.array([167.040177419, 362.707684816]), 10, True),
+    (np.array([7.91944444444, 8.27833333333]), 2, False),
 ]
+
+
+# In the fourth run the gradient's length would stop later than its entries do, and the fifth
+# reaches level ground on its last step.
+RUN_CASES = [Case(*case) for case in zip(RUNS, RUN_ENDS, strict=True)]
+
+
+def bowl_gradient(X: Array, y: Array, weights: Array) -> Array:
+    """Another gradient altogether. At a rate of 1/2 it halves on every step, exactly."""
+    return weights - 3.0
 
 
 def ends_at(*ends: tuple[list[float], int, bool]) -> Function:
@@ -455,7 +500,8 @@ UNTIL_FLAT = Exercise(
     name="descend_until_flat",
     section="Lesson 7: When to stop",
     parameters=("X", "y", "weights", "alpha", "tolerance", "max_steps", "gradient_function"),
-    cases=[Case(*case) for case in zip(RUNS, RUN_ENDS, strict=True)],
+    cases=RUN_CASES,
+    part_cases={"the loop": RUN_CASES[:3] + RUN_CASES[5:], "close calls": RUN_CASES},
     mistakes=[
         Mistake(
             "steps miscounted",
@@ -478,6 +524,7 @@ UNTIL_FLAT = Exercise(
                 ([263798071221, 109233540212], 50, False),
                 ([-5961.80555556, -3925.3600823], 5, False),
                 ([6.93538142702e12, 2.87277394746e12], 50, False),
+                ([-8.08055555556, -8.38833333333], 2, False),
             ),
             section="Lesson 5: One step by hand",
         ),
@@ -492,6 +539,7 @@ UNTIL_FLAT = Exercise(
                 ([168.031889022, 360.292421816], 22, True),
                 ([173.99691358, 345.884773663], 5, True),
                 ([167.040177419, 362.707684816], 10, True),
+                ([7.91944444444, 8.27833333333], 2, False),
             ),
         ),
         Mistake(
@@ -501,7 +549,7 @@ UNTIL_FLAT = Exercise(
         ),
         Mistake(
             "last step not checked",
-            "A run that reaches flat ground on its very last step has converged. Look at the "
+            "A run that reaches level ground on its very last step has converged. Look at the "
             "gradient once more before giving up.",
             only_flag_is(False),
         ),
@@ -537,12 +585,12 @@ UNTIL_FLAT = Exercise(
         ),
     ],
     hints=(
-        "Look before each step. There are two reasons to stop, and flat ground comes first.",
-        "The ground is flat when the largest absolute entry of the gradient is at most tolerance.\n"
-        "A step takes alpha times the gradient away from the weights.",
-        "A `while True` loop: get the gradient, return if it is flat, return if the steps are\n"
+        "Look before each step. There are two reasons to stop, and level ground comes first.",
+        "The ground is level when the largest absolute entry of the gradient is at most\n"
+        "tolerance. A step takes alpha times the gradient away from the weights.",
+        "A `while True` loop: get the gradient, return if it is level, return if the steps are\n"
         "used up, and otherwise update the weights and the count.",
     ),
 )
 
-EXERCISES = [DESIGN_MATRIX, MATRIX_GRADIENT, STANDARDISE, CONVERT_BACK, UNTIL_FLAT]
+EXERCISES = [DESIGN_MATRIX, MATRIX_GRADIENT, STANDARDISE, CONVERT_BACK, STEPS_NEEDED, UNTIL_FLAT]

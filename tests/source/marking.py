@@ -1,4 +1,4 @@
-"""Runs an answer through its test cells from source/, as a plain kernel would."""
+"""Runs an answer through its test cells from source/, with no search for a faulty line."""
 
 import io
 import linecache
@@ -11,7 +11,7 @@ from types import CodeType
 import matplotlib
 import nbformat
 
-from course_lib.checker import CheckFailed
+from course_lib.checker import CheckFailed, marking
 from course_lib.checker.catalogue import exercises_in
 
 SOURCE = Path(__file__).parents[2] / "source"
@@ -76,7 +76,7 @@ def failures(name, namespace, tests=None):
     task = tasks()[name]
     for test in tests or task.tests:
         try:
-            with chdir(task.folder), redirect_stdout(io.StringIO()):
+            with chdir(task.folder), redirect_stdout(io.StringIO()), marking():
                 exercises_in(".")  # so that a cell can import from the file, as in a kernel
                 exec(task.tests[test][1], namespace)
         except CheckFailed as failure:

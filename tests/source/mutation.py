@@ -1,15 +1,19 @@
 """Makes every small change to every model answer, and finds those that the hidden tests miss.
 
-Run `python -m assignments.mutation` in tests/ for the counts and the survivors.
+Run `python -m source.mutation` in tests/ for the counts and the survivors.
 """
 
 import ast
 import difflib
 from collections import Counter
 from copy import deepcopy
+from functools import cache
 from itertools import count
 
 from source.marking import failures, namespace_with, tasks
+
+from course_lib.checker.catalogue import exercises_in
+from course_lib.checker.running import marking, no_warnings, run
 
 ARITHMETIC = [ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Pow]
 COMPARISONS = [ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq]
@@ -179,6 +183,19 @@ class Endless(BaseException):
     """Passes through the checker, as the grader's time limit does."""
 
 
+@cache
+def hidden_cases(name):
+    """What the hidden cells hand to `require`: each case, with the slice of it that is judged."""
+    exercise, found = exercises_in(tasks()[name].folder)[name], []
+
+    def collect(name, function, cases, part=""):
+        found.extend((exercise, case, exercise.parts.get(part)) for case in cases)
+
+    namespace = namespace_with(name, tasks()[name].model_answer) | {"require": collect}
+    assert not list(failures(name, namespace, tasks()[name].hidden_tests))
+    return found
+
+
 def loses_hidden_points(name, mutant):
     turns = count()
 
@@ -190,9 +207,13 @@ def loses_hidden_points(name, mutant):
     for loop in ast.walk(tree):
         if isinstance(loop, ast.While):
             loop.body.insert(0, ast.Expr(parsed("_turn()")))
-    namespace = namespace_with(name, unparsed(tree), _turn=turn)
+    function = namespace_with(name, unparsed(tree), _turn=turn)[name]
     try:
-        return any(failures(name, namespace, tasks()[name].hidden_tests))
+        with no_warnings(), marking():
+            return not all(
+                run(exercise, function, case, part).passed
+                for exercise, case, part in hidden_cases(name)
+            )
     except Endless:
         return True
 

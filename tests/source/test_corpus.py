@@ -29,13 +29,10 @@ MISPLACED = ("history holds the starting point", "history shifted by one")
 
 
 @pytest.mark.parametrize("answer", [a for a in WRONG if a.mistake in MISPLACED], ids=label)
-def test_misplaced_history_loses_only_the_historys_points(answer):
+def test_misplaced_history_keeps_the_final_lines_points(answer):
     failed = mark(answer.exercise, answer.source)
-    assert sorted(failed) == [
-        "test_gradient_descent_history_hidden",
-        "test_gradient_descent_history_visible",
-    ]
-    assert all("only the history's points" in str(failure) for failure in failed.values())
+    assert not {"test_gradient_descent_visible", "test_gradient_descent_hidden"} & set(failed)
+    assert all("final w and b are right" in str(failure) for failure in failed.values())
 
 
 def test_check_puts_the_mistake_in_a_learners_words(capsys, monkeypatch):

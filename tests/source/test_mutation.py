@@ -27,11 +27,36 @@ ACCOUNTED_FOR = {
         "m = len(x)  ->  (moved)": "It is worked out again on every step.",
     },
     "matrix_gradient": {"m = len(X)  ->  m = len(y)": SAME_LENGTH},
+    "steps_needed": {
+        "gentlest, steepest = valley  ->  steepest, gentlest = valley": "They are treated alike.",
+        **{
+            f"factor = max(abs(1 - alpha * gentlest), abs(1 - alpha * steepest))  ->  "
+            f"factor = max({sizes})": "The larger size is the same."
+            for sizes in [
+                "abs(1 - alpha * steepest), abs(1 - alpha * gentlest)",
+                "1 - alpha * gentlest, abs(1 - alpha * steepest)",
+                "abs(alpha * gentlest - 1), abs(1 - alpha * steepest)",
+                "abs(1 - alpha * gentlest), abs(alpha * steepest - 1)",
+            ]
+        },
+    },
     "descend_until_flat": {
         "if steps == max_steps:  ->  if steps >= max_steps:": "steps never passes max_steps.",
         "return (weights, steps, False)  ->  return (weights, max_steps, False)": "Equal there.",
     },
     "split_rows": {"m = len(y)  ->  m = len(x)": SAME_LENGTH},
+    "train_in_batches": {
+        "for start in range(0, len(order), batch_size):  ->  "
+        f"for start in range(0, len({other}), batch_size):": SAME_LENGTH
+        for other in "Xy"
+    },
+    "left_out_error": {
+        "for i in range(len(y)):  ->  for i in range(len(X)):": SAME_LENGTH,
+        "return np.sqrt(total / len(y))  ->  return np.sqrt(total / len(X))": SAME_LENGTH,
+        "total += (X[i] @ weights - y[i]) ** 2  ->  total += (y[i] - X[i] @ weights) ** 2": SQUARED,
+        "total += (X[i] @ weights - y[i]) ** 2  ->  "
+        "total += (weights @ X[i] - y[i]) ** 2": "A dot product is the same either way round.",
+    },
     "penalised_gradient": {
         "gradient = X.T @ (X @ weights - y) / len(y)  ->  "
         "gradient = X.T @ (X @ weights - y) / len(X)": SAME_LENGTH,

@@ -1,21 +1,18 @@
 import ast
 import re
+from contextlib import chdir
 from pathlib import Path
 
 import nbformat
 import numpy as np
 import pytest
+from notebooks.reading import LESSONS
 from source.marking import NOTEBOOKS, SOURCE, failures, mark, namespace_with, tasks
 
 import course_lib
+from course_lib.checker import require
 from course_lib.checker.catalogue import exercises_in
 
-BEYOND_THE_LIBRARY = [
-    *("plot_houses", "weighted_cost", "best_on_grid"),
-    *("weighted_gradient", "fading_descent", "sort_runs"),
-    *("convert_back", "descend_until_flat"),
-    *("penalised_gradient", "beat_the_line"),
-]
 SOLUTION = re.compile("### BEGIN SOLUTION.*### END SOLUTION", re.DOTALL)
 
 each_task = pytest.mark.parametrize("name", tasks())
@@ -72,7 +69,8 @@ def test_an_error_that_quotes_a_hidden_input_is_not_passed_on(name):
         raise ValueError(quote)
 
     namespace[name] = recording
-    list(failures(name, namespace, [test for test in task.tests if test.endswith("_visible")]))
+    with chdir(task.folder):
+        require(name, recording)
     namespace[name] = telling
     failed = dict(failures(name, namespace, task.hidden_tests))
     assert list(failed) == task.hidden_tests
@@ -108,7 +106,7 @@ def test_notebook_is_laid_out_for_nbgrader(path):
 
 
 @each_notebook
-def test_points_are_as_the_text_says_and_enough_lie_beyond_the_library(path):
+def test_points_are_as_the_text_says(path):
     cells = nbformat.read(path, as_version=4).cells
     stated, given = [], []
     for cell in cells:
@@ -120,12 +118,44 @@ def test_points_are_as_the_text_says_and_enough_lie_beyond_the_library(path):
     assert stated == given
     assert f"worth {sum(given)} points" in cells[0].source
 
-    own = {name: task.points for name, task in tasks().items() if task.assignment == path.stem}
-    beyond = sum(points for name, points in own.items() if name in BEYOND_THE_LIBRARY)
-    assert beyond / sum(own.values()) >= 0.4
+
+@each_notebook
+def test_it_ends_by_naming_the_file_to_hand_in_and_how_to_get_it(path):
+    last = nbformat.read(path, as_version=4).cells[-1].source
+    assert f"`{path.name}`" in last and "File > Download" in last
 
 
-def test_course_lib_holds_no_hidden_seed_and_no_working_line_of_an_answer_beyond_it():
+@each_task
+def test_visible_tests_survive_numpys_own_require(name):
+    task = tasks()[name]
+    namespace = namespace_with(name, task.model_answer)
+    exec("from numpy import require", namespace)
+    assert not list(failures(name, namespace, [t for t in task.tests if t.endswith("_visible")]))
+
+
+def formulas(source):
+    """The calculations in some code that have three steps or more, with their variables blanked."""
+
+    class Blank(ast.NodeTransformer):
+        def visit_Name(self, node):
+            return ast.Name("_")
+
+    found = set()
+    for node in ast.walk(Blank().visit(ast.parse(source))):
+        steps = sum(isinstance(each, ast.BinOp | ast.Call) for each in ast.walk(node))
+        if isinstance(node, ast.BinOp | ast.Call | ast.Compare) and steps >= 3:
+            found.add(ast.unparse(node))
+    return found
+
+
+@each_task
+def test_the_exercises_file_holds_no_formula_of_the_model_answer(name):
+    (file,) = tasks()[name].folder.glob("*_exercises.py")
+    released = formulas(file.read_text(encoding="utf-8"))
+    assert not released & formulas(tasks()[name].model_answer)
+
+
+def test_no_hidden_seed_is_shipped():
     files = [*Path(course_lib.__file__).parent.rglob("*.py"), *SOURCE.glob("*/*.py")]
     shipped = "".join(file.read_text(encoding="utf-8") for file in files)
     notebooks = "".join(path.read_text(encoding="utf-8") for path in NOTEBOOKS)
@@ -133,15 +163,15 @@ def test_course_lib_holds_no_hidden_seed_and_no_working_line_of_an_answer_beyond
     assert len(seeds) >= len(tasks()) - 1
     assert [seed for seed in seeds if seed in shipped] == []
 
-    for line in [
-        "trust * residuals**2",
-        "if cost < lowest",
-        "trust * (w * x + b - y)",
-        "fade**step",
-        "costs[-1] - lowest",
-        "2 * w / (high - low)",
-        "np.max(np.abs(gradient)) <= tolerance",
-        "penalty * weights[:-1]",
-        "area * grade",
-    ]:
-        assert line in notebooks and line not in shipped
+
+def test_every_section_to_reread_is_a_heading_of_its_lesson():
+    headings = {f"Lesson {each.number}: {title}" for each in LESSONS for title in each.headings}
+    cited = set()
+    for path in NOTEBOOKS:
+        for exercise in exercises_in(path.parent).values():
+            cited |= {exercise.section, *(each.section for each in exercise.mistakes)}
+        (question,) = (c for c in nbformat.read(path, 4).cells if "MARK SCHEME" in c.source)
+        rereading = re.findall(r"- Reread: (.*)", question.source)
+        assert len(rereading) == question.source.count("- Points: 1") == 3
+        cited |= set(rereading)
+    assert cited - headings - {""} == set()

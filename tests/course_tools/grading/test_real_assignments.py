@@ -44,4 +44,4 @@ def gradient_descent(x, y, w, b, alpha, steps, cost, gradient, so_far=None):
     return gradient_descent(x, y, w, b, alpha, steps - 1, cost, gradient, (costs, points))
 """
     room = Classroom(module_course, name="ps2_gradient_descent")
-    assert room.score(notebook_with(room, {"gradient_descent": answer})) == 7
+    assert room.score(notebook_with(room, {"gradient_descent": answer})) == 6

@@ -187,6 +187,11 @@ cost.unlisted(
     above="seen = {}\n",
 )
 
+cost.unlisted(
+    "a total of w's type",
+    "total = np.zeros_like(w)\nfor size, price in zip(x, y):\n"
+    "    total += (w * size + b - price) ** 2\nreturn total / (2 * len(x))",
+)
 cost.named("np. left out", "return mean((w * x + b - y) ** 2) / 2")
 cost.named("function not called", "return ((w * x + b - y) ** 2).mean / 2")
 cost.unlisted(
@@ -223,7 +228,16 @@ plot.right(
 )
 plot.right("residuals too", "ax.legend()", "ax.vlines(x, y, w * x + b)\nax.axhline(0)")
 plot.right("predictions marked too", "ax.legend()", "ax.scatter(x, w * x + b)")
-plot.named("labels missing or unclear", "Size (1000 sq ft)", "x")
+for size, price in [
+    ("面积（千平方英尺）", "价格（千美元）"),
+    ("房屋面积千平方英尺", "房价/千美元"),
+    ("Size (千平方英尺)", "Price (千美元)"),
+    ("Surface (milliers de pieds carres)", "Prix (k$)"),
+    ("Площадь, тыс. кв. футов", "Цена, тыс. долл."),
+]:
+    plot.right(f"labelled {size}", "Size (1000 sq ft)", size, "Price in $1000s", price)
+for label in ["x", "", "House size", "面积", "Größe", "Price ($1000)"]:
+    plot.named("labels missing or unclear", "Size (1000 sq ft)", label)
 plot.named("houses not drawn as points", 'ax.scatter(x, y, marker="x", c="r"', "ax.plot(x, y")
 plot.named("houses not drawn as points", "scatter(x, y", "scatter(y, x")
 plot.named("line missing or misplaced", "w * x + b", "w * x")

@@ -62,6 +62,7 @@ gradient.named(
 )
 gradient.named("w in the place of x", "err * x[i]", "err * w")
 gradient.named("product of the means", "e = w * x + b - y\nreturn e.mean() * x.mean(), e.mean()")
+gradient.unlisted("totals of w's type", "dw = 0", "dw = np.zeros_like(w)")
 gradient.unlisted("times y", "err * x[i]", "err * y[i]")
 gradient.unlisted("absolute", "db += err", "db += abs(err)")
 gradient.unlisted("clipped", RETURN, "return np.clip([dw / m, db / m], -1e12, 1e12)")
@@ -222,6 +223,8 @@ descent.unlisted(
 descent.unlisted(
     "stops at inf", "return", "    if not np.isfinite(costs[-1]):\n        break\nreturn"
 )
+descent.unlisted("a cap of its own", "range(num_iters)", "range(min(num_iters, 1000))")
+descent.unlisted("a pair of w's type", "w = w_in", "w = np.array(w_in)", "[w, b]", "[float(w), b]")
 descent.unlisted("divided by m again", "alpha * ", "alpha / len(x) * ")
 descent.unlisted("prices for costs", "costs, path", "y, path")
 descent.unlisted("x for the rate", "b -= alpha *", "b = b - x *")

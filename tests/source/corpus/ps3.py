@@ -50,17 +50,17 @@ gradient.named("column minus flat array", "y.flatten()", "y")
 gradient.named("column minus flat array", "return X.T @ (X @ weights - y.reshape(-1, 1)) / len(y)")
 gradient.named("column minus flat array", "return X.T @ (X @ weights - y.ravel()) / len(y)")
 gradient.named("not shaped like weights", ".reshape(weights.shape)", "")
-gradient.named("* instead of @", "X @ weights", "X * weights")
+gradient.unlisted("* for the first @", "X @ weights", "X * weights")
 gradient.named("* instead of @", "return X.T * (X * weights - y) / len(y)")
 gradient.named("* instead of @", "return X.T * (X @ weights - y) / len(y)")
 gradient.named("* instead of @", "X.T @", "X.T *", ".reshape(weights.shape)", "")
-gradient.named("a matrix instead of one number for each weight", "X.T @", "X.T *")
-gradient.named("a matrix instead of one number for each weight", "y.flatten()", "y.reshape(-1, 1)")
+gradient.unlisted("* for the second @", "X.T @", "X.T *")
+gradient.unlisted("a column and a flat array, reshaped", "y.flatten()", "y.reshape(-1, 1)")
 gradient.named("transpose missing or misplaced", "X.T @", "X @")
 gradient.named("transpose missing or misplaced", "X.T @ errors", "errors @ X.T")
 gradient.named("transpose missing or misplaced", "X.T @ errors", "np.dot(X, errors.T)")
-gradient.named(
-    "transpose missing or misplaced", "X.T @ errors", "errors @ X.T", "flatten()", "reshape(-1, 1)"
+gradient.unlisted(
+    "columns on the wrong side", "X.T @ errors", "errors @ X.T", "flatten()", "reshape(-1, 1)"
 )
 gradient.named("transpose missing or misplaced", "return X @ (X @ weights - y) / len(y)")
 gradient.named("summed instead of mean", " / len(y)", "")
@@ -81,6 +81,7 @@ gradient.named(
     "calls the library's version",
     "import course_lib\nreturn course_lib.matrix_gradient(X, y, weights)",
 )
+gradient.unlisted("a second column of ones", "errors =", "X = np.c_[X, np.ones(len(X))]\nerrors =")
 gradient.unlisted("counts on ones", "return", "grad[-1] = errors.mean()\nreturn")
 gradient.unlisted("y shaped like X", "y.flatten()", "y.reshape(X.shape)")
 gradient.unlisted("squeeze for flatten", "flatten()", "squeeze()")
@@ -139,6 +140,44 @@ convert.named("the 2 left out", " * 2", "")
 convert.named("shifts never summed", "np.dot(slopes, low) - w.sum()", "slopes * low - w")
 convert.unlisted("multiplied by the range", "* 2 / (high - low)", "/ 2 * (high - low)")
 convert.unlisted("the first feature only", "w.sum()", "w[0]")
+
+steps = Answers(
+    "steps_needed(valley, alpha, share)",
+    """
+    gentlest, steepest = valley
+    if alpha * steepest >= 2:
+        return "never"
+    along = across = 1
+    count = 0
+    while abs(along) > share or abs(across) > share:
+        along *= 1 - alpha * gentlest
+        across *= 1 - alpha * steepest
+        count += 1
+    return count
+    """,
+)
+steps.right(
+    "logarithms",
+    """
+    slowest = np.abs(1 - alpha * np.array(valley)).max()
+    return "never" if slowest >= 1 else max(1, np.ceil(np.log(share) / np.log(slowest)))
+    """,
+)
+steps.named("only the gentle direction counted", " or abs(across) > share", "")
+steps.named(
+    "only the gentle direction counted",
+    "steepest >= 2",
+    "gentlest >= 2",
+    " or abs(across) > share",
+    "",
+)
+steps.named("only the steep direction counted", "abs(along) > share or ", "")
+steps.unlisted("either gap", " or ", " and ")
+steps.unlisted("a limit of 1", ">= 2", ">= 1")
+steps.unlisted("counts from 1", "count = 0", "count = 1")
+steps.unlisted(
+    "gives up early", "count += 1", "count += 1\n    if count > 1000:\n        return 'never'"
+)
 
 until_flat = Answers(
     "descend_until_flat(X, y, weights, alpha, tolerance, max_steps, gradient_function)",
@@ -207,4 +246,4 @@ until_flat.unlisted(
     "its own gradient", "gradient_function(X, y, weights)", "X.T @ (X @ weights - y) / len(y)"
 )
 
-ALL = [design, gradient, standardise, convert, until_flat]
+ALL = [design, gradient, standardise, convert, steps, until_flat]

@@ -76,6 +76,87 @@ scale.named("variance instead of standard deviation", ".std", ".var")
 scale.named("standard deviation over m - 1", "std(0)", "std(0, ddof=1)")
 scale.unlisted("one mean for the table", "mean(0)", "mean()")
 
+batches = Answers(
+    "train_in_batches(X, y, weights, alpha, beta, batch_size, orders)",
+    """
+    v = np.zeros(len(weights))
+    for order in orders:
+        for i in range(0, len(y), batch_size):
+            batch = order[i : i + batch_size]
+            g = X[batch].T @ (X[batch] @ weights - y[batch]) / len(batch)
+            v = beta * v - alpha * g
+            weights = weights + v
+    return weights
+    """,
+)
+batches.right("the rate outside", "- alpha * g", "+ g", "+ v", "- alpha * v")
+batches.right(
+    "the data shuffled first",
+    """
+    theta, step = weights.astype(float), 0
+    for order in orders:
+        rows, prices = X[order], y[order]
+        while len(prices):
+            g = matrix_gradient(rows[:batch_size], prices[:batch_size], theta)
+            step = beta * step - alpha * g
+            theta += step
+            rows, prices = rows[batch_size:], prices[batch_size:]
+    return list(theta)
+    """,
+)
+batches.named("short batch dropped", "len(y), batch", "len(y) - batch_size + 1, batch")
+batches.named("not the batch's mean", "len(batch)", "batch_size")
+batches.named("not the batch's mean", "len(batch)", "len(y)")
+batches.named("not the batch's mean", " / len(batch)", "")
+batches.named("every row in every step", "order[i : i + batch_size]", "order")
+batches.named("order ignored", "order[i :", "np.arange(len(y))[i :")
+batches.named("velocity not kept", "beta * v ", "")
+batches.named("velocity reset each epoch", "    for i", "    v = 0\n    for i")
+batches.named("changes its inputs", "weights = weights + v", "weights += v")
+batches.named(
+    "calls the library's version",
+    "v = beta * v - alpha * g\n        weights = weights + v",
+    "weights, v = momentum_step(weights, v, g, alpha, beta)",
+    above="from course_lib import momentum_step\n",
+)
+batches.unlisted("the first order every time", "order[i :", "orders[0][i :")
+batches.unlisted("one epoch", "in orders", "in orders[:1]")
+batches.unlisted("an averaged velocity", "- alpha * g", "- (1 - beta) * alpha * g")
+batches.unlisted("a look ahead", "@ weights", "@ (weights + beta * v)")
+
+left_out = Answers(
+    "left_out_error(X, y, penalty)",
+    """
+    misses = []
+    for i in range(len(X)):
+        theta = ridge(np.delete(X, i, 0), np.delete(y, i), penalty)
+        misses.append(y[i] - np.dot(X[i], theta))
+    return np.mean(np.square(misses)) ** 0.5
+    """,
+)
+left_out.right(
+    "a mask",
+    "np.delete(X, i, 0), np.delete(y, i)",
+    "X[keep], y[keep]",
+    "    theta",
+    "    keep = np.arange(len(y)) != i\n    theta",
+)
+left_out.right(
+    "the library's rmse",
+    "np.mean(np.square(misses)) ** 0.5",
+    "rmse(y, y - misses)",
+    above="from course_lib import rmse\n",
+)
+left_out.named("the house is not left out", "np.delete(X, i, 0), np.delete(y, i)", "X, y")
+left_out.named("penalty left out", "penalty", "0")
+left_out.named("root not taken", " ** 0.5", "")
+left_out.named("root taken for each house", "np.square(misses)) ** 0.5", "np.abs(misses))")
+left_out.unlisted(
+    "divided by m - 1", "np.mean(np.square(misses))", "(np.sum(np.square(misses)) / (len(y) - 1))"
+)
+left_out.unlisted("the spread of the misses", "np.mean(np.square(misses)) ** 0.5", "np.std(misses)")
+left_out.unlisted("twenty houses at most", "range(len(X))", "range(min(len(X), 20))")
+
 penalised = Answers(
     "penalised_gradient(X, y, weights, penalty)",
     """
@@ -102,6 +183,10 @@ penalised.named(
     "changes its inputs",
     "g = matrix_gradient(X, y, weights)\nweights[-1] = 0\nreturn g + penalty * weights",
 )
+penalised.named(
+    "calls the library's version",
+    "from course_lib import ridge_gradient\nreturn ridge_gradient(X, y, weights, penalty)",
+)
 penalised.unlisted("the first weight spared", "[-1]", "[0]")
 penalised.unlisted("b found by its column", "extra[-1]", "extra[(X == 1).all(axis=0)]")
 penalised.unlisted("weights squared", "penalty * weights", "penalty * weights**2")
@@ -120,7 +205,7 @@ price.named(
     "new input scaled by its own scaler", "- mean) / std", "- x_new.mean(0)) / x_new.std(0)"
 )
 price.named("new input only half scaled", " / std", "")
-price.named("nothing for b to multiply", "return (x_new - mean) / std @ weights")
+price.unlisted("nothing for b to multiply", "return (x_new - mean) / std @ weights")
 price.named("variance instead of standard deviation", "/ std", "/ std**2")
 price.named("b left out", "return (x_new - mean) / std @ weights[:-1]")
 price.named("ones column first", "return weights[0] + (x_new - mean) / std @ weights[1:]")
@@ -190,4 +275,4 @@ contest.unlisted(
 )
 contest.unlisted("prices the training rows", "more(x_new)", "more(x_train)")
 
-ALL = [split, scale, penalised, price, errors, contest]
+ALL = [split, scale, batches, price, errors, contest, penalised, left_out]
