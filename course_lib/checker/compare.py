@@ -120,6 +120,8 @@ def each_number(change: Callable[[Any], Any], value: Any, *args: Any) -> Any:
 
 def unchanged(after: Any, before: Any) -> bool:
     """Whether an argument is as it was before the call."""
+    if after is before:  # only what cannot be changed is passed without being copied
+        return True
     if isinstance(before, np.ndarray):
         return after.shape == before.shape and after.tobytes() == before.tobytes()
     if isinstance(before, list | tuple):

@@ -13,6 +13,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import lru_cache
 from numbers import Number
 from types import FrameType, ModuleType
 from typing import Any
@@ -94,6 +95,7 @@ def _may_not_end(function: Function) -> bool:
     return False
 
 
+@lru_cache(maxsize=64)
 def _is_open_ended(text: str) -> bool:
     """Whether code has a `while`, an iterator without end, or a loop over a list that it grows."""
     if re.search(r"\b(while|count|cycle|repeat|iter|itertools)\b", text):

@@ -103,10 +103,12 @@ def _orders(count: int) -> Iterator[Sequence[int]]:
 def other_order(exercise: Exercise, function: Function, trials: Sequence[Trial]) -> Mistake | None:
     wrong_first = sorted(trials, key=lambda trial: trial.right)
     first = wrong_first[0]
-    if is_students_function(function):  # with the right `def` line, the fault is on another
-        if function.__code__.co_varnames[: len(first.args)] == exercise.parameters and first.error:
-            return None
-    elif "has no attribute 'T'" in str(first.error):  # `w.T * x` runs if w and x change places
+    has_right_def = (
+        is_students_function(function)
+        and function.__code__.co_varnames[: len(first.args)] == exercise.parameters
+    )
+    # A crash that another order avoids proves little: `w.T * x` runs if w and x change places.
+    if first.error and (has_right_def or "has no attribute 'T'" in str(first.error)):
         return None
     if wrong_first[len(trials) // 2].right:  # a wrong order would spoil most cases
         return None
@@ -121,6 +123,10 @@ def other_order(exercise: Exercise, function: Function, trials: Sequence[Trial])
         if all(order[i] == i for i in pinned) and all(right_in(order, t) for t in wrong_first):
             names = exercise.parameters
             theirs = ", ".join(names[i] for i in order)
+            if has_right_def:
+                moved = ", ".join(f"`{names[i]}`" for at, i in enumerate(order) if at != i)
+                message = f"Your function behaves as if these had changed places: {moved}."
+                return Mistake("parameters in another order", message, id="names-changed-places")
             return Mistake(
                 "parameters in another order",
                 f"Your function would be right if it were given ({theirs}), "

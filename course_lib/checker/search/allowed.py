@@ -115,6 +115,12 @@ def _at_once(function: Function) -> Function:
     )
 
 
+def power_of(base: Any, power: Any) -> Any:
+    if type(base) is int and type(power) is int and power > 64:  # 9 ** 9 ** 9 takes hours
+        raise GaveUp
+    return base**power
+
+
 def _range(*args: int) -> range:
     if len(numbers := range(*args)) > MOST_ITEMS:
         raise GaveUp
@@ -129,6 +135,7 @@ BUILTINS: dict[str, Any] = {
         OverflowError TypeError ValueError ZeroDivisionError""".split()  # noqa: SIM905
     },
     **{each.__name__: _at_once(each) for each in (enumerate, filter, map, reversed, zip)},
+    "pow": power_of,
     "range": _range,
     "round": _sized(round, slice(1, None)),
     "print": lambda *args, **kwargs: None,
@@ -137,16 +144,19 @@ BUILTINS: dict[str, Any] = {
 # Of NumPy and math, and of arrays, lists and the library's Scaler.
 _PLAIN = set(
     """T abs absolute add all allclose amax amin any append arccos arcsin arctan argmax argmin
-    argsort around array array_equal asarray astype atleast_1d atleast_2d average bool_ ceil clip
-    column_stack concatenate copy corrcoef cos count count_nonzero cov cumprod cumsum deepcopy
-    delete det diag divide dot dtype e exp expand_dims expm1 extend fabs fit
-    flatten flip float32 float64 floor fsum full_like get hstack hypot index inf inner insert int32
-    int64 inv isclose isfinite isinf isnan items item keys log log10 log1p log2 logical_and
-    logical_not logical_or lower matmul matrix max maximum mean median min minimum multiply
-    nan ndarray ndim negative newaxis nonzero ones_like outer percentile pi pop pow power
-    prod ptp quantile ravel remove reshape reverse rint roll round shape sign sin size solve sort
-    sqrt square squeeze stack std subtract sum swapaxes take tan tanh tolist trace transform
-    transpose trunc unique unravel_index unscale values var vdot vstack where zeros_like""".split()  # noqa: SIM905
+    argsort argwhere around array array_equal asarray asmatrix astype atleast_1d atleast_2d
+    average bool_ ceil clip column_stack concatenate copy corrcoef cos count count_nonzero cov
+    cumprod cumsum deepcopy delete det diag divide dot dtype e exp expand_dims expm1 extend
+    fabs fill fit flatnonzero flatten flip float32 float64 floor fsum full_like get hstack
+    hypot index inf inner insert int32 int64 inv isclose isfinite isin isinf isnan item items
+    keys log log10 log1p log2 logical_and logical_not logical_or lower matmul matrix max
+    maximum mean median min minimum multiply nan nan_to_num nanmax nanmean nanmin nansum
+    ndarray ndim negative newaxis nonzero ones_like outer percentile pi polyval pop pow power
+    prod ptp quantile ravel remove reshape reverse rint roll round searchsorted setdiff1d
+    shape sign sin size solve sort sqrt square squeeze stack std subtract sum swapaxes take
+    tan tanh tolist trace transform transpose true_divide trunc unique unravel_index unscale
+    values var vdot vstack where zeros_like
+    """.split()  # noqa: SIM905
 )
 _SIZE_FIRST = {"zeros", "ones", "full", "eye", "identity"}
 _SIZE_LATER = {"tile", "repeat", "diff", "array_split", "split"}
@@ -200,6 +210,8 @@ def attribute(owner: Any, name: str, random: OwnRandom) -> Any:
 
 
 def _special(owner: Any, name: str) -> Any:
+    if isinstance(owner, str) and name == "format":  # only ever printed, as an f-string is
+        return lambda *args, **kwargs: ""
     if name.startswith("_") or not isinstance(
         owner, ModuleType | np.ndarray | np.generic | Number | list | tuple | _RANDOM | None
     ):

@@ -382,8 +382,8 @@ _METHODS = {
 def _operation(table: Mapping[Any, Function], op: ast.operator, left: Any, right: Any) -> Function:
     """Refuses what would be too big to make: 9 ** 9 ** 9, [0] * 10**9, "%9999999999d" % 0."""
     kind = type(op)
-    if kind is ast.Pow and type(left) is int and type(right) is int and right > 64:
-        raise GaveUp
+    if kind is ast.Pow and type(left) is int:
+        return allowed.power_of
     if kind is ast.Mult:
         for items, count in ((left, right), (right, left)):
             if isinstance(items, list | tuple | str | bytes) and np.any(
