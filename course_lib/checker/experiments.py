@@ -44,7 +44,7 @@ def same_result(one: Trial, other: Trial) -> bool:
     exact = replace(one, case=replace(one.case, tolerance=0.0))
     try:
         return other.error is None and is_shallow(other.result) and exact.gave(other.result)
-    except (TypeError, ValueError):  # not something that can be expected, such as a generator
+    except (TypeError, ValueError, OverflowError):  # nothing that can be expected: a generator
         return False
 
 

@@ -125,7 +125,9 @@ def _form(result: Any, due: Any, subject: str) -> Mistake | None:
 
 def _kind(result: Any, subject: str, due: str) -> Mistake:
     message = f"{subject} is not {due}, as it should be."
-    if result is None:
+    if type(result) is int and abs(result) > 1e308:
+        message = f"{subject} is far too large."
+    elif result is None:
         message = f"{subject} is None, and should be {due}."
     elif type(result).__module__ == "builtins" and not isinstance(result, list | tuple):
         message = f"{subject} is of type {type(result).__name__}, and should be {due}."

@@ -94,6 +94,8 @@ def with_small_counts(function: Function) -> Function:
             raise GaveUp
         return function(*args, **kwargs)
 
+    is_slow = getattr(function, "__name__", "") in ("least_squares", "ridge", "train_test_split")
+    vars(limited)["steps"] = 500 if is_slow else 50
     return limited
 
 

@@ -41,7 +41,7 @@ def other_operators(op: ast.operator) -> Options:
             yield "sign", 0.9, other()
         elif {type(op), other} in _CONFUSED:
             yield "operator", 1, other()
-        elif other not in (type(op), ast.FloorDiv, ast.MatMult):
+        elif other not in (type(op), ast.FloorDiv):
             yield "operator", 2, other()
 
 
@@ -269,6 +269,9 @@ def additions(node: ast.expr, names: Names, is_whole: bool) -> Options:
             yield "missing", 2.8, ast.BinOp(same, ast.Pow(), name(counter))
         for array in names.arrays:
             yield "missing", 3.4, ast.BinOp(same, ast.Mult(), name(array))
+        for text in names.parameters if len(names.parameters) < 5 else ():
+            for sign in (ast.Add(), ast.Sub()):
+                yield "missing", 3.5, ast.BinOp(same, sign, name(text))
         return
     values: list[ast.expr] = [name(each) for each in names.known if each not in names.functions]
     values += [

@@ -26,8 +26,8 @@ from course_lib.checker.syntax import (
     outside_names,
 )
 
-# What a call costs, in steps. A step is about as long as looking up a variable.
-NUMPY_CALL, OTHER_CALL = 6, 50
+# A step is about as long as looking up a variable. The course's functions say what they cost.
+CALL = 10
 MOST_DEPTH = 40  # of calls within calls
 
 _NAMES = {
@@ -282,8 +282,7 @@ class Interpreter:
         kwargs = {each.arg or "**": self.run(each.value, scope) for each in node.keywords}
         if "shape" in kwargs or "**" in kwargs:
             raise GaveUp
-        is_quick = type(function) is not FunctionType or function.__module__ == __name__
-        self.steps -= NUMPY_CALL if is_quick else OTHER_CALL
+        self.steps -= vars(function).get("steps", CALL) if type(function) is FunctionType else CALL
         owner = getattr(function, "__self__", None)  # of a method
         parts = [getattr(node.func, "value", node.func), *node.args]
         result = self.apply(
