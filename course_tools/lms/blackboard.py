@@ -54,7 +54,7 @@ class Blackboard(Lms):
 
     def maximum(self, table: Table, column: int) -> str:
         match = TITLE.fullmatch(table.header[column])
-        return re.sub(r"^up to | \D+$|,(?=\d{3}\b)", "", match["maximum"]) if match else ""
+        return re.sub(r"(?i)^up to | \D+$|,(?=\d{3}\b)", "", match["maximum"]) if match else ""
 
     def columns_to_upload(self, table: Table) -> Sequence[int]:
         return [index for index in map(table.find, self.titles) if index is not None]

@@ -18,7 +18,7 @@ HAND_IN = re.compile(
     r"(?P<user>\d+)-\d+ - (?P<name>.+?) - "
     r"(?P<time>(?:(?! - ).)*\d{4}(?:(?! - ).)*)(?: - (?P<file>.+))?"
 )
-TITLE = re.compile(r"(?P<title>.*) Points Grade(?: <.*>)?")
+TITLE = re.compile(r"(?i)(?P<title>.*) Points Grade(?: <.*>)?")
 END = "End-of-Line Indicator"
 
 
@@ -27,7 +27,7 @@ class Brightspace(Lms):
     titles = ("OrgDefinedId", "Username", "Last Name", "First Name", "Email", END)
 
     def wrote(self, table: Table) -> bool:
-        return table.find(END) is not None
+        return table.find(END, "OrgDefinedId") is not None
 
     def students(self, table: Table, labels: Sequence[str]) -> Iterator[Student]:
         for row in table.rows:
@@ -64,7 +64,7 @@ class Brightspace(Lms):
         return titles_matching(table, TITLE)
 
     def maximum(self, table: Table, column: int) -> str:
-        match = re.search(r"MaxPoints:([^\s>]+)", table.header[column])
+        match = re.search(r"(?i)MaxPoints:([^\s>]+)", table.header[column])
         return match[1] if match else ""
 
     def columns_to_upload(self, table: Table) -> Sequence[int]:

@@ -5,7 +5,16 @@ from collections.abc import Iterator, Sequence
 
 from course_lib.data.tables import Row, Table, fold
 from course_tools.lms.interface import Download, Lms, Owner, Parts, Placing, Unplaced
-from course_tools.lms.roster import EMAIL, Roster, Student, bad_row, cell_of, last_first, name_key
+from course_tools.lms.roster import (
+    EMAIL,
+    Roster,
+    Student,
+    as_typed,
+    bad_row,
+    cell_of,
+    last_first,
+    name_key,
+)
 from course_tools.lms.titles import titles_matching
 from course_tools.submissions.collection import LATE, ON_TIME, Collection
 
@@ -34,10 +43,9 @@ class Canvas(Lms):
             name, written = _name(table, row), cell_of(table, row, "ID")
             if row is maxima or not (name or written) or _is_test_student(table, row):
                 continue
-            match = re.fullmatch(r"(\d+|\d{1,3}(?:[,.\s]\d{3})+)(?:[.,]0{1,2})?", written)
-            if not match:
+            if not as_typed(written).isdecimal():
                 raise bad_row(table, row, f"the ID {written!r} is not a whole number")
-            number = str(int(re.sub(r"\D", "", match[1])))
+            number = str(int(as_typed(written)))
             logins = tuple(cell_of(table, row, each) for each in ["SIS User ID", "SIS Login ID"])
             yield Student(
                 number, name, row, number, next(filter(EMAIL.fullmatch, logins), ""), logins

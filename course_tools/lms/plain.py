@@ -15,6 +15,7 @@ from course_tools.lms.roster import (
     NAME_COLUMNS,
     Roster,
     Student,
+    as_typed,
     bad_row,
     cell_of,
     is_distinctive,
@@ -49,10 +50,14 @@ class Plain(Lms):
             name = cell_of(table, row, *NAME_COLUMNS) or " ".join(parts).strip() or row[column]
             email, others = (
                 cell_of(table, row, *EMAIL_COLUMNS),
-                (row[c] for c in logins if c is not None),
+                (as_typed(row[c]) for c in logins if c is not None),
             )
             yield Student(
-                safe_id(row[column]), name, row, email=email, logins=(row[column], *others)
+                safe_id(as_typed(row[column])),
+                name,
+                row,
+                email=email,
+                logins=(row[column], *others),
             )
 
     def place(self, download: Download) -> Iterator[tuple[Parts, Placing]]:
@@ -160,7 +165,7 @@ def _column_in(table: Table, labels: Sequence[str]) -> int | None:
                 runs.add(words[a:b])
     ranks = {}
     for column in range(len(table.header.cells)):
-        cells = [words_in(row[column]) for row in table.rows]
+        cells = [words_in(as_typed(row[column])) for row in table.rows]
         if all(cells) and len(set(cells)) == len(cells) and (hits := len(runs & set(cells))):
             # A number makes a better id than a name, even if a few files have only the name.
             is_number = all(re.search(r"\d", row[column]) for row in table.rows)

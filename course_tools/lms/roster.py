@@ -137,6 +137,12 @@ def cell_of(table: Table, row: Row, *titles: str) -> str:
     return "" if column is None else row[column]
 
 
+def as_typed(cell: str) -> str:
+    """An id without the 2,024,001 or 2024001.0 that a spreadsheet may have made of it."""
+    match = re.fullmatch(r"(\d+|[1-9]\d{0,2}(?:[,.\s'’]\d{3})+)(?:[.,]0{1,2})?", cell)
+    return re.sub(r"\D", "", match[1]) if match else cell
+
+
 def last_first(table: Table, row: Row) -> str:
     parts = [cell_of(table, row, "last name", "surname"), cell_of(table, row, "first name")]
     return ", ".join(filter(None, parts))

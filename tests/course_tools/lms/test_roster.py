@@ -75,6 +75,11 @@ def test_a_plain_list_keeps_leading_zeros(roster):
     assert (ids(found), found.students[0].name) == (["007"], "Simulated Student 07")
 
 
+@pytest.mark.parametrize("written", ["2,024,001", "2 024 001", "2.024.001", "2024001.0"])
+def test_an_id_that_a_spreadsheet_formatted(roster, written):
+    assert ids(roster([["Nr", "Matrikel"], [1, written]], ["2024001_x.ipynb"])) == ["2024001"]
+
+
 def test_a_wide_plain_list_is_not_taken_for_moodle(roster):
     found = roster([["id", *"abcde"], ["s01", "x", "", "", "", "9"], ["s02", "y", "", "", "", "9"]])
     assert (lms_of(found.table).name, ids(found)) == ("files and folders", ["s01", "s02"])
