@@ -110,6 +110,12 @@ EXERCISES = [
                 lambda right, x: scaled_by(x, right[1], x.std(axis=0, ddof=1)),
             ),
             Mistake(
+                "ruler not returned",
+                "Your z is right. Return the mean and the standard deviation after it: without "
+                "them, nobody can convert the line back.",
+                lambda right, x: right[0],
+            ),
+            Mistake(
                 "ruler measured afterwards",
                 "You return the mean and the standard deviation of z, which are always 0 and 1. "
                 "Converting back needs those of x.",
@@ -213,6 +219,15 @@ EXERCISES = [
                 stopping_on(np.linalg.norm),
             ),
             Mistake(
+                "steps miscounted",
+                "Your weights are right, but the count is out by one. Count the updates that were "
+                "made: 0 if the start is level, and max_steps if the cap ends the run.",
+                [
+                    lambda right, *args: (right[0], right[1] - (not right[2]), right[2]),
+                    lambda right, *args: (right[0], right[1] + right[2], right[2]),
+                ],
+            ),
+            Mistake(
                 "cap passes for converged",
                 "A run that used up max_steps is still on a slope. It must report False.",
                 lambda right, *args: (*right[:2], True),
@@ -226,8 +241,8 @@ EXERCISES = [
         ],
         hints=(
             "It is lesson 5's loop, with one question before each step: is the ground level here?",
-            "The ground is level when np.max(np.abs(gradient)) <= tolerance. If it is not, take "
-            "alpha times the gradient away from the weights.",
+            "The ground is level when the largest of np.abs(gradient) is at most the tolerance. "
+            "If it is not, take alpha times the gradient away from the weights.",
             "Start from np.zeros(X.shape[1]). In `for steps in range(max_steps)`: get the "
             "gradient, return if it is level, then update. After the loop, return with False.",
         ),
