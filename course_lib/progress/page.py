@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from course_lib.progress.places import WELCOME, copy_number, first_copy, workspace_around
 from course_lib.progress.saved import Task
-from course_lib.progress.standing import Standing, standings_in, where_to_go_on
+from course_lib.progress.states import CopyProgress, progress_in, where_to_go_on
 
 COLUMNS = {"Right": ("right", "written"), "Wrong": ("wrong",), "Not started": ("not started",)}
 UNCHECKED = {"Begun, not checked": ("unchecked",)}
@@ -37,61 +37,61 @@ def as_output(page: str) -> dict[str, str]:
 
 def progress_page(workspace: Path, here: Path) -> str:
     """The page, with links that work from a notebook in the folder `here`."""
-    standings = standings_in(workspace)
-    states = {state for each in standings for state in each.states.values()}
+    rows = progress_in(workspace)
+    states = {state for each in rows for state in each.states.values()}
     columns = COLUMNS | (UNCHECKED if "unchecked" in states else {})
     table = [["Notebook", *columns], [":--"] * (len(columns) + 1)]
-    for each in standings:
+    for each in rows:
         tasks = each.notebook.tasks.values()
         cells = [[task for task in tasks if each.states[task.name] in s] for s in columns.values()]
         listed = [", ".join(_entry(each, task, here) for task in cell) for cell in cells]
         table.append([_name(workspace, each, here), *listed])
     paragraphs = [
-        _go_on(workspace, standings, here),
+        _go_on(workspace, rows, here),
         "\n".join(f"| {' | '.join(row)} |" for row in table),
         LEGEND,
     ]
-    if any(copy_number(each.notebook.path) > 1 for each in standings):
+    if any(copy_number(each.notebook.path) > 1 for each in rows):
         paragraphs.append(NEW_VERSIONS)
     return "\n\n".join(paragraphs)
 
 
-def _go_on(workspace: Path, standings: list[Standing], here: Path) -> str:
-    if (found := where_to_go_on(workspace, standings)) is None:
-        if any(each.notebook.damaged for each in standings):
+def _go_on(workspace: Path, rows: list[CopyProgress], here: Path) -> str:
+    if (found := where_to_go_on(workspace, rows)) is None:
+        if any(each.notebook.damaged for each in rows):
             return "**Nothing is left to do in the notebooks that could be read.**"
         return "**You have finished every lesson and assignment.**"
-    standing, task = found
-    title = _title(workspace, standing)
-    if standing.begun:
+    row, task = found
+    title = _title(workspace, row)
+    if row.begun:
         label = f"{title}, exercise {task.number or task.name}"
-        return f"**Go on with {_link(label, standing, here, task.cell)}.**"
-    return f"**Next: {_link(title, standing, here)}.**"
+        return f"**Go on with {_link(label, row, here, task.cell)}.**"
+    return f"**Next: {_link(title, row, here)}.**"
 
 
-def _title(workspace: Path, standing: Standing) -> str:
-    is_welcome = first_copy(standing.notebook.path) == workspace / WELCOME
-    return "Welcome" if is_welcome else standing.notebook.title
+def _title(workspace: Path, row: CopyProgress) -> str:
+    is_welcome = first_copy(row.notebook.path) == workspace / WELCOME
+    return "Welcome" if is_welcome else row.notebook.title
 
 
-def _name(workspace: Path, standing: Standing, here: Path) -> str:
-    link = _link(_title(workspace, standing), standing, here)
-    if standing.notebook.damaged:
+def _name(workspace: Path, row: CopyProgress, here: Path) -> str:
+    link = _link(_title(workspace, row), row, here)
+    if row.notebook.damaged:
         return f"{link} (cannot be read; rename it to get a fresh copy)"
-    if standing.superseded:
+    if row.superseded:
         return f"{link} (your earlier copy)"
-    return f"{link} (**new version**)" if copy_number(standing.notebook.path) > 1 else link
+    return f"{link} (**new version**)" if copy_number(row.notebook.path) > 1 else link
 
 
-def _entry(standing: Standing, task: Task, here: Path) -> str:
-    link = _link(task.number or task.name, standing, here, task.cell)
-    if standing.states[task.name] == "written":
+def _entry(row: CopyProgress, task: Task, here: Path) -> str:
+    link = _link(task.number or task.name, row, here, task.cell)
+    if row.states[task.name] == "written":
         return f"{link} (written, not marked)"
     return f"{link} (optional)" if task.optional else link
 
 
-def _link(text: str, standing: Standing, here: Path, cell: str = "") -> str:
-    target = quote(Path(os.path.relpath(standing.notebook.path, here)).as_posix())
+def _link(text: str, row: CopyProgress, here: Path, cell: str = "") -> str:
+    target = quote(Path(os.path.relpath(row.notebook.path, here)).as_posix())
     target += f"#cell-id={quote(str(cell))}" if cell else ""
     plain = re.sub(r"[\\`*\[\]<>|$&~]|\b_|_\b", lambda sign: f"&#{ord(sign[0])};", text)
     return f"[{plain}]({target})"

@@ -18,7 +18,7 @@ def remember(name: str, parts: Iterable[str], outcome: str) -> None:
         folder = Path.cwd()
         if (workspace := workspace_around(folder)) is None:
             return
-        verdicts = read_record(workspace)
+        verdicts = read_verdicts(workspace)
         keys = [(folder.relative_to(workspace).as_posix(), name, part) for part in parts]
         if any(verdicts.get(key, "not started") != outcome for key in keys):
             rows = [[*key, old] for key, old in verdicts.items() if key not in keys]
@@ -26,7 +26,7 @@ def remember(name: str, parts: Iterable[str], outcome: str) -> None:
             (workspace / RECORD).write_text(json.dumps(rows), encoding="utf-8")
 
 
-def read_record(workspace: Path) -> dict[Key, str]:
+def read_verdicts(workspace: Path) -> dict[Key, str]:
     """The "right" and "wrong" verdicts, with the one that changed most recently last.
 
     A damaged file counts as empty, since the saved notebooks hold the same verdicts.

@@ -36,7 +36,7 @@ class SavedNotebook:
     damaged: bool = False
 
 
-def read_notebook(path: Path) -> SavedNotebook:
+def read_saved(path: Path) -> SavedNotebook:
     try:
         return _read(path, json.loads(path.read_bytes()))
     except (OSError, ValueError, LookupError, TypeError, AttributeError):

@@ -8,7 +8,7 @@ from typing import Any
 
 from course_lib.progress.page import as_output, progress_page
 from course_lib.progress.places import WELCOME, copies_of, copy_number, first_copy
-from course_lib.progress.standing import standings_in
+from course_lib.progress.states import progress_in
 from course_tools.files import write_whole
 
 Notebook = dict[str, Any]
@@ -67,8 +67,8 @@ def refresh_welcome(workspace: Path) -> None:
         link_to_newest(notebook, path.parent, newest_copy)
     except UNREADABLE:
         return
-    standings = standings_in(workspace)
-    has_news = any(each.begun or copy_number(each.notebook.path) > 1 for each in standings)
+    rows = progress_in(workspace)
+    has_news = any(each.begun or copy_number(each.notebook.path) > 1 for each in rows)
     for cell in cells:
         if has_news or cell["outputs"]:
             data = as_output(progress_page(workspace, path.parent))

@@ -12,9 +12,8 @@ from course_tools.workspace.files import DELIVERED, Changes, lay_out
 
 
 @pytest.fixture
-def material(tmp_path, monkeypatch):
+def material(tmp_path):
     folder = tmp_path / "material"
-    monkeypatch.setattr("course_tools.workspace.files.MATERIAL", folder)
     (folder / "notebooks").mkdir(parents=True)
     (folder / "release/ps").mkdir(parents=True)
     links = "# Hello\n[A](01_a.ipynb), [set](../assignments/ps/ps.ipynb#top)"
@@ -29,7 +28,7 @@ def material(tmp_path, monkeypatch):
 
 @pytest.fixture
 def workspace(material, tmp_path):
-    lay_out(tmp_path / "mine")
+    lay_out(tmp_path / "mine", material)
     return tmp_path.resolve() / "mine"
 
 
@@ -55,7 +54,7 @@ def test_a_changed_notebook_arrives_once_beside_the_students(material, workspace
     before = contents(workspace)
     del before[welcome := workspace / "lessons/00_welcome.ipynb"]
     names = ["lessons/01_a.v2.ipynb", "lessons/02_b.v2.ipynb", "assignments/ps/ps.v2.ipynb"]
-    assert lay_out(workspace) == Changes(beside=[workspace / name for name in names])
+    assert lay_out(workspace, material) == Changes(beside=[workspace / name for name in names])
     assert before.items() <= contents(workspace).items()
     assert cells(workspace / names[0])[0].source == "# A, better\n[On](02_b.v2.ipynb)"
     text, progress = cells(welcome)
@@ -64,16 +63,16 @@ def test_a_changed_notebook_arrives_once_beside_the_students(material, workspace
 
     write(workspace / names[0], "# A, better\nMy notes")
     before = contents(workspace)
-    assert lay_out(workspace) == Changes() and contents(workspace) == before
+    assert lay_out(workspace, material) == Changes() and contents(workspace) == before
 
     write(material / "notebooks/01_a.ipynb", "# A, best")
-    assert lay_out(workspace).beside == [workspace / "lessons/01_a.v3.ipynb"]
+    assert lay_out(workspace, material).beside == [workspace / "lessons/01_a.v3.ipynb"]
     assert "[A](01_a.v3.ipynb)" in cells(welcome)[0].source
 
 
 def test_new_stored_outputs_are_no_change(material, workspace):
     write(material / "notebooks/02_b.ipynb", "# B", printed="another number")
-    assert lay_out(workspace) == Changes()
+    assert lay_out(workspace, material) == Changes()
 
 
 @pytest.mark.parametrize("notes", [None, "", "[]", '{"lessons/01_a.ipynb": 3}'])
@@ -82,29 +81,31 @@ def test_a_workspace_with_no_notes_gets_only_what_differs(material, workspace, n
     write(workspace / "lessons/01_a.ipynb", "# A\n[On](02_b.ipynb)", "my answer")
     write(workspace / "lessons/00_welcome.ipynb", "# An older welcome")
     before = contents(workspace)
-    assert lay_out(workspace) == Changes(beside=[workspace / "lessons/00_welcome.v2.ipynb"])
+    assert lay_out(workspace, material) == Changes(
+        beside=[workspace / "lessons/00_welcome.v2.ipynb"]
+    )
     assert before.items() <= contents(workspace).items()
 
 
 def test_the_new_version_may_be_given_the_old_name(material, workspace):
     write(material / "notebooks/02_b.ipynb", "# B, better")
-    (new,) = lay_out(workspace).beside
+    (new,) = lay_out(workspace, material).beside
     new.replace(workspace / "lessons/02_b.ipynb")
-    assert lay_out(workspace) == Changes()
+    assert lay_out(workspace, material) == Changes()
 
 
-def test_a_workspace_may_move(workspace, tmp_path):
-    assert lay_out(shutil.move(workspace, tmp_path / "moved")) == Changes()
+def test_a_workspace_may_move(material, workspace, tmp_path):
+    assert lay_out(shutil.move(workspace, tmp_path / "moved"), material) == Changes()
 
 
 def test_an_exercises_file_is_kept_current_and_edits_are_set_aside(material, workspace):
     ours = material / "release/ps/ps_exercises.py"
     theirs = workspace / "assignments/ps/ps_exercises.py"
     ours.write_text("EXERCISES = [1]\n")
-    assert lay_out(workspace) == Changes() and theirs.read_text() == ours.read_text()
+    assert lay_out(workspace, material) == Changes() and theirs.read_text() == ours.read_text()
     for typed in ("# my first note", "# my second note"):
         theirs.write_text(typed)
-        (kept,) = lay_out(workspace).set_aside
+        (kept,) = lay_out(workspace, material).set_aside
         assert (kept.read_text(), theirs.read_text()) == (typed, ours.read_text())
     assert list(theirs.parent.glob("*_exercises.py")) == [theirs]
     assert len(list(theirs.parent.glob("*your_edits*"))) == 2
@@ -113,21 +114,21 @@ def test_an_exercises_file_is_kept_current_and_edits_are_set_aside(material, wor
 def test_corrected_data_replaces_only_data_that_is_untouched(material, workspace):
     ours, theirs = material / "release/ps/data.csv", workspace / "assignments/ps/data.csv"
     ours.write_text("3,4\n")
-    assert lay_out(workspace) == Changes() and theirs.read_text() == "3,4\n"
+    assert lay_out(workspace, material) == Changes() and theirs.read_text() == "3,4\n"
     theirs.write_text("my rows")
-    assert lay_out(workspace) == Changes()
+    assert lay_out(workspace, material) == Changes()
     ours.write_text("5,6\n")
-    (new,) = lay_out(workspace).beside
+    (new,) = lay_out(workspace, material).beside
     assert (theirs.read_text(), new.name, new.read_text()) == ("my rows", "data.v2.csv", "5,6\n")
 
 
-def test_what_a_student_typed_on_the_welcome_page_stays(workspace):
+def test_what_a_student_typed_on_the_welcome_page_stays(material, workspace):
     welcome = workspace / "lessons/00_welcome.ipynb"
     notebook = json.loads(welcome.read_bytes())
     notebook["cells"].append(new_markdown_cell("Mes notes, 笔记"))
     welcome.write_text(json.dumps(notebook))
     write(workspace / "lessons/01_a.ipynb", "# A", printed="Wrong: f.")
-    lay_out(workspace)
+    lay_out(workspace, material)
     _, progress, mine = cells(welcome)
     assert progress.outputs[0].data["text/markdown"].startswith("**Go on with [A, exercise f]")
     assert mine.source == "Mes notes, 笔记"
@@ -136,11 +137,13 @@ def test_what_a_student_typed_on_the_welcome_page_stays(workspace):
 def test_a_damaged_notebook_in_the_course_is_named(material, tmp_path):
     (material / "notebooks/02_b.ipynb").write_text("<<<<<<< HEAD")
     with pytest.raises(CourseError, match="02_b.ipynb is not a notebook"):
-        lay_out(tmp_path / "mine")
+        lay_out(tmp_path / "mine", material)
 
 
 def test_the_glossary_lies_where_a_lessons_link_leads(material, workspace):
     (material / "docs").mkdir()
     for name in ("glossary.md", "instructor.md"):
         (material / "docs" / name).write_text(name)
-    assert lay_out(workspace).added == [(workspace / "lessons/../docs/glossary.md").resolve()]
+    assert lay_out(workspace, material).added == [
+        (workspace / "lessons/../docs/glossary.md").resolve()
+    ]

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from course_lib.progress.places import ASSIGNMENTS, LESSONS, copies_of, first_copy
-from course_lib.progress.record import Key, read_record
-from course_lib.progress.saved import SavedNotebook, Task, read_notebook
+from course_lib.progress.record import Key, read_verdicts
+from course_lib.progress.saved import SavedNotebook, Task, read_saved
 
 DONE = ("right", "written")
 
 
 @dataclass
-class Standing:
+class CopyProgress:
     """One copy of a lesson or an assignment."""
 
     notebook: SavedNotebook
@@ -30,29 +30,29 @@ class Standing:
         return [task for task in tasks if self.states[task.name] not in DONE and not task.optional]
 
 
-def standings_in(workspace: Path) -> list[Standing]:
+def progress_in(workspace: Path) -> list[CopyProgress]:
     """In the course's order: each notebook's newest copy, after any older one with work in it."""
-    record = read_record(workspace)
+    record = read_verdicts(workspace)
     lessons = workspace.glob(f"{LESSONS}/[0-9][0-9]_*.ipynb")
     handed_out = workspace.glob(f"{ASSIGNMENTS}/*/*.ipynb")
     groups = []
     for first in sorted({first_copy(path) for path in [*lessons, *handed_out]}):
-        copies = [read_notebook(path) for path in copies_of(first)]
+        copies = [read_saved(path) for path in copies_of(first)]
         is_theirs = re.search(r"-Copy[0-9]+$", first.stem) or first.name.startswith(".")
         if not is_theirs and any(copy.tasks or copy.damaged for copy in copies):
             folder = first.parent.relative_to(workspace).as_posix()
-            groups.append([_standing(copy, copies, folder, record) for copy in copies])
+            groups.append([_progress_of(copy, copies, folder, record) for copy in copies])
     groups.sort(key=lambda group: _place(group[-1].notebook))
     return [each for group in groups for each in group if each.begun or not each.superseded]
 
 
-def where_to_go_on(workspace: Path, standings: list[Standing]) -> tuple[Standing, Task] | None:
+def where_to_go_on(workspace: Path, rows: list[CopyProgress]) -> tuple[CopyProgress, Task] | None:
     """The first thing left from the notebook last worked in onwards, or else from the start."""
-    worked = {first_copy(each.notebook.path): each for each in standings if each.begun}
+    worked = {first_copy(each.notebook.path): each for each in rows if each.begun}
     # The copy in use is the newest that holds work, so nobody is sent back to do a lesson again.
-    in_use = [s for s in standings if worked.get(first_copy(s.notebook.path), s) is s]
+    in_use = [s for s in rows if worked.get(first_copy(s.notebook.path), s) is s]
     latest = max((i for i, each in enumerate(in_use) if each.begun), default=0)
-    for folder, name, _ in read_record(workspace):
+    for folder, name, _ in read_verdicts(workspace):
         for i, each in enumerate(in_use):
             if name in each.states and each.notebook.path.parent == workspace / folder:
                 latest = i
@@ -66,9 +66,9 @@ def _place(notebook: SavedNotebook) -> float:
     return math.inf if notebook.after_lesson is None else notebook.after_lesson + 0.5
 
 
-def _standing(
+def _progress_of(
     notebook: SavedNotebook, copies: list[SavedNotebook], folder: str, record: dict[Key, str]
-) -> Standing:
+) -> CopyProgress:
     states = {}
     for name, task in notebook.tasks.items():
         # A check cannot tell which copy it ran in: take the newest in which the answer is begun.
@@ -77,7 +77,7 @@ def _standing(
         recorded = record if checked_in[-1] is notebook else {}
         verdicts = {recorded.get((folder, name, p), saved) for p, saved in task.verdicts.items()}
         states[name] = _state(task, verdicts)
-    return Standing(notebook, states, superseded=notebook is not copies[-1])
+    return CopyProgress(notebook, states, superseded=notebook is not copies[-1])
 
 
 def _state(task: Task, verdicts: set[str]) -> str:
