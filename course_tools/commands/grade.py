@@ -1,10 +1,13 @@
 """`course grade`"""
 
+from contextlib import nullcontext
+
 import click
 
 from course_tools.course import Course
 from course_tools.errors import CourseError
 from course_tools.grading.batch import grade_class
+from course_tools.grading.cluster import cluster
 from course_tools.pages.table import summary_lines
 
 
@@ -17,7 +20,15 @@ from course_tools.pages.table import summary_lines
     is_flag=True,
     help="Let students' code run with your rights, where this system cannot confine it.",
 )
-def grade(assignment: str, students: tuple[str, ...], force: bool, unconfined: bool) -> None:
+@click.option(
+    "--cluster",
+    "address",
+    metavar="ADDRESS",
+    help="Grade on the Dask cluster with this scheduler. Its workers must share this folder.",
+)
+def grade(
+    assignment: str, students: tuple[str, ...], force: bool, unconfined: bool, address: str | None
+) -> None:
     """Grade submitted/ into the gradebook and autograded/.
 
     Grades only what changed, on all cores, and keeps the marks that you entered by hand.
@@ -35,5 +46,8 @@ def grade(assignment: str, students: tuple[str, ...], force: bool, unconfined: b
             "A student's id is the name of their folder in submitted/."
         )
     chosen = list(students) or None
-    summary = grade_class(course, assignment, unconfined, students=chosen, force=force)
+    with cluster(address, course.root) if address else nullcontext() as executor:
+        summary = grade_class(
+            course, assignment, unconfined, students=chosen, force=force, executor=executor
+        )
     click.echo("\n".join(summary_lines(assignment, summary.results, len(summary.graded))))

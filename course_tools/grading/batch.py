@@ -5,6 +5,7 @@ import os
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from importlib.util import find_spec
+from pathlib import Path
 
 from course_tools.assignments.assignment import Assignment
 from course_tools.assignments.source import load_assignment
@@ -43,7 +44,7 @@ def grade_class(
     """Grade the submissions that changed. `executor` must run its tasks in separate processes."""
     confined = not (unconfined or os.environ.get(OPT_OUT) == "1")
     if confined:
-        _require_confinement(course)
+        require_confinement(course.root)
     chosen = set(course.students(assignment) if students is None else students)
     if not chosen:
         raise CourseError(
@@ -89,15 +90,15 @@ def _grade_and_save(
             saver.save(student, graded)
 
 
-def _require_confinement(course: Course) -> None:
+def require_confinement(root: Path) -> None:
     reason = why_not_confinable()
     if not reason:
-        folder = course.root.resolve()
+        folder = root.resolve()
         around = [path for path in readable_paths() if folder.is_relative_to(path)]
         reason = f"the course lies inside {around[0]}, which Python must read" if around else ""
     if reason:
         raise CourseError(
-            f"Students' code cannot be confined: {reason}. Grade on a current Linux, such as "
-            "a virtual machine, or, only if you trust every submission with "
+            f"Students' code cannot be confined: {reason}. Grade on a current Linux or in a "
+            "container (docs/deploying.md), or, only if you trust every submission with "
             f"your files, opt out with `course grade --unconfined` ({OPT_OUT}=1 for nbgrader)."
         )
