@@ -8,7 +8,7 @@ from pathlib import Path
 from course_tools.assignments.assignment import Assignment, Cell
 from course_tools.assignments.statements import statements
 from course_tools.grading.judge import Judge, Names
-from course_tools.grading.readings import Reading
+from course_tools.grading.readings import Reading, students_code
 from course_tools.sandbox.ending import Ending
 from course_tools.sandbox.session import Session
 
@@ -48,7 +48,7 @@ class Attempt:
         self.keys = {*self.inside, *(self.judge.keys if self.judge else ())}
         self.spent = 0.0  # on the student's cells
         self.saw_hidden = bool(self.files.keys() & self.assignment.private.keys())
-        self.session = Session(self.files, self.limits, self.confined)
+        self.session = Session(self.files, self.limits, self.confined, students_code(reading))
         at_work = self.judge.at_work() if self.judge else contextlib.nullcontext()
         with contextlib.closing(self.session), at_work:
             for number, cells in enumerate(reading):
@@ -59,10 +59,6 @@ class Attempt:
                     self.session.restart()
         return self
 
-    @property
-    def crashes(self) -> list[Place]:
-        return [place for place, ending in self.endings.items() if ending.limit == "crash"]
-
     def _run_notebook(self, number: int, cells: list[Cell]) -> None:
         names, notebook = Names(self.session), self.assignment.notebooks[number].name
         answer, failed, caught_up = None, [], -1
@@ -71,6 +67,7 @@ class Attempt:
             finished = len(self.tested) == len(self.keys)
             if cell.type != "code" or (finished and not self.whole):
                 continue
+            self.saw_hidden |= cell.role == "test" and cell.is_hidden
             if cell.role != "test":
                 ending = self.endings[number, position] = self._run_cell(cell, finished)
                 if ending.failed and (cell.role != "answer" or cell.filled):
@@ -104,7 +101,6 @@ class Attempt:
         return ending
 
     def _run_test(self, cell: Cell, names: Names, seconds: float) -> tuple[Ending, bool]:
-        self.saw_hidden |= cell.is_hidden
         if self.judge and cell.key in self.judge.keys:
             self._define(cell)
             ending, quotes_worker = self.judge.test(cell, names, seconds)

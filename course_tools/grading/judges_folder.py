@@ -43,7 +43,7 @@ class JudgesFolder:
 
     def _fill(self) -> None:
         shutil.rmtree(self.path, ignore_errors=True)
-        self.path.mkdir()
+        self.path.mkdir(parents=True)
         for name, original in self.files.items():
             (self.path / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(original, self.path / name)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from course_tools.assignments.assignment import Assignment
+from course_tools.assignments.withholding import is_named
 from course_tools.errors import CourseError
 from course_tools.gradebook.faults import ModelFails
 from course_tools.grading.attempt import Attempt, Tested
@@ -56,13 +57,15 @@ def _work_out(assignment: Assignment, confined: bool) -> Plan:
     checked = (
         Judge(assignment, tests.keys() - ordinary, folder) if tests.keys() - ordinary else None
     )
-    given: dict[str, Path | str] = {**assignment.data, **(assignment.private if ordinary else {})}
+    given: dict[str, Path | str] = dict(assignment.data)
+    if any(is_named(name, tests[key].source) for name in assignment.private for key in ordinary):
+        given |= assignment.private
     reading = model_reading(assignment)
     files = given | notebooks_beside(assignment, reading)
 
     for _ in range(3):  # a worker may be killed from outside
         first = Attempt(assignment, files, confined, ordinary, checked, list_modules=True)
-        if not first.run(reading).crashes:
+        if not first.run(reading).session.crashes:
             break
     if launch.CAN_FORK:
         launch.warm_parent(confined).preload(first.modules)

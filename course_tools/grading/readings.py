@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 
 from course_tools.assignments.assignment import Assignment, Cell
-from course_tools.assignments.statements import Statement, is_valid, statements
+from course_tools.assignments.statements import Statement, is_valid, needed, statements
 
 Reading = list[list[Cell]]  # the cells to run, for each notebook of the assignment
 
@@ -18,38 +18,45 @@ def as_written(cells: list[Cell]) -> list[Cell]:
     return [replace(cell, source=cell.edited) if cell.edited else cell for cell in cells]
 
 
-def without_scratch_work(cells: list[Cell]) -> list[Cell]:
+def without_scratch_work(cells: list[Cell], an_answer_failed: bool) -> list[Cell]:
     """The student's imports and definitions, then the given cells and the answers.
 
-    An answer runs a statement at a time, so a line that fails does not stop those below it.
+    Of the rest of their own cells, only what sets a name that the answers lack is kept. If an
+    answer failed, they run a statement at a time, so that one line does not stop those below it.
     """
     code = [cell for cell in cells if cell.type == "code"]
     given = [each for cell in code if cell.role == "given" for each in statements(cell.source)]
-    imported = [each.binds for each in given if each.kind == "import"]
-    answers = frozenset().union(*(cell.functions for cell in code))
-    taken = answers.union(vars(builtins), *imported)
+    answers = [each for cell in code if cell.filled for each in statements(cell.source)]
+    imports = [each for each in given if each.kind == "import"]
+    functions = frozenset().union(*(cell.functions for cell in code))
+    taken = functions.union(vars(builtins), *(each.binds for each in imports))
 
-    def spoils(statement: Statement, cell: Cell) -> bool:
-        """Such as `sum = 0`, `np.allclose = ...` or `del compute_cost`."""
-        others = (statement.binds & taken) - cell.functions - cell.variables
-        return statement.text.startswith("del ") or bool(others and statement.kind == "other")
+    def harmless(cell: Cell) -> list[Statement]:
+        """Without the likes of `sum = 0`, `np.allclose = ...` and `del compute_cost`."""
+        others = taken - cell.functions - cell.variables
+        found = [each for each in statements(cell.source) if not each.text.startswith("del ")]
+        return [each for each in found if each.kind != "other" or not each.binds & others]
 
-    own = [replace(cell, role="own", source=cell.edited) for cell in code if cell.edited]
+    own = [Cell("own", "code", cell.edited) for cell in code if cell.edited]
     own += [cell for cell in code if cell.role == "own"]
-    definitions = [cell for cell in own if WRITES_A_FILE.match(cell.source)] + [
-        Cell("own", "code", statement.code)
-        for cell in sorted(own, key=lambda cell: is_valid(cell.source))
-        for statement in statements(cell.source)
-        if statement.only_defines and not spoils(statement, Cell("own", "code", ""))
-    ]
-    imports = [Cell("given", "code", each.code) for each in given if each.kind == "import"]
-    reading = imports + definitions if definitions else []
+    theirs = [each for c in sorted(own, key=lambda c: is_valid(c.source)) for each in harmless(c)]
+    provided = taken.union(*(each.binds for each in given + answers))
+    lacking = frozenset().union(*(each.reads for each in answers)) - provided
+    helpers = needed([each for each in theirs if not each.binds & provided], lacking, provided)
+
+    reading = [Cell("given", "code", each.code) for each in imports if own]
+    reading += [cell for cell in own if WRITES_A_FILE.match(cell.source)]
+    reading += [Cell("own", "code", each.code) for each in theirs if each.only_defines]
     for cell in code:
-        parts = statements(cell.source) if cell.role == "answer" and cell.filled else ()
-        if len(parts) > 1 or (parts and not is_valid(cell.source)):
-            kept = [each.code for each in parts if not spoils(each, cell)] or [""]
-            reading += [replace(cell, source=part, part_of=cell.source) for part in kept]
-        elif cell.role != "own":
+        if cell.role == "own":
+            kept = [each for each in harmless(cell) if each in helpers and not each.only_defines]
+            reading += [replace(cell, source=each.code) for each in kept]
+        elif cell.filled and (
+            an_answer_failed or len(harmless(cell)) < len(statements(cell.source))
+        ):
+            parts = [each.code for each in harmless(cell)] or [""]
+            reading += [replace(cell, source=part, part_of=cell.source) for part in parts]
+        else:
             reading.append(cell)
     return reading
 
@@ -60,35 +67,43 @@ def with_later_copies(cells: list[Cell]) -> list[Cell]:
 
 
 def second_chances(notebooks: Reading, an_answer_failed: bool) -> list[Reading]:
-    """The other readings that could give another result than the notebook as written."""
-    cells = [cell for notebook in notebooks for cell in notebook if cell.type == "code"]
-    has_scratch = any(
-        cell.role == "own" or cell.edited or (cell.filled and _does_more_than_define(cell))
-        for cell in cells
-    )
-    readings = []
-    if has_scratch or an_answer_failed:
-        readings.append([without_scratch_work(notebook) for notebook in notebooks])
-    if any(cell.later_copy for cell in cells):
-        readings.append([as_written(with_later_copies(notebook)) for notebook in notebooks])
-    return readings
+    """The other readings, as far as they differ from the notebooks as written."""
+    readings = [
+        [without_scratch_work(cells, an_answer_failed) for cells in notebooks],
+        [as_written(with_later_copies(cells)) for cells in notebooks],
+    ]
+    written = _code([as_written(cells) for cells in notebooks])
+    return [reading for reading in readings if _code(reading) != written]
+
+
+def _code(reading: Reading) -> list[str]:
+    return [cell.source for cells in reading for cell in cells if cell.type == "code"]
 
 
 def notebooks_beside(assignment: Assignment, notebooks: Reading) -> dict[str, str]:
-    """One notebook of several may `%run` another. These copies hold no hidden test."""
+    """For code that runs or reads one of the notebooks. These copies hold no hidden test."""
+    if not any("ipynb" in code for code in _code(notebooks)):
+        return {}
     files = {}
     for source, cells in zip(assignment.notebooks, notebooks, strict=True):
-        code = [
-            c.released if c.role == "test" else c.edited or c.source
-            for c in cells
-            if c.type == "code"
+        nodes = [
+            {"cell_type": cell.type, "metadata": cell.metadata or {}}
+            | {
+                "source": cell.source
+                if cell.filled
+                else cell.edited or cell.released or cell.source
+            }
+            | ({"outputs": [], "execution_count": None} if cell.type == "code" else {})
+            for cell in cells
+            if cell.released or cell.role in ("own", "answer")
         ]
-        plain: dict = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
-        nodes = [plain | {"source": text} for text in code]
-        content = {"cells": nodes, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
-        files[f"{source.name}.ipynb"] = content
-    return {name: json.dumps(content) for name, content in files.items() if len(files) > 1}
+        content = {"cells": nodes, "metadata": source.metadata, "nbformat": 4, "nbformat_minor": 4}
+        files[f"{source.name}.ipynb"] = json.dumps(content)
+    return files
 
 
-def _does_more_than_define(cell: Cell) -> bool:
-    return any(each.kind == "other" for each in statements(cell.source))
+def students_code(notebooks: Reading) -> str:
+    """All the code that the student wrote."""
+    cells = [cell for cells in notebooks for cell in cells if cell.type == "code"]
+    texts = [cell.whole for cell in cells if cell.role in ("own", "answer")]
+    return "\n".join(dict.fromkeys(texts + [cell.edited or cell.later_copy for cell in cells]))

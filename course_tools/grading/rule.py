@@ -7,7 +7,6 @@ that is in doubt is never final.
    points wait for a person.
 """
 
-import itertools
 import sys
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -19,7 +18,7 @@ from course_tools.gradebook.record import Doubt, Verdict
 from course_tools.grading.attempt import Attempt, Tested
 from course_tools.grading.judge import Judge
 from course_tools.grading.plan import Plan
-from course_tools.grading.readings import Reading, as_written, second_chances
+from course_tools.grading.readings import Reading, as_written, second_chances, students_code
 from course_tools.grading.verdicts import is_no_credit, missing_module, verdict_on
 
 
@@ -43,29 +42,24 @@ class Runs:
         whole: bool = True,
     ) -> None:
         self.assignment, self.plan, self.files, self.confined = assignment, plan, files, confined
-        self.code = "\n".join(  # all that the student wrote
-            text
-            for cell in itertools.chain(*notebooks)
-            for text in (
-                cell.source * (cell.role in ("own", "answer")),
-                cell.edited,
-                cell.later_copy,
-            )
-            if text and cell.type == "code"
-        )
+        self.code = students_code(notebooks)
         self.crashes: list[object] = []
         written = [as_written(cells) for cells in notebooks]
         self.first = self._attempt(written, plan.ordinary, plan.checked, whole)
         self.outcomes = self._confirmed(written, self._judged(self.first))
-        for reading in second_chances(notebooks, self.first.an_answer_failed):
-            if any(each.verdict.outcome == "wrong" for each in self.outcomes.values()):
-                self._try_again(reading)
+        if self._has_wrong():
+            for reading in second_chances(notebooks, self.first.an_answer_failed):
+                if self._has_wrong():
+                    self._try_again(reading)
+
+    def _has_wrong(self) -> bool:
+        return any(each.verdict.outcome == "wrong" for each in self.outcomes.values())
 
     def _attempt(
         self, reading: Reading, inside: set[str], judge: Judge | None, whole: bool = False
     ) -> Attempt:
         attempt = Attempt(self.assignment, self.files, self.confined, inside, judge, whole)
-        self.crashes.append(attempt.run(reading).crashes)
+        self.crashes.append(attempt.run(reading).session.crashes)
         return attempt
 
     def _judged(self, attempt: Attempt) -> dict[str, Outcome]:

@@ -65,7 +65,7 @@ def missing_module(tested: Tested, code: str) -> str:
 def _explain(tested: Tested, limits: Limits, code: str) -> str:
     ending = tested.ending
     if ending.limit:
-        return f"{limits.sentence(ending.limit)}\n{_own_line(ending, code)}".strip()
+        return f"{limits.sentence(ending.limit)}\n{ending.line_in(code) or ''}".strip()
     if not ending.error:
         return "Partly right." if (ending.number or 0) > 0 else "Wrong."
     if ending.error == "UsedReference":
@@ -76,7 +76,7 @@ def _explain(tested: Tested, limits: Limits, code: str) -> str:
         return cause
     if tested.quotable and ending.check:
         return ending.text
-    if _own_line(ending, code) and not ending.check:
+    if ending.line_in(code) and not ending.check:
         return _raised(ending, tested.quotable, code)
     if tested.quotable and ending.text:
         return ending.text if ending.error == "AssertionError" else f"{ending.error}: {ending.text}"
@@ -93,7 +93,7 @@ def _why_undefined(tested: Tested, limits: Limits, code: str) -> str:
         parse(tested.answer.whole if tested.answer else "")
     except SyntaxError as error:
         return f"Your answer is not valid Python: {error.msg}\n{error.text or ''}".strip()
-    if not tested.earlier or _own_line(tested.ending, code):
+    if not tested.earlier or tested.ending.line_in(code):
         return ""
     last = tested.earlier[-1]
     said = limits.sentence(last.limit) if last.limit else _raised(last, tested.quotable, code)
@@ -102,20 +102,7 @@ def _why_undefined(tested: Tested, limits: Limits, code: str) -> str:
 
 def _raised(ending: Ending, quotable: bool, code: str) -> str:
     detail = f": {ending.text[:500]}" if quotable else ""
-    return f"Your code raised {ending.error}{detail}\n{_own_line(ending, code)}".strip()
-
-
-def _own_line(ending: Ending, code: str) -> str:
-    """Only words that the student wrote, or this would be a way to carry a hidden input out."""
-    line = ending.line
-    if (
-        line
-        and line.text in code
-        and line.function in code
-        and 0 < line.number <= code.count("\n") + 1
-    ):
-        return str(line)
-    return ""
+    return f"Your code raised {ending.error}{detail}\n{ending.line_in(code) or ''}".strip()
 
 
 def _assert_message(test: Cell, ending: Ending) -> str:

@@ -77,7 +77,13 @@ class Ending:
             outputs=checked_outputs(sent.outputs),
         )
 
-    def as_exception(self) -> Exception:
+    def line_in(self, code: str) -> StudentLine | None:
+        """Only words that the student wrote, or this would be a way to carry a hidden input out."""
+        line = self.line
+        is_theirs = line and line.text in code and line.function in code
+        return line if line and is_theirs and 0 < line.number <= code.count("\n") + 1 else None
+
+    def as_exception(self, code: str) -> Exception:
         """The student's exception, as one of the same built-in type."""
         error: Exception = RuntimeError(f"{self.error}: {self.text}")
         kind = ERRORS[self.error]
@@ -85,7 +91,7 @@ class Ending:
         is_plain = kind is not CheckFailed and not issubclass(kind, BaseExceptionGroup)
         if issubclass(kind, Exception) and is_plain:
             error = (UnicodeError if issubclass(kind, UnicodeError) else kind)(self.text)
-        error.student_line = self.line  # type: ignore[attr-defined]
+        error.student_line = self.line_in(code)  # type: ignore[attr-defined]
         return error
 
 

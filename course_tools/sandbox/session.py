@@ -19,8 +19,13 @@ class Session:
     """A confined kernel in a scratch folder. When its worker dies or has to be killed, the next
     step gets a fresh one, in which the cells so far have been run again."""
 
-    def __init__(self, files: dict[str, Path | str], limits: Limits, confined: bool) -> None:
+    def __init__(
+        self, files: dict[str, Path | str], limits: Limits, confined: bool, code: str
+    ) -> None:
         self.limits, self.confined = limits, confined
+        self.code = code  # all that the student wrote
+        self.steps = 0
+        self.crashes: list[int] = []  # the steps in which a worker died
         self.scratch = Scratch(files, confined)
         self.worker: WorkerProcess | None = None
         self.history: list[tuple[Any, ...]] = []
@@ -58,7 +63,7 @@ class Session:
         """Raises LimitReached if the code was stopped during the block, whatever the block did."""
         self.start()
         self.callbacks, self.callback_error = [], None
-        watchdog = self.watchdog
+        watchdog, self.steps = self.watchdog, self.steps + 1
         try:
             with watchdog.allow(seconds, interrupt):
                 yield
@@ -67,6 +72,7 @@ class Session:
             watchdog.check_sizes()
             if limit := watchdog.limit:
                 watchdog.limit = ""
+                self.crashes += [self.steps] * (limit == "crash")
                 if watchdog.killed:
                     self._end_worker()
                     self.scratch.reset()
@@ -111,7 +117,7 @@ class Session:
                     if kind == "result":
                         return value
                     ending = Ending.from_worker(value)
-                    error = ending.as_exception()
+                    error = ending.as_exception(self.code)
                     break
                 function, args, kwargs = self._resolve(parts[0]), *parts[1:]
             request = self._call_back(function, args, kwargs)

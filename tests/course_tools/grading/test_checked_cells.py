@@ -112,6 +112,17 @@ def test_feedback_quotes_only_a_worker_that_saw_no_hidden_input(room):
     assert explained.verdicts["each_hidden"].message == explained.verdicts["each_visible"].message
 
 
+def test_a_forged_line_cannot_carry_a_hidden_input_out(room):
+    forges = "    if v > 9:\n        e = ValueError(); e.student_line = ('', 1, str(v)); raise e\n"
+    record = room.explained(room.notebook(RIGHT, half=RIGHT["half"].replace(":\n", f":\n{forges}")))
+    assert "ValueError" in record.verdicts["half_hidden"].message and "7391" not in repr(record)
+
+
+def test_a_computed_helper_survives_scratch_work_that_breaks_the_kernel(room):
+    notebook = add(room.notebook(RIGHT, half=USES("abs(K)")), "setup", "K = float('0.5')\nabs = 3")
+    assert room.score(notebook) == 4
+
+
 def test_a_value_too_large_for_the_pipe(room):
     graded = room.grade(room.notebook(RIGHT, half="def half(v):\n    return bytes(10**7)"))
     assert "size limit" in graded.record.verdicts["half_visible"].message
