@@ -6,7 +6,7 @@ from typing import Any
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 from nbgrader.preprocessors import Execute
-from nbgrader.utils import is_solution
+from nbgrader.utils import is_solution, is_task
 from traitlets.config import Config
 
 from course_tools.errors import CourseError
@@ -34,11 +34,12 @@ def configured_limits(config: Config) -> Limits:
 
 
 def add_note(notebook: NotebookNode, limits: Limits) -> None:
-    """Just before the closing words, and in the metadata for Validate."""
-    note = new_markdown_cell(NOTE.format(limits), id="limits-during-grading")
-    if notebook.nbformat_minor < 5:
-        del note["id"]
-    last = notebook.cells[-1]
-    has_closing = last.cell_type == "markdown" and not is_solution(last)
-    notebook.cells.insert(len(notebook.cells) - has_closing, note)
+    """Under the notebook's opening words, and in its metadata for Validate."""
+    texts = (cell for cell in notebook.cells if cell.cell_type == "markdown")
+    opening = next((cell for cell in texts if not (is_solution(cell) or is_task(cell))), None)
+    if opening is None:
+        notebook.cells.append(opening := new_markdown_cell(id="limits-during-grading"))
+        if notebook.nbformat_minor < 5:
+            del opening["id"]
+    opening.source = f"{opening.source}\n\n{NOTE.format(limits)}".strip()
     notebook.metadata.setdefault("course", {})["limits"] = dataclasses.asdict(limits)

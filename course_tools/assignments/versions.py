@@ -73,14 +73,15 @@ def _run_nbgraders_steps(course: Course, path: Path) -> Versions:
     validator = MetadataValidator()
     validator.log = SILENT
     validator.validate_nb(validator.upgrade_notebook_metadata(source))
+    noted = copy.deepcopy(source)
+    if any(is_grade(cell) and cell.cell_type == "code" for cell in source.cells):
+        add_note(noted, configured_limits(course.config))
     before, after = _steps(course)
-    marker = _run(course, before, source, path.parent)
+    marker = _run(course, before, noted, path.parent)
     marker.metadata.pop("widgets", None)  # their saved state can hold the model's outputs
     for cell in filter(is_solution, marker.cells):
         for name in [name for name in cell.get("attachments", {}) if name not in cell.source]:
             del cell.attachments[name]  # a picture in the model answer
-    if any(is_grade(cell) and cell.cell_type == "code" for cell in marker.cells):
-        add_note(marker, configured_limits(course.config))
     return Versions(path.stem, source, marker, _run(course, after, marker, path.parent))
 
 

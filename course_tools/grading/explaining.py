@@ -8,6 +8,8 @@ from collections.abc import Set
 from dataclasses import replace
 from pathlib import Path
 
+import click
+
 from course_tools.assignments.assignment import Assignment
 from course_tools.assignments.source import load_assignment
 from course_tools.course import Course
@@ -18,6 +20,11 @@ from course_tools.grading.pool import OPT_OUT, confined_if_possible, cores, in_t
 from course_tools.grading.submission import ONE_AT_A_TIME, mark
 from course_tools.submissions.choose import Work, read_work
 from course_tools.submissions.collection import read_collection
+
+CANNOT_RUN = (
+    "Students' code cannot be confined here, so their mistakes get only short messages. For full "
+    "explanations, run this command where you graded."
+)
 
 
 def visible_verdicts(
@@ -45,8 +52,11 @@ def explain_class(course: Course, name: str) -> None:
             student: result.record
             for student, result in class_results(course, assignment).items()
             if result.record and not (result.stale or result.unreadable)
-            if _lacks_explanation(result.record) and (trusted or not result.record.confined)
+            if _lacks_explanation(result.record)
         }
+        if not trusted and any(record.confined for record in records.values()):
+            click.echo(CANNOT_RUN, err=True)
+            records = {student: each for student, each in records.items() if not each.confined}
         if not records:
             return
         chosen = read_collection(course, name).chosen

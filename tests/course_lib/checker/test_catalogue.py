@@ -76,7 +76,17 @@ def odd_results():
     loop = []
     loop += [loop, loop]
     ragged = [[1.0], [2.0, [3.0]], "a"]
-    return [ANY, np.nan, "text", loop, ragged, (ANY,) * 4, (np.full(2, np.nan), 1.0, True), {1: 2}, 10**400]
+    return [
+        ANY,
+        np.nan,
+        "text",
+        loop,
+        ragged,
+        (ANY,) * 4,
+        (np.full(2, np.nan), 1.0, True),
+        {1: 2},
+        10**400,
+    ]
 
 
 def test_an_odd_result_is_wrong_and_does_not_upset_the_checker(exercise):

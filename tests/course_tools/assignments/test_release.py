@@ -79,7 +79,7 @@ def test_the_handout_is_the_release_and_repeats_exactly(course, release):
     [
         ("### END HIDDEN TESTS", "", "No end hidden tests"),
         ('"grade_id": "hidden"', '"grade_id": "visible"', "Duplicate grade id"),
-        ('"schema_version": 3', '"schema_version": 1', "Outdated schema"),
+        ('"schema_version": 3', '"schema_version": 9', "too new"),
         ('"cells": [', "", "not appear to be JSON"),
     ],
 )

@@ -16,6 +16,7 @@ from course_tools.cli import main
 from course_tools.course import Course
 from course_tools.demo.students import Simulation
 from course_tools.grading.batch import grade_class
+from course_tools.grading.explaining import explain_class
 from course_tools.pages.feedback import Feedback
 from course_tools.pages.report import histogram, write_report
 from course_tools.plugins.export import GradebookExport
@@ -140,6 +141,7 @@ def test_named_mistakes_reach_the_student_and_are_counted_once_each(graded):
         path = graded.submitted(student, PS1) / simulation.file_name
         nbformat.write(simulation.notebook(slips, skipped=["weighted_cost"]), path)
     grade_class(graded, PS1)
+    explain_class(graded, PS1)
 
     page = Feedback(graded, PS1).page("a")
     told = text_of(page, "#exercise-2 .note")
