@@ -141,7 +141,7 @@ def measure(moves: int) -> str:
 
 
 @click.command(help=__doc__)
-@click.option("--moves", default=7, help="Moves to time with interact; ours gets ten times more.")
+@click.option("--moves", default=3, help="Moves to time with interact; ours gets ten times more.")
 def main(moves: int) -> None:
     code = f"""
 %config InlineBackend.print_figure_kwargs = {{"bbox_inches": None}}  # no cropping: the same pixels

@@ -82,7 +82,7 @@ class Explorer:
         for artist in self.moving:
             self.figure.draw_artist(artist)
         frame = io.BytesIO()  # JPEG, because encoding a PNG takes longer than all the rest
-        pixels(self._canvas).save(frame, "jpeg", quality=90, subsampling=0)
+        pixels(self._canvas).save(frame, "jpeg", quality=90)
         self.image.value = frame.getvalue()
         self._caption.value = html.escape(self.readout)
 

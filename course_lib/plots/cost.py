@@ -213,7 +213,7 @@ def _number_rings(ax: Axes, rings: ContourSet, land: Landscape) -> None:
         if usable.any():
             places.append(vertices[usable][np.hypot(*offsets[usable].T).argmin()])
     if places:
-        ax.clabel(rings, manual=places, fmt=number, fontsize=9, colors=INK, inline_spacing=2)
+        ax.clabel(rings, manual=places, fmt=number, fontsize=10, colors=INK, inline_spacing=2)
 
 
 def plot_surface(

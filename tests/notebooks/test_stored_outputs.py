@@ -1,10 +1,13 @@
 """What a reader sees before running anything, or on GitHub."""
 
+import base64
+import io
 import re
 
 import nbformat
 import pytest
 from notebooks.reading import LESSONS, NOTEBOOKS, name_of
+from PIL import Image
 
 each_notebook = pytest.mark.parametrize("notebook", NOTEBOOKS, ids=name_of)
 
@@ -50,3 +53,12 @@ def test_every_picture_has_alt_text(lesson):
             if "image/png" in output.get("data", {}):
                 alt = re.search(r'<img alt="([^"]*)"', output.data.get("text/html", ""))
                 assert alt and len(alt[1].split()) >= 5, cell.id
+
+
+@each_notebook
+def test_both_copies_of_each_picture_are_whole(notebook):
+    """nbval ignores pixels, so it would not notice a search-and-replace that strayed into them."""
+    for output in notebook.outputs:
+        if png := output.get("data", {}).get("image/png"):
+            Image.open(io.BytesIO(base64.b64decode(png))).verify()
+            assert png.strip() in output.data["text/html"]
