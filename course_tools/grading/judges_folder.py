@@ -12,12 +12,12 @@ from course_tools.files import files_in
 
 
 class JudgesFolder:
-    def __init__(self, files: dict[str, Path], within: Path | None) -> None:
+    def __init__(self, name: str, files: dict[str, Path], within: Path | None) -> None:
         self.files = files
         self.temporary = tempfile.TemporaryDirectory(
             prefix=".judge-", dir=within, ignore_cleanup_errors=True
         )
-        self.path = Path(self.temporary.name).resolve()
+        self.path = Path(self.temporary.name, name).resolve()  # a test may go by the name
         self.modules: dict[str, object] = {}
         self._fill()
 

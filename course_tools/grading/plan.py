@@ -53,7 +53,7 @@ def _work_out(assignment: Assignment, confined: bool) -> Plan:
     tests = {cell.key: cell for cell in assignment.cells if cell.role == "test"}
     ordinary = {key for key, cell in tests.items() if not cell.is_checked}
     home = launch.warm_parent(confined).home if launch.CAN_FORK else None
-    folder = JudgesFolder(assignment.data | assignment.private, home)
+    folder = JudgesFolder(assignment.name, assignment.data | assignment.private, home)
     checked = (
         Judge(assignment, tests.keys() - ordinary, folder) if tests.keys() - ordinary else None
     )
