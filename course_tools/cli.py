@@ -17,6 +17,7 @@ COMMANDS = [
     "release",
     "collect",
     "grade",
+    "mark",
     "feedback",
     "report",
     "export",

@@ -17,12 +17,10 @@ def autograded_cells(course: Course, assignment: str, student: str, notebook: st
     return [cell | {"source": "".join(cell["source"])} for cell in cells]
 
 
-def answer_cell(
-    course: Course, assignment: str, student: str, question: Question
-) -> dict[str, Any]:
+def answer_cell(cells: list[Any], question: Question) -> dict[str, Any]:
     """With the pictures that the student pasted into it, or the outputs of its code."""
     name = question.name.rpartition("/")[2]
-    for cell in autograded_cells(course, assignment, student, question.notebook):
+    for cell in cells:
         labels = cell["metadata"].get("nbgrader", {})
         if labels.get("solution") and labels.get("grade_id") == name:
             return cell

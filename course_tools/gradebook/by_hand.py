@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import datetime
 
 from nbgrader.api import Comment, Grade, Gradebook, Student, SubmittedAssignment, SubmittedNotebook
 from sqlalchemy.orm import Session
@@ -69,6 +70,7 @@ def change_marks(
     marks: Mapping[str, float | None],
     comments: Mapping[str, str],
     unreadable: str = "",
+    handed_in_at: datetime | None = None,
 ) -> None:
     """Give these to each student in `seen`, unless theirs are no longer as the marker saw them.
 
@@ -82,7 +84,9 @@ def change_marks(
             submission = _submission(db, gradebook, assignment, student)
             if _read(assignment, submission) != before:
                 raise Overtaken
-            submission = submission or _add_submission(db, gradebook, assignment, student)
+            if submission is None:
+                submission = _add_submission(db, gradebook, assignment, student)
+                submission.timestamp = handed_in_at
             _enter(assignment, submission, marks, comments)
             if unreadable:
                 subject = settled_by_hand(student, unreadable)

@@ -17,7 +17,7 @@ def submission_rows(gradebook: Gradebook, assignment: str) -> dict[str, Submitte
 def grade_rows(gradebook: Gradebook, assignment: Assignment) -> dict[str, dict[str, Any]]:
     """By student, then by the cell's key."""
     columns = Grade.auto_score, Grade.manual_score, Grade.score, Grade.needs_manual_grade
-    return _by_student(gradebook, assignment, Grade, columns)
+    return _by_student(gradebook, assignment, Grade, (*columns, Grade.id, Grade.cell_id))
 
 
 def comment_rows(gradebook: Gradebook, assignment: Assignment) -> dict[str, dict[str, Any]]:

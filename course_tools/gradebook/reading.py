@@ -8,6 +8,7 @@ from course_tools.course import Course
 from course_tools.errors import CourseError
 from course_tools.gradebook.editions import SameTests, assignment_of_class
 from course_tools.gradebook.faults import failed_by_model
+from course_tools.gradebook.marking_tables import decisions, settled_by_hand
 from course_tools.gradebook.penalties import Lateness
 from course_tools.gradebook.queries import comment_rows, grade_rows, submission_rows
 from course_tools.gradebook.record import Record, read_record
@@ -29,7 +30,7 @@ def class_results(
     faults = failed_by_model(course, assignment)
     with course.gradebook() as gradebook:
         grades, comments = grade_rows(gradebook, assignment), comment_rows(gradebook, assignment)
-        rows = submission_rows(gradebook, name)
+        rows, settled = submission_rows(gradebook, name), decisions(gradebook, name)
         for student in course.students(name) if students is None else students:
             record = read_record(course.autograded(student, name))
             called = people[student].name if student in people else student
@@ -44,6 +45,9 @@ def class_results(
                 result.waiting = [Wait(Why.MODEL_FAILS, detail=", ".join(faults))]
             elif record is None:
                 result.waiting = [Wait(Why.NOT_GRADED)]
+            elif record.unreadable and settled_by_hand(student, work) in settled:
+                result.waiting = [*_waits_for_a_person(assignment, Record(), grades[student])]
+                lateness.apply(result, rows[student])
             elif not is_current:
                 result.waiting = [Wait(Why.CHANGED)]
             elif record.unreadable:

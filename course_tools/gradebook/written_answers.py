@@ -87,14 +87,14 @@ class WrittenAnswers:
         with transaction(self.gradebook) as db:
             db.execute(delete(CLAIMS).filter_by(marker=marker))
 
-    def save(self, answer: str, version: str, marking: Marking) -> None:
+    def save(self, answer: str, version: str, marking: Marking) -> Answer:
         """Refuses if the answer is no longer as the marker saw it."""
         check_mark(marking.typed, self.out_of)
         with transaction(self.gradebook) as db:
             now = self._read(db, answer)
             if now.version != version:
                 if now.marking == marking and now.version[:16] == version[:16] and not now.waiting:
-                    return  # saved already, though the reply was lost
+                    return now  # saved already, though the reply was lost
                 raise Overtaken
             criteria = self._criteria(db)
             earned = add_up(criteria, marking.met or (), self.out_of)
@@ -118,6 +118,17 @@ class WrittenAnswers:
                         adjustment=round(mark - earned, 9),
                         score=mark,
                     )
+            db.flush()
+            return self._read(db, answer)
+
+    def late_among(self, students: list[str] | None) -> list[str]:
+        """Of these, or of everyone, those who handed in after the due date."""
+        late = self._grades(SubmittedAssignment.student_id).join(api.Assignment)
+        late = late.where(SubmittedAssignment.timestamp > api.Assignment.duedate)
+        if students is not None:
+            late = late.where(SubmittedAssignment.student_id.in_(students))
+        with transaction(self.gradebook) as db:
+            return list(db.scalars(late))
 
     def set_points(self, item: str, points: float) -> int:
         """Returns how many marks changed."""

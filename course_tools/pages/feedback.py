@@ -1,16 +1,20 @@
 """One page for each student.
 
 A page is put together from the released text, the grading record and the gradebook, and never
-from the autograded notebook, which holds hidden tests and marking notes.
+from the autograded notebook, which holds hidden tests and marking notes, but for the pictures that
+the student pasted into an answer.
 """
 
 from pathlib import Path
+from typing import Any
 
-from course_tools.assignments.questions import questions_of, title_of
+from course_tools.assignments.questions import Question, questions_of, title_of
 from course_tools.course import Course
 from course_tools.files import write_whole
+from course_tools.gradebook.autograded import answer_cell, autograded_cells
 from course_tools.gradebook.editions import assignment_of_class
 from course_tools.gradebook.reading import graded_results
+from course_tools.gradebook.ticks import breakdowns
 from course_tools.pages.render import render
 from course_tools.submissions.folder import copy_receipts
 
@@ -23,6 +27,8 @@ class Feedback:
         self.assignment = assignment_of_class(course, assignment)
         self.results = graded_results(course, self.assignment)
         self.title, self.questions = title_of(self.assignment), questions_of(self.assignment)
+        with course.gradebook() as gradebook:
+            self.breakdowns = breakdowns(gradebook, self.assignment)
 
     def page(self, student: str) -> str:
         result = self.results[student]
@@ -32,8 +38,16 @@ class Feedback:
             exercises=self.questions,
             result=result,
             answers=result.answers,
+            breakdowns={q.name: self.breakdowns.get((student, q.name)) for q in self.questions},
+            pictures={q.name: self._pictures(student, q) for q in self.questions},
             other_code=result.record.other_code if result.record else "",
         )
+
+    def _pictures(self, student: str, question: Question) -> Any:
+        if "attachment:" not in self.results[student].answers.get(question.name, ""):
+            return None
+        cells = autograded_cells(self.course, self.assignment.name, student, question.notebook)
+        return answer_cell(cells, question).get("attachments")
 
     def write(self, student: str) -> Path:
         """The page covers the whole assignment. nbgrader hands back one for each notebook."""

@@ -3,10 +3,11 @@
 from functools import lru_cache
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from course_tools.pages import markup
+from course_tools.pages.next_steps import headline
 
 
 @lru_cache(maxsize=1024)  # the same questions stand on every student's page
@@ -31,10 +32,11 @@ TEMPLATES.filters |= {
     "markdown": markup.markdown,
     "course_text": _course_text,
     "heading": _heading,
+    "headline": headline,
     "number": lambda value: f"{round(value, 2):g}",
 }
 
 
-def render(template: str, **values: Any) -> str:
+def render(template: str | Template, **values: Any) -> str:
     page = TEMPLATES.get_template(template).render(**values)
     return page.encode(errors="replace").decode()  # JSON can hold half a character; UTF-8 cannot

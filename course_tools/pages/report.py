@@ -1,19 +1,33 @@
 """One page on how a whole class did."""
 
+import os
 import statistics
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
+from urllib.parse import quote
 
+from course_lib.checker.verdict import FAULTY_LINE
 from course_tools.assignments.questions import Question, questions_of, title_of
+from course_tools.copying.findings import class_findings
 from course_tools.course import Course
 from course_tools.gradebook.editions import assignment_of_class
 from course_tools.gradebook.reading import absent_students, graded_results
-from course_tools.gradebook.result import Result
+from course_tools.gradebook.record import Verdict
+from course_tools.gradebook.result import Result, Why
+from course_tools.pages.next_steps import headline, next_step
 from course_tools.pages.render import render
 from course_tools.submissions.collection import read_collection
 
 BINS = 10
+EXPLAINED = Why.UNREADABLE, Why.UNREADABLE_AGAIN, Why.DOUBT  # their detail can stand alone
+
+
+@dataclass
+class Reason:
+    headline: str
+    next_step: str
+    details: dict[str, str] = field(default_factory=dict)  # by student
 
 
 @dataclass
@@ -55,7 +69,10 @@ def write_report(course: Course, assignment: str) -> Path:
         ],
         mistakes=common_mistakes(graded, exercises),
         sections=sections_to_teach_again(graded),
-        waiting=waiting_by_reason(list(results.values())),
+        waiting=waiting_by_reason(list(results.values()), assignment),
+        results=results,
+        link=lambda student: _link(course, assignment, student),
+        alike=sum(not each.looked_at for each in class_findings(course, marked_on, results)),
     )
     path = report_path(course, assignment)
     path.parent.mkdir(exist_ok=True)
@@ -78,11 +95,16 @@ def histogram(scores: list[float], out_of: float) -> list[int]:
     return [counts[tenth] for tenth in range(BINS)]
 
 
+def all_right(result: Result, exercise: Question) -> bool:
+    verdicts = [result.verdicts.get(part.name) for part in exercise.parts]
+    return all(each.outcome == "right" for each in verdicts if each)
+
+
 def outcome(result: Result, exercise: Question) -> str:
     score = exercise.earned(result.marks)
     if score is None:
         return "unmarked"
-    if score >= exercise.points:
+    if score >= exercise.points and (exercise.points or all_right(result, exercise)):
         return "full"
     if score > 0:
         return "part"
@@ -92,32 +114,60 @@ def outcome(result: Result, exercise: Question) -> str:
     return "blank" if untouched else "none"
 
 
+def standing(result: Result) -> dict[str, Verdict]:
+    """The verdicts that no marker has overruled."""
+    return {
+        key: verdict
+        for key, verdict in result.verdicts.items()
+        if key not in result.by_hand or result.marks[key] <= verdict.points
+    }
+
+
+def is_shared(verdict: Verdict) -> bool:
+    """Whether others can have made the same mistake. Each faulty line is faulty in its own way."""
+    return bool(verdict.mistake) and verdict.mistake_id != FAULTY_LINE.id
+
+
 def common_mistakes(graded: list[Result], exercises: list[Question]) -> list[CommonMistake]:
-    """Most common first. A student counts once, however many tests the mistake failed."""
+    """Most common first, then each exercise's other wrong answers, which have no name.
+
+    A student counts once, however many tests the mistake failed.
+    """
     found: dict[tuple[str, str], CommonMistake] = {}
-    for exercise in exercises:
-        for result in graded:
-            verdicts = [result.verdicts.get(part.name) for part in reversed(exercise.parts)]
-            for name, verdict in {each.mistake: each for each in verdicts if each}.items():
-                if name:
-                    new = CommonMistake(name, exercise, verdict.section, verdict.message)
-                    found.setdefault((exercise.name, name), new).students.append(result.label)
-    return sorted(found.values(), key=lambda mistake: -len(mistake.students))
+    for result in graded:
+        verdicts = standing(result)
+        for exercise in exercises:
+            theirs = [verdicts[part.name] for part in exercise.parts if part.name in verdicts]
+            wrong = [each for each in reversed(theirs) if each.outcome == "wrong"]
+            named = {each.mistake_id or each.mistake: each for each in wrong if is_shared(each)}
+            for key, verdict in (named or ({"": wrong[-1]} if wrong else {})).items():
+                name, section = (verdict.mistake, verdict.section) if key else ("", "")
+                new = CommonMistake(name, exercise, section, verdict.message)
+                found.setdefault((exercise.name, key), new).students.append(result.label)
+    return sorted(found.values(), key=lambda mistake: (not mistake.name, -len(mistake.students)))
 
 
 def sections_to_teach_again(graded: list[Result]) -> list[tuple[str, int]]:
-    """The lesson sections behind wrong answers, each with its number of students."""
+    """The lesson sections behind named mistakes, each with its number of students."""
     counts: Counter[str] = Counter()
     for result in graded:
-        wrong = [each for each in result.verdicts.values() if each.outcome == "wrong"]
-        counts.update(sorted({each.section for each in wrong if each.section}))
+        wrong = [each for each in standing(result).values() if each.outcome == "wrong"]
+        counts.update(sorted({each.section for each in wrong if each.section and is_shared(each)}))
     return counts.most_common()
 
 
-def waiting_by_reason(results: list[Result]) -> list[tuple[str, list[Result]]]:
+def waiting_by_reason(results: list[Result], assignment: str) -> list[Reason]:
     """Rare reasons first, so that one damaged file is not lost below 300 unmarked answers."""
-    groups = defaultdict(list)
+    reasons: dict[str, Reason] = {}
     for result in results:
-        for reason in result.why_not_final:
-            groups[reason].append(result)
-    return sorted(groups.items(), key=lambda group: len(group[1]))
+        for wait in result.waiting:
+            name = headline(wait, result)
+            reason = reasons.setdefault(name, Reason(name, next_step(wait, result, assignment)))
+            reason.details.setdefault(result.student, wait.detail if wait.why in EXPLAINED else "")
+    return sorted(reasons.values(), key=lambda reason: len(reason.details))
+
+
+def _link(course: Course, assignment: str, student: str) -> str:
+    """From the report to the student's files."""
+    folder = os.path.relpath(course.submitted(student, assignment), course.root / "reports")
+    return quote(f"{Path(folder).as_posix()}/")

@@ -26,7 +26,8 @@ def summary_lines(assignment: str, results: list[Result], graded_now: int) -> li
         *_rows(kept),
         f"Needs a person  {len(for_a_person):5}",
         *_rows(for_a_person),
-        f"To mark by hand {unmarked:5}" + "  written answers, in Formgrader" * bool(unmarked),
+        f"To mark by hand {unmarked:5}"
+        + f"  written answers: course mark {assignment}" * bool(unmarked),
     ]
 
 

@@ -63,7 +63,7 @@ def test_errors_are_one_line_with_the_next_step(command, course, tmp_path, monke
 def test_the_lms_page_uses_only_commands_that_are_run_here():
     text = (CHECKOUT / "docs/lms.md").read_text(encoding="utf-8")
     shown = [shlex.split(line) for line in re.findall("^(?:course|nbgrader) .*", text, re.M)]
-    tested = commands("With Canvas or Moodle") + commands("Due dates and late penalties")
+    tested = commands("With an LMS") + commands("Due dates and late penalties")
     assert shown and [command for command in shown if command not in tested] == []
 
 
@@ -80,7 +80,9 @@ def test_the_demo_takes_the_guides_path_and_leaves_the_course_alone(course, tmp_
     assert snapshot(course.root) == before
     assert not NOISE.search(output)
     ran = re.findall(r"^\$ (.*?)(?: --unconfined)?$", output, re.M)
-    assert list(map(shlex.split, ran)) == commands("With Canvas or Moodle")
+    by_a_person = commands("With an LMS")[3]  # tests/browser/ runs this one
+    assert by_a_person == ["course", "mark", PS1]
+    assert list(map(shlex.split, ran)) == [c for c in commands("With an LMS") if c != by_a_person]
 
     report = Path(url2pathname(urlparse(re.search(r"Class report +(\S+)", output)[1]).path))
     demo = Course.find(report.parent)
@@ -119,7 +121,7 @@ def test_nbgraders_own_cycle_with_a_due_date(course, tmp_path):
         (course.submitted(student, PS1) / "submission_secret.txt").write_text(student)
         when = "2027-02-02 17:01" if student == "late" else "2027-02-01 17:00"
         (course.submitted(student, PS1) / "timestamp.txt").write_text(f"{when}:00 UTC")
-    rule, extension = blocks("instructor.md", "Due dates and late penalties", "python")
+    (rule,) = blocks("instructor.md", "Due dates and late penalties", "python")
     with (course.root / "nbgrader_config.py").open("a") as settings:
         settings.write(rule)
     released = snapshot(course.release(PS1))
@@ -145,7 +147,6 @@ def test_nbgraders_own_cycle_with_a_due_date(course, tmp_path):
     (fetched,) = course.root.glob(f"{PS1}/feedback/*/{PS1}.html")
     assert "Your answer" in fetched.read_text(encoding="utf-8")
 
-    with pytest.MonkeyPatch.context() as patch:
-        patch.chdir(course.root)
-        exec(extension.replace("STUDENT_ID", "late"), {})
-        assert class_results(Course.find(), PS1)["late"].score == 27
+    with course.gradebook() as gradebook:
+        gradebook.grant_extension(PS1, "late", days=2)
+    assert class_results(Course.find(course.root), PS1)["late"].score == 27

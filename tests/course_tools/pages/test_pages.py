@@ -2,8 +2,10 @@
 
 import csv
 
+import marking_class
 import nbformat
 import pytest
+import small_assignment
 import small_class
 from bs4 import BeautifulSoup
 from click.testing import CliRunner
@@ -15,6 +17,7 @@ from course_tools.assignments.source import load_assignment
 from course_tools.cli import main
 from course_tools.course import Course
 from course_tools.demo.students import Simulation
+from course_tools.gradebook.by_hand import enter_mark
 from course_tools.grading.batch import grade_class
 from course_tools.grading.explaining import explain_class
 from course_tools.pages.feedback import Feedback
@@ -100,8 +103,11 @@ def test_the_report_counts_the_class(graded):
     ]
     assert text_of(report, "#exercises td.number") == "40% of 5 | 25% of 4"
     unreadable, unmarked = text_of(report, "#waiting tr:has(td)").split(" | ")
-    assert "unreadable" in unreadable and unreadable.endswith("damaged")
-    assert "not marked" in unmarked and unmarked.endswith("unmarked")
+    assert "unreadable damaged small.ipynb is cut short" in unreadable
+    assert unreadable.endswith("Run course mark small and open Needs a person.")
+    assert unmarked.endswith("not marked yet unmarked Run course mark small.")
+    for link in BeautifulSoup(report, "html.parser").select("#waiting a"):
+        assert (graded.root / "reports" / link["href"] / f"{NAME}.ipynb").is_file()
     assert text_of(report, "#waiting").endswith("Nothing handed in Simulated =Absent, A (absent)")
 
 
@@ -154,7 +160,7 @@ def test_named_mistakes_reach_the_student_and_are_counted_once_each(graded):
     report = write_report(graded, PS1).read_text(encoding="utf-8")
     assert text_of(report, "#mistakes td.number") == "2 | 1"
     assert text_of(report, "#mistakes summary").startswith("divides by m, not 2m | ")
-    assert "The cost formula. It lies behind wrong answers from 2 of 3" in text_of(report)
+    assert "The cost formula. It lies behind the mistakes of 2 of 3" in text_of(report)
 
 
 def test_an_exercises_tests_have_different_labels(graded):
@@ -162,3 +168,31 @@ def test_an_exercises_tests_have_different_labels(graded):
     labels = [[part.label for part in exercise.parts] for exercise in exercises]
     assert max(map(len, labels)) > 2
     assert all(len(set(each)) == len(each) for each in labels)
+
+
+def test_a_failed_test_of_0_points_and_a_mark_changed_by_hand(course):
+    source = small_assignment.notebook()
+    advice = "print('Try it on 3.')\nassert double(3) == 6"
+    source.cells.insert(
+        4, small_assignment.cell(nbformat.v4.new_code_cell, advice, "free", points=0)
+    )
+    small_assignment.write(course, source)
+    work = {"squares": "def double(x):\n    return x * x", "package": "from tidy import double"}
+    for student, code in work.items():
+        marking_class.hand_in(course, student, marking_class.work(course, code))
+    grade_class(course, NAME)
+    explain_class(course, NAME)
+    pages = Feedback(course, NAME)
+    assert "✗Visible tests, part 2 0 / 0" in text_of(pages.page("squares"), "h3")
+    assert "Try it on 3." in text_of(pages.page("squares"), ".note")
+    told = text_of(pages.page("package"))
+    assert "tidy" in text_of(pages.page("package"), ".note") and "yet to check" in told
+    assert not [each for each in pages.results["package"].record.doubts if each.text in told]
+
+    with course.gradebook() as gradebook:
+        for cell, mark in {"visible": 1, "free": None, "hidden": 2}.items():
+            enter_mark(gradebook, pages.assignment, "package", cell, mark)
+    page = Feedback(course, NAME).page("package")
+    assert "✓Hidden tests 2 / 2" in text_of(page, "h3")
+    assert text_of(page).count("gave this mark by hand") == 2 and "yet to check" not in page
+    assert text_of(page, ".note").count("|") == 0  # only the test that nobody overruled

@@ -1,0 +1,133 @@
+"""From one written answer to the next, in Chromium: `course mark` beside Formgrader.
+
+    python benchmarks/marking.py [STUDENTS]
+
+Ours is timed in the page, from the key press until the mark is saved and the next answer is drawn.
+It starts as soon as the page opens, while the server is still reading and comparing the class.
+Formgrader is timed from a click on Next until the next notebook's marks have loaded.
+One simulated student is graded; the others get that result with a written answer of their own.
+"""
+
+import contextlib
+import random
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from jupyter_server.serverapp import list_running_servers
+from playwright.sync_api import Page, sync_playwright
+from sqlalchemy import event
+
+from course_tools.assignments.source import load_assignment
+from course_tools.course import CONFIG_FILE, Course
+from course_tools.demo.patterns import draw_text
+from course_tools.demo.students import Simulation, hand_in
+from course_tools.gradebook.record import Graded, read_record
+from course_tools.gradebook.saving import Saver
+from course_tools.grading.batch import grade_class
+
+CHECKOUT = Path(__file__).parents[1]
+ASSIGNMENT, QUESTION = "ps1_model_and_cost", "explain_the_cost"
+OURS, THEIRS = 100, 3  # steps that are timed
+STEP = """() => new Promise((done) => {
+    const press = (key) => document.body.dispatchEvent(
+        new KeyboardEvent("keydown", {key, code: "", bubbles: true}));
+    press("a");
+    const start = performance.now();
+    const drawn = () => requestAnimationFrame(() => setTimeout(done, 0, performance.now() - start));
+    new MutationObserver((_, watching) => (watching.disconnect(), drawn()))
+        .observe(document.querySelector("#answer"), {childList: true});
+    press("Enter");
+})"""
+
+
+def make_class(root: Path, size: int) -> Course:
+    shutil.copytree(CHECKOUT / "source", root / "source")
+    shutil.copy(CHECKOUT / CONFIG_FILE, root)
+    course = Course.find(root)
+    simulation, rng = Simulation(course, ASSIGNMENT), random.Random(0)
+    (first,) = hand_in(course, ASSIGNMENT, 1)
+    grade_class(course, ASSIGNMENT, unconfined=True)  # the code is the course's own
+    record = read_record(course.autograded(first, ASSIGNMENT))
+    assert record
+    notebook = (course.autograded(first, ASSIGNMENT) / simulation.file_name).read_text("utf-8")
+    with course.gradebook() as gradebook:
+        event.listen(
+            gradebook.engine, "checkout", lambda db, *_: db.execute("PRAGMA synchronous=0")
+        )
+        saver = Saver(course, gradebook, replace(load_assignment(course, ASSIGNMENT), data={}))
+        for student in (f"another{number:04}" for number in range(1, size)):
+            shutil.copytree(
+                course.submitted(first, ASSIGNMENT), course.submitted(student, ASSIGNMENT)
+            )
+            answers = record.answers | {QUESTION: draw_text(simulation.written[QUESTION], rng)}
+            saver.save(student, Graded(replace(record, answers=answers), {ASSIGNMENT: notebook}))
+    return course
+
+
+@contextlib.contextmanager
+def serving(course: Course, *command: str) -> Iterator[tuple[str, str]]:
+    flags = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"]
+    quiet = subprocess.DEVNULL
+    server = subprocess.Popen(
+        [sys.executable, "-m", *command, *flags],
+        cwd=course.root,
+        stdin=quiet,
+        stdout=quiet,
+        stderr=quiet,
+    )
+    try:
+        while not (ours := [each for each in list_running_servers() if each["pid"] == server.pid]):
+            assert server.poll() is None, f"{command} did not start"
+            time.sleep(0.1)
+        yield ours[0]["url"], f"?token={ours[0]['token']}"
+    finally:
+        server.terminate()
+        server.wait()
+
+
+def time_ours(page: Page, course: Course, steps: int) -> list[float]:
+    with serving(course, "course_tools", "mark", ASSIGNMENT) as (address, token):
+        page.goto(f"{address}mark/{ASSIGNMENT}/{token}")
+        page.wait_for_selector("body[aria-busy=false] #answer[data-id]")
+        return [page.evaluate(STEP) for _ in range(steps)]
+
+
+def time_formgrader(page: Page, course: Course) -> list[float]:
+    with course.gradebook() as gradebook:
+        first = min(each.id for each in gradebook.notebook_submissions(ASSIGNMENT, ASSIGNMENT))
+    loaded, times = "input.score[placeholder]", []
+    with serving(course, "jupyter_server") as (address, token):
+        page.goto(f"{address}formgrader/submissions/{first}/{token}")
+        page.wait_for_selector(loaded)
+        for _ in range(THEIRS):
+            start = time.perf_counter()
+            with page.expect_navigation():
+                page.locator("li.next a").click()
+            page.wait_for_selector(loaded)
+            times.append(1000 * (time.perf_counter() - start))
+    return times
+
+
+def main(size: int = 2000) -> None:
+    chromium = next(filter(None, map(shutil.which, ["chromium", "google-chrome"])), None)
+    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
+        course = make_class(Path(scratch), size)
+        page = playwright.chromium.launch(executable_path=chromium).new_page()
+        page.set_default_timeout(300_000)
+        ours = sorted(time_ours(page, course, min(OURS, size // 2)))
+        theirs = statistics.median(time_formgrader(page, course))
+    median, slow = statistics.median(ours), ours[int(0.95 * len(ours)) - 1]
+    print(f"A class of {size}")
+    print(f"course mark  median {median:.0f} ms; 95% within {slow:.0f}, slowest {ours[-1]:.0f}")
+    print(f"Formgrader   median {theirs:.0f} ms: course mark is {theirs / median:.0f} times faster")
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
