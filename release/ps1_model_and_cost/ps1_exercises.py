@@ -17,6 +17,7 @@ from course_lib import compute_cost, compute_model_output, six_houses, two_house
 from course_lib.checker import Case, Exercise, Mistake, solved
 from course_lib.checker.compare import agrees, as_numbers
 from course_lib.checker.exercise import Function
+from course_lib.checker.sample_costs import distance_cost
 from course_lib.checker.trial import Trial
 from course_lib.inputs import Array
 
@@ -506,11 +507,6 @@ WEIGHTED_COST = Exercise(
 )
 
 
-def distance_cost(x: Array, y: Array, w: float, b: float) -> float:
-    """Another cost altogether, to see that the function passed in is the one used."""
-    return abs(w + b - 5)
-
-
 def picked(test: Function) -> Function:
     """Applies test(pair, right, cost, w_values, b_values) to the pair that a trial returned."""
 
@@ -526,11 +522,6 @@ def picked(test: Function) -> Function:
         return bool(test(tuple(pair), trial.case.expected, cost, w_values, b_values))
 
     return shows
-
-
-def cost_in_y(x: Array, y: Array, w: float, b: float) -> float:
-    """A cost that can be anything at all, because it is looked up."""
-    return float(y[int(w + b)])
 
 
 GRIDS = [

@@ -14,6 +14,7 @@ from course_lib import compute_cost, compute_gradient, gradient_descent, six_hou
 from course_lib.checker import Case, Exercise, Mistake, solved
 from course_lib.checker.compare import agrees, as_items
 from course_lib.checker.exercise import TOLERANCE, Function
+from course_lib.checker.sample_costs import bowl_cost, bowl_gradient
 from course_lib.checker.trial import Trial
 from course_lib.inputs import Array
 
@@ -193,28 +194,6 @@ GRADIENT = Exercise(
         "each by m, and return the one for w first.",
     ),
 )
-
-
-def bowl_cost(x: Array, y: Array, w: float, b: float) -> float:
-    """Another cost altogether, to see that the functions passed in are the ones used."""
-    return (w - 3) ** 2 + (b + 1) ** 2
-
-
-def bowl_gradient(x: Array, y: Array, w: float, b: float) -> tuple[float, float]:
-    return 2 * (w - 3), 2 * (b + 1)
-
-
-# On these two houses the usual cost is a round bowl. The two functions below work it out quickly,
-# for long runs, and are right for no other houses.
-BOWL_HOUSES = np.array([-1.0, 1.0]), np.array([-4.0, 2.0])
-
-
-def quick_cost(x: Array, y: Array, w: float, b: float) -> float:
-    return (w - 3) ** 2 / 2 + (b + 1) ** 2 / 2
-
-
-def quick_gradient(x: Array, y: Array, w: float, b: float) -> tuple[float, float]:
-    return w - 3, b + 1
 
 
 def following(direction: Function) -> Function:

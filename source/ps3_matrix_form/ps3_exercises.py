@@ -485,11 +485,6 @@ RUN_ENDS = [
 RUN_CASES = [Case(*case) for case in zip(RUNS, RUN_ENDS, strict=True)]
 
 
-def bowl_gradient(X: Array, y: Array, weights: Array) -> Array:
-    """Another gradient altogether. At a rate of 1/2 it halves on every step, exactly."""
-    return weights - 3.0
-
-
 def ends_at(*ends: tuple[list[float], int, bool]) -> Function:
     """What a faulty loop returns, on each of RUNS."""
     by_settings = {run[3:6]: end for run, end in zip(RUNS, ends, strict=True)}
