@@ -31,12 +31,14 @@ class Scratch:
         self.given, self.home = given, warm_parent(confined).home if CAN_FORK else None
         self._fill()
 
-    def reset(self) -> None:
-        self.remove()
-        self._fill()
+    def renew_if_spoilt(self) -> None:
+        if self.is_spoilt:
+            self.remove()
+            self._fill()
 
     def _fill(self) -> None:
         self.path = Path(tempfile.mkdtemp(dir=self.home))
+        self.is_spoilt = False  # by a worker that was killed
         for name, content in self.given.items():
             if "/" in name:
                 (self.path / name).parent.mkdir(parents=True, exist_ok=True)

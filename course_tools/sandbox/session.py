@@ -44,6 +44,7 @@ class Session:
 
     def run(self, code: str, seconds: float, theirs: bool = True, draw: bool = False) -> Ending:
         """Run a cell. `theirs` says that the student wrote it, and `draw` keeps its pictures."""
+        self.start()  # outside the `try`: the grader's own trouble must never become a mark
         ending = Ending()
         try:
             with self.step(seconds, interrupt=True):
@@ -61,7 +62,7 @@ class Session:
     @contextmanager
     def step(self, seconds: float, interrupt: bool = False) -> Iterator[None]:
         """Raises LimitReached if the code was stopped during the block, whatever the block did."""
-        self.start()
+        assert self.worker, "call start() first"
         self.callbacks, self.callback_error = [], None
         watchdog, self.steps = self.watchdog, self.steps + 1
         try:
@@ -75,11 +76,12 @@ class Session:
                 self.crashes += [self.steps] * (limit == "crash")
                 if watchdog.killed:
                     self._end_worker()
-                    self.scratch.reset()
+                    self.scratch.is_spoilt = True
                 raise LimitReached(limit) from None
 
     def start(self) -> None:
         while self.worker is None:
+            self.scratch.renew_if_spoilt()
             self.worker = worker = launch(self.scratch.path, self.limits, self.confined)
             self.watchdog = Watchdog(worker, self.scratch, self.limits)
             self.wire = Wire(worker.reader, worker.writer, self._export, self._resolve)

@@ -176,7 +176,7 @@ def test_grading_refuses_where_it_cannot_confine(room, monkeypatch):
     monkeypatch.setattr(batch, "why_not_confinable", lambda: "confinement needs Linux")
     monkeypatch.delenv(batch.OPT_OUT, raising=False)
     room.hand_in(room.notebook())
-    with pytest.raises(CourseError, match="needs Linux.*virtual machine.*--unconfined"):
+    with pytest.raises(CourseError, match="needs Linux.*container.*--unconfined"):
         batch.grade_class(room.course, "two")
     summary = batch.grade_class(room.course, "two", unconfined=True, students=["simulated"])
     assert summary.results[0].score == 10
