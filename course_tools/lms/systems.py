@@ -9,7 +9,7 @@ from course_tools.errors import CourseError
 from course_tools.lms.blackboard import Blackboard
 from course_tools.lms.brightspace import Brightspace
 from course_tools.lms.canvas import Canvas
-from course_tools.lms.interface import Download, Lms, Parts, Placing
+from course_tools.lms.interface import Download, Lms, Parts, Placing, Unplaced
 from course_tools.lms.moodle import Moodle
 from course_tools.lms.plain import Plain
 from course_tools.lms.roster import WHO_COLUMNS, Roster, Student, safe_id
@@ -52,8 +52,18 @@ def place_files(download: Download) -> dict[Parts, tuple[Lms, Placing]]:
     for lms in sorted(SYSTEMS, key=lambda lms: not (lms.gives_times and lms is own)):
         if left := [path for path in download.paths if path not in placings]:
             for path, placing in lms.place(replace(download, paths=left)):
+                if download.roster and lms is not own and lms.gives_times:
+                    placing = _unless_in_anothers_folder(path, placing, download.roster)
                 placings.setdefault(path, (lms, placing))
     return placings
+
+
+def _unless_in_anothers_folder(path: Parts, placing: Placing, roster: Roster) -> Placing:
+    if isinstance(placing, list) and placing:
+        named = [student for folder in path[:-1] for student in roster.mentioned(folder)]
+        if {student.id for student in named} - {owner.student for owner in placing}:
+            return Unplaced("it is in another student's folder", placing[0].path, named)
+    return placing
 
 
 def _with_earlier_ids(roster: Roster, lms: Lms, collection: Collection) -> Roster:

@@ -1,6 +1,7 @@
 """Whose each file is, from its name alone. None stands for a file that waits for a person."""
 
 from datetime import datetime
+from random import Random
 
 import pytest
 from lms_files import CANVAS, MOODLE_HEADER, moodle_row, write_sheet
@@ -206,3 +207,40 @@ def test_brightspace_namesakes_are_not_guessed_at(expect):
             "index.html": "",
         },
     )
+
+
+@pytest.mark.parametrize("lms", ["Canvas", "Moodle", "Blackboard", "Brightspace", "folders"])
+def test_no_name_that_a_student_gives_a_file_sends_it_to_another(place, lms):
+    random = Random(lms)
+    people = [(4401 + n, f"s{n}x", f"Sim{'abcdef'[n]}") for n in range(6)]
+    header, row, name = {
+        "Canvas": ("Student,ID,SIS Login ID", "{2},{0},{1}", "{2}_{0}_77_{3}"),
+        "Moodle": (
+            "Identifier,Full name,Username",
+            "Participant {0},{2},{1}",
+            "{2}_{0}_assignsubmission_file/{3}",
+        ),
+        "Blackboard": (
+            "Username,Student ID,Last Name,Availability",
+            "{1},{0},{2},Yes",
+            "PS1_{1}_attempt_2027-01-05-12-00-00_{3}",
+        ),
+        "Brightspace": (
+            "OrgDefinedId,Username,Last Name",
+            "#{0},#{1},{2}",
+            "{0}-9 - {2} - Jan 5, 2027 1159 PM/{3}",
+        ),
+        "folders": ("username,ID number,name", "{1},{0},{2}", "{1}/{3}"),
+    }[lms]
+    pieces = [str(each) for person in people for each in person] + ["LATE", "3", "2027", "attempt"]
+    pieces += [name.format(*person, "").replace("/", "_") for person in people]
+    pieces += ["4402_77", "4403_assignsubmission_file", "s1x_attempt_2027-01-05-12-00-00"]
+    owners = {}
+    for _ in range(300):
+        person = random.choice(people)
+        own = random.choice(["_", " - ", " "]).join(random.sample(pieces, random.randint(1, 3)))
+        owners[name.format(*person, f"{own}.ipynb")] = {str(person[0]), person[1]}
+    rows = [line.split(",") for line in [header, *(row.format(*each) for each in people)]]
+    found = {name: each for name, each in place(rows, owners).items() if isinstance(each, list)}
+    assert [name for name, (owner,) in found.items() if owner.student not in owners[name]] == []
+    assert len(found) > len(owners) / 2
