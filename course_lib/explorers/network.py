@@ -74,13 +74,17 @@ def explore_network(
         for line, heights in zip(units, parts(grid, run[step]), strict=True):
             line.set_ydata(heights)
         network.set_data(grid, total(grid, run[step]))
-        yours.set_data(grid, drawable(total(grid, your_run[step])))
+        your_heights = drawable(total(grid, your_run[step]))
+        yours.set_data(grid, your_heights)
+        low, high = both.get_ylim()
+        in_view = np.any((your_heights >= low) & (your_heights <= high))
+        where = "is drawn in purple" if in_view else "has left this view. Try an earlier frame"
         unit = f" (in {labels.y_unit})" if labels.y_unit else ""
         error = rmse(y, total(x, run[step]))
         return (
             f"After {step:,} steps the training RMSE{unit} is {number(error)}."
             f" The best line's is {number(np.sqrt(2 * land.lowest_cost))}."
-            + (" Your run differs, and is drawn in purple." if differs else "")
+            + (f" Your run differs, and {where}." if differs else "")
         )
 
     last = len(steps) - 1

@@ -35,13 +35,17 @@ def explore_race(
     runs = Runs(x, y, w, b, STEPS)
     land, m = runs.land, len(runs.x)
     sizes = sorted({min(2**power, m) for power in range(1, 8)})
-    for size in sizes:
-        runs.landscapes(size)  # now, so that no move of a slider has to wait for them
     with_momentum = cache(partial(runs.with_momentum, step=step_function))
     with_batches = cache(partial(runs.with_batches, epoch=epoch_function))
 
     rates = [float(f"{land.largest_rate * share:.2g}") for share in RATES]
     first_rate = rates[RATES.index(0.15)]
+    # Work ahead, so that no move of a slider has to wait for more than two runs.
+    for size in sizes:
+        runs.landscapes(size)
+    for rate in rates:
+        with_momentum(rate, 0)
+        with_batches(rate, 1)
     view = around(land, [runs.with_momentum(first_rate, beta)[0] for beta in (0, BETA)])
     lanes = Lanes(runs, NAMES, view, labels)
 

@@ -104,7 +104,7 @@ class Lanes:
             yours = [crosses(ax, "") for ax in (above, below)]
             for line in yours:
                 line.set(markevery=max(1, runs.steps // 15))
-            key = above.text(0.03, 0.04, "purple crosses: yours", transform=above.transAxes)
+            key = above.text(0.04, 0.9, "purple crosses: yours", transform=above.transAxes)
             key.set(size=9, color=PURPLE, bbox=BACKING, zorder=7)
             self.columns.append((above, lines, yours, key))
             self.artists += [*lines, *yours, key]

@@ -52,4 +52,5 @@ def test_a_run_is_shown_in_the_units_of_the_data_with_a_wrong_one_beside_it():
     np.testing.assert_allclose(points(explorer.figure, "yours")[1], y.mean() + y.std())
     assert "RMSE is 58.92. The best line's is 58.92. Your run differs" in explorer.readout
     explorer.set(frame=0)
+    assert "has left this view" in explorer.readout
     np.testing.assert_allclose(points(explorer.figure, "network")[1], y.mean())
