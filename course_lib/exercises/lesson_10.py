@@ -339,11 +339,6 @@ EXERCISES = [
                 lambda right, gradients, alpha, beta: -alpha * gradients[-1],
             ),
             Mistake(
-                "return inside the loop",
-                "That is the velocity after the first step. Is your return inside the loop?",
-                lambda right, gradients, alpha, beta: -alpha * gradients[0],
-            ),
-            Mistake(
                 "beta left out",
                 "You keep all of the old velocity. Multiply it by beta at each step.",
                 lambda right, gradients, alpha, beta: -alpha * sum(gradients),

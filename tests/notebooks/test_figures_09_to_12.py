@@ -70,12 +70,13 @@ def test_the_u_of_lesson_11_is_usual_and_more_data_cures_it(without_painting):
     lesson = after(11, "load")
     x, y = (np.append(lesson[f"{name}_train"], lesson[f"{name}_spare"]) for name in "xy")
     explorer = lesson["explore_degree"](x, y, lesson["x_val"], lesson["y_val"], rows=30)
-    curves = {}
+    curves = []
     for rows in (30, 100):
         for draw in range(1, 21):
             explorer.set(rows=rows, draw=draw)
-            curves.setdefault(rows, []).append(explorer.figure.axes[1].lines[1].get_ydata())
-    few, many = np.array(curves[30]), np.array(curves[100])
+            curves.append([line.get_ydata() for line in explorer.figure.axes[1].lines[:2]])
+    (few_training, few), (many_training, many) = np.reshape(curves, (2, 20, 2, -1)).swapaxes(1, 2)
+    assert np.sum(many_training[:, 8] > few_training[:, 8]) >= 15
     assert np.isin(few.argmin(axis=1), [1, 2, 3, 4]).sum() >= 17
     assert np.median(few[:, 8]) > 2 * np.median(few[:, 2])
     assert np.median(many[:, 8]) < 1.2 * np.median(many[:, 2])
@@ -111,5 +112,7 @@ def test_the_listing_prints_what_its_comment_says(library, network_lesson, capsy
     (listing,) = (code for code in listings if library in code.splitlines()[0])
     network_lesson["path"] = network_lesson["train"](course_lib.backward, seed=0)
     exec(listing, network_lesson)
-    printed, said = capsys.readouterr().out.strip(), listing.rpartition("# ")[2].strip()
-    assert printed == said or float(printed) == pytest.approx(float(said), abs=2)
+    comments = re.findall(r"^print.*# (.*)", listing, re.MULTILINE)
+    assert comments
+    for printed, said in zip(capsys.readouterr().out.split(), comments, strict=True):
+        assert printed == said or float(printed) == pytest.approx(float(said), abs=2)
