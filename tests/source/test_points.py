@@ -13,6 +13,7 @@ from course_lib.checker.reference import UsedReference
 from course_lib.checker.running import marking, no_warnings, run
 
 WRITTEN_POINTS = 3
+PASTING_EARNS = {"ps1": 7, "ps2": 3, "ps3": 7, "ps4": 4}  # as docs/hidden_tests.md says
 
 
 @cache
@@ -63,7 +64,7 @@ def test_pasting_the_lessons_functions_earns_at_most_a_quarter(assignment):
     own = {name: task for name, task in tasks().items() if task.assignment == assignment}
     points = {name: most_for_pasting(name) for name in own}
     total = sum(task.points for task in own.values()) + WRITTEN_POINTS
-    assert 0 < sum(points.values()) <= total / 4, points
+    assert sum(points.values()) == PASTING_EARNS[assignment[:3]] <= total / 4, points
 
 
 DESCENT = "x y w b alpha num_iters cost_function gradient_function"
