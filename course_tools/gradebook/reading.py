@@ -46,7 +46,7 @@ def class_results(
             elif record is None:
                 result.waiting = [Wait(Why.NOT_GRADED)]
             elif record.unreadable and settled_by_hand(student, work) in settled:
-                result.waiting = [*_waits_for_a_person(assignment, Record(), grades[student])]
+                result.waiting = [*_waits_for_a_person(assignment, record, grades[student])]
                 lateness.apply(result, rows[student])
             elif not is_current:
                 result.waiting = [Wait(Why.CHANGED)]

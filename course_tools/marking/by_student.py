@@ -106,7 +106,7 @@ def enter_marks(
     changes: dict[str, float | None] = {}
     for key, points in (marks or {}).items():
         old = seen[student].marks.get(key)
-        if old is None or old.waiting or old.points != points:
+        if old is None or (old.waiting and not settle) or old.points != points:
             changes[key] = None if old and old.automatic == points else points
     said = {key: text.strip() for key, text in (comments or {}).items()}
     said = {

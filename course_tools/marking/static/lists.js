@@ -111,7 +111,7 @@ $("#detail").addEventListener("submit", async (event) => {
   if (working) return;
   const [form, from] = [event.target, location.hash];
   const place = $$("#list a").findIndex((a) => a.ariaCurrent);
-  const again = (keep) => enter(...(keep ? parts(location.hash) : [view]), { reload: true, place });
+  const again = (keep) => enter(...(keep ? parts(location.hash) : [view, "", ""]), { reload: true, place });
   document.body.ariaBusy = working = $("button", form).disabled = true;
   say("slow" in form.dataset ? "Grading…" : "Saving…");
   let done = false;
