@@ -15,6 +15,7 @@ from course_lib.steps import minibatch_epoch, momentum_step
 
 STEPS = 100
 BETA = 0.8
+BATCH = 16
 NAMES = ["full batch", "momentum", "mini-batch", "stochastic"]
 RATES = [0.01, 0.02, 0.05, 0.1, 0.15, 0.25, 0.35, 0.5, 0.7, 0.9, 1.1]  # as shares of the limit
 
@@ -40,12 +41,14 @@ def explore_race(
 
     rates = [float(f"{land.largest_rate * share:.2g}") for share in RATES]
     first_rate = rates[RATES.index(0.15)]
-    # Work ahead, so that no move of a slider has to wait for more than two runs.
+    # Work ahead, so that a move of a slider seldom waits for more than one run.
     for size in sizes:
         runs.landscapes(size)
     for rate in rates:
         with_momentum(rate, 0)
+        with_momentum(rate, BETA)
         with_batches(rate, 1)
+        with_batches(rate, min(BATCH, m))
     view = around(land, [runs.with_momentum(first_rate, beta)[0] for beta in (0, BETA)])
     lanes = Lanes(runs, NAMES, view, labels)
 
@@ -75,7 +78,7 @@ def explore_race(
             BETA, min=0, max=0.98, step=0.02, description="keep β", **LOOK
         ),
         "batch": ipywidgets.SelectionSlider(
-            options=sizes, value=min(16, m), description="batch size", **LOOK
+            options=sizes, value=min(BATCH, m), description="batch size", **LOOK
         ),
     }
     extras = [player(controls["step"])]
