@@ -4,8 +4,6 @@ Students can read this file. Expected values come from the library or are plain 
 mistakes are told from those values: no answer is written here.
 """
 
-from collections.abc import Sequence
-from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -37,20 +35,6 @@ LINES: list[tuple[Any, ...]] = [
 # The notebook's own example. Its w and b are whole numbers, which a float may not be added into.
 STATED: tuple[Any, ...] = (*two_houses(), 0, 0)
 
-RETURN_IN_LOOP = (
-    "return inside the loop",
-    "Only the first house counts. Is `return` indented inside the loop? It ends the function on "
-    "the loop's first turn.",
-)
-ONE_SHORT = (
-    "loop stops one short",
-    "The last house is left out. `range(m)` already stops at m - 1, so it needs no `- 1`.",
-)
-SKIPS_FIRST = (
-    "loop skips the first example",
-    "The first house is left out. The formula counts from 1, but Python counts from 0.",
-)
-
 
 def spoiling(wrong_pair: Function, which: str = "w b wb") -> list[Function]:
     """Forms of a mistake that spoils dj_dw alone ("w"), dj_db alone ("b") or both ("wb")."""
@@ -75,12 +59,6 @@ def terms(x: Array, y: Array, w: float, b: float, power: int = 1) -> Array:
 
 # These show in any gradient, weighted or not.
 PAIR_MISTAKES = [
-    Mistake(
-        "pair swapped",
-        "Both numbers are right, but in the wrong order. dj_dw comes first, then dj_db.",
-        lambda right, *args: right[::-1],
-        section=GRADIENT_CODE,
-    ),
     Mistake(
         "sign reversed",
         "The sign is reversed. The residual is the prediction minus the price, and the gradient "
@@ -150,41 +128,11 @@ GRADIENT = Exercise(
             ],
         ),
         Mistake(
-            "last example only",
-            "Only the last house counts. Does the loop replace the totals (`=`) instead of adding "
-            "to them (`+=`), or are the adding lines outside the loop?",
-            lambda right, *args: terms(*args)[-1],
-            section=GRADIENT_CODE,
-        ),
-        Mistake(
-            "one sum outside the loop",
-            "One derivative is right, but only the last house counts in the other. Its line must "
-            "be indented inside the loop, and must add (`+=`).",
-            spoiling(lambda right, *args: terms(*args)[-1], "w b"),
-            section=GRADIENT_CODE,
-        ),
-        Mistake(
-            "divided inside the loop",
-            "A running total is divided by m on every turn of the loop. Divide once, after it.",
-            spoiling(lambda right, x, *args: reduce(lambda a, t: a / len(x) + t, terms(x, *args))),
-            section=GRADIENT_CODE,
-        ),
-        Mistake(
             "never summed",
             "You return numbers for each house. Each derivative is one number: add them up.",
             spoiling(lambda right, *args: terms(*args).T),
             section=GRADIENT_CODE,
         ),
-        Mistake(
-            *RETURN_IN_LOOP,
-            [
-                lambda right, *args: terms(*args)[0],
-                lambda right, x, *args: terms(x, *args)[0] * len(x),
-            ],
-            section=GRADIENT_CODE,
-        ),
-        Mistake(*ONE_SHORT, lambda right, *args: right - terms(*args)[-1], section=GRADIENT_CODE),
-        Mistake(*SKIPS_FIRST, lambda right, *args: right - terms(*args)[0], section=GRADIENT_CODE),
     ],
     hints=(
         "Each house pulls on the line in proportion to its residual, and a larger house has more\n"
@@ -327,24 +275,10 @@ DESCENT = Exercise(
             section=BY_HAND,
         ),
         Mistake(
-            "pair unpacked swapped",
-            "w moves by b's derivative, and b by w's. gradient_function returns dj_dw first.",
-            following(lambda g, w, b, *rest: g(w, b)[::-1]),
-        ),
-        Mistake(
             "learning rate left out",
             "Your steps are the whole gradient. Multiply it by alpha.",
             given(alpha=lambda alpha: 1.0),
             section=BY_HAND,
-        ),
-        Mistake(
-            "starting values ignored",
-            "Your run starts from 0, whatever it is given. Start from w_in and b_in.",
-            [
-                given(w_in=lambda w: 0.0, b_in=lambda b: 0.0),
-                given(w_in=lambda w: 0.0),
-                given(b_in=lambda b: 0.0),
-            ],
         ),
         Mistake(
             "passed-in functions ignored",
@@ -355,30 +289,6 @@ DESCENT = Exercise(
                 given(cost_function=lambda f: compute_cost),
                 given(cost_function=lambda f: USUAL[0], gradient_function=lambda f: USUAL[1]),
             ],
-        ),
-        Mistake(
-            "descends on the notebook's own data",
-            "Your steps follow the notebook's six houses. Pass on the parameters x and y, not "
-            "x_train and y_train.",
-            [
-                given(gradient_function=lambda f: lambda x, y, w, b: f(*six_houses(), w, b)),
-                given(x=lambda x: six_houses()[0], y=lambda y: six_houses()[1]),
-            ],
-        ),
-        Mistake(
-            "one step short",
-            "You take one step too few. `range(num_iters)` has exactly num_iters turns.",
-            given(num_iters=lambda n: max(n - 1, 0)),
-        ),
-        Mistake(
-            "one step too many",
-            "You take one step too many. `range(num_iters)` has exactly num_iters turns.",
-            given(num_iters=lambda n: n + 1),
-        ),
-        Mistake(
-            "return inside the loop",
-            "You only ever take one step. Is `return` indented inside the loop?",
-            lambda right, *args: given(num_iters=lambda n: 1)(right, *args) if args[5] else None,
         ),
         Mistake(
             "history holds the starting point",
@@ -422,17 +332,6 @@ DESCENT = Exercise(
                 trial.right if steps(trial) else trial.error is not None or not histories(trial)
             ),
         ),
-        Mistake(
-            "does not return four values",
-            "Your w and b are right, but four values are due: w, b, J_history and p_history.",
-            lambda right, *args: (right[:2], *right[2:]),
-            shows=lambda trial: (rest := histories(trial)) is not None and len(rest) != 2,
-        ),
-        Mistake(
-            "histories swapped",
-            "The two histories have changed places. J_history comes before p_history.",
-            lambda right, *args: (*right[:2], right[3], right[2]),
-        ),
     ],
     hints=(
         "Repeat one step num_iters times: find the slope where you stand, move a little way\n"
@@ -456,24 +355,27 @@ TRUSTED_LINES = [(*line, trust) for line, trust in zip(LINES, TRUST, strict=True
 TRUSTED_LINES.append((*STATED, np.array([3, 1])))
 
 
-def recorded(results: Sequence[Any]) -> Function:
-    """A mistake given as its result on each of TRUSTED_LINES, which are all different lines."""
-    by_line = {line[2:4]: result for line, result in zip(TRUSTED_LINES, results, strict=True)}
-    return lambda right, x, y, w, b, trust: by_line[w, b]
+WEIGHTED_GRADIENTS = [
+    (-411.111111111, -194.444444444),
+    (-245.543478261, -76.9565217391),
+    (-30.8170448174, -19.778001913),
+    (-8.43818181818, -3.35545454545),
+    (-0.514075, -0.81475),
+    (0.00268380952381, 0.00299),
+    (-475.0, -350.0),
+]
 
-
-def weighting_mistakes(
-    function: Function, section: str, first: Function, last: Function
-) -> list[Mistake]:
-    """Mistakes in the weighted version of a library function: the cost or the gradient.
-
-    `first` and `last` give the first and the last house's share of the right result.
-    """
-    return [
+WEIGHTED_GRADIENT = Exercise(
+    name="weighted_gradient",
+    section=DERIVING,
+    parameters=("x", "y", "w", "b", "trust"),
+    cases=[Case(*case) for case in zip(TRUSTED_LINES, WEIGHTED_GRADIENTS, strict=True)],
+    mistakes=[
+        *PAIR_MISTAKES,
         Mistake(
             "trust ignored",
             "Your result is the ordinary one: `trust` makes no difference to it.",
-            lambda right, x, y, w, b, c: function(x, y, w, b),
+            lambda right, x, y, w, b, c: compute_gradient(x, y, w, b),
         ),
         Mistake(
             "divides by m, not the total trust",
@@ -485,57 +387,6 @@ def weighting_mistakes(
             "Your sum is never divided by the total of `trust`.",
             lambda right, x, y, w, b, c: np.multiply(right, c.sum()),
         ),
-        Mistake(*RETURN_IN_LOOP, first, section=section),
-        Mistake(
-            *ONE_SHORT, lambda right, *args: np.subtract(right, last(right, *args)), section=section
-        ),
-        Mistake(
-            "last example only",
-            "Only the last house counts. Does the loop replace the total (`=`) instead of adding "
-            "to it (`+=`), or is the adding line outside the loop?",
-            last,
-            section=section,
-        ),
-    ]
-
-
-WEIGHTED_GRADIENTS = [
-    (-411.111111111, -194.444444444),
-    (-245.543478261, -76.9565217391),
-    (-30.8170448174, -19.778001913),
-    (-8.43818181818, -3.35545454545),
-    (-0.514075, -0.81475),
-    (0.00268380952381, 0.00299),
-    (-475.0, -350.0),
-]
-# What the first and the last house contribute to each of those.
-FIRST = [
-    (-33.3333333333, -33.3333333333),
-    (-2.17391304348, -2.17391304348),
-    (-3.32298173913, -3.32298173913),
-    (-3.89454545455, -1.29818181818),
-    (-0.526575, -0.75225),
-    (-0.0, -0.000103055555556),
-    (-225.0, -225.0),
-]
-LAST = [
-    (-111.111111111, -27.7777777778),
-    (-205.913043478, -64.347826087),
-    (-8.01611742609, -2.50503669565),
-    (-0.545454545455, -0.109090909091),
-    (0.0125, -0.0625),
-    (0.00124222222222, 0.00124222222222),
-    (-250.0, -125.0),
-]
-
-WEIGHTED_GRADIENT = Exercise(
-    name="weighted_gradient",
-    section=DERIVING,
-    parameters=("x", "y", "w", "b", "trust"),
-    cases=[Case(*case) for case in zip(TRUSTED_LINES, WEIGHTED_GRADIENTS, strict=True)],
-    mistakes=[
-        *PAIR_MISTAKES,
-        *weighting_mistakes(compute_gradient, GRADIENT_CODE, recorded(FIRST), recorded(LAST)),
     ],
     hints=(
         "Trust does not change when w or b does. A fixed number that multiplies a term multiplies\n"
@@ -676,18 +527,6 @@ SORT = Exercise(
             "level run called diverging",
             "A run that ends exactly where it began is not diverging: its last cost is not higher.",
             shows=wrong_only_when(lambda run, said, due: run[0] == run[-1] and said == "diverging"),
-        ),
-        Mistake(
-            "return inside the loop",
-            "Only the first run gets a label. Is `return` indented inside the loop?",
-            [lambda right, *args: right[:1], lambda right, *args: right[0]],
-            section=LOOP,
-        ),
-        Mistake(
-            "loop stops one short",
-            "The last run gets no label. `range(n)` already stops at n - 1.",
-            lambda right, *args: right[:-1],
-            section=LOOP,
         ),
     ],
     hints=(

@@ -150,12 +150,6 @@ FACTOR_MISTAKES = [
         "the cost's denominator.",
         lambda right, *args: right * 2,
     ),
-    Mistake(
-        "integer weights truncated",
-        "When `weights` holds whole numbers, your result loses its fractions. An array made by "
-        "`np.zeros_like(weights)` or `weights.copy()` can hold only what `weights` holds.",
-        lambda right, X, y, weights, *rest: right.astype(weights.dtype),
-    ),
 ]
 
 MATRIX_GRADIENT = Exercise(
@@ -282,11 +276,6 @@ STANDARDISE = Exercise(
             "Only the mean is divided by the standard deviation. Put brackets round the "
             "subtraction.",
             lambda right, x: (x - right[1] / right[2], right[1], right[2]),
-        ),
-        Mistake(
-            "mean and std swapped",
-            "The last two values have changed places. The order is z, mean, std.",
-            lambda right, x: (right[0], right[2], right[1]),
         ),
     ],
     hints=(
@@ -452,13 +441,6 @@ def only_flag_is(flag: bool) -> Function:
     return lambda right, *args: (*right[:2], flag if right[1] == args[5] else right[2])
 
 
-def stuck_on_integers(trial: Trial) -> bool:
-    if trial.args[2].dtype.kind != "i":
-        return trial.right
-    whole = outcome(lambda trial, weights, *rest: (weights == weights.round()).all())
-    return "Cannot cast" in str(trial.error) or bool(whole(trial))
-
-
 SCALED = design_matrix([-1.0, 0.0, 2.0]), np.array([200.0, 350.0, 700.0])
 RUNS = [
     (*SCALED, np.array([0.0, 0.0]), 0.5, 20.0, 50, matrix_gradient),
@@ -571,12 +553,6 @@ UNTIL_FLAT = Exercise(
                     and abs(slopes(trial, weights)).min() <= 1 < abs(slopes(trial, weights)).max()
                 )
             ),
-        ),
-        Mistake(
-            "integer weights truncated",
-            "When the starting weights are whole numbers, their array cannot hold a fraction, and "
-            "nor can its copy. Let each step make a new array, rather than write into that one.",
-            shows=stuck_on_integers,
         ),
     ],
     hints=(

@@ -110,12 +110,6 @@ def fails_on(fact: str, *and_perhaps: str) -> Function:
     return shows
 
 
-def in_pairs(trial: Trial) -> bool:
-    due = trial.case.expected
-    lengths = [len(as_items(part) or []) for part in as_items(trial.result) or []]
-    return lengths == [due["training rows"]] * 2 + [due["test rows"]] * 2
-
-
 def numbered_houses(m: int, features: int) -> tuple[Array, Array]:
     sizes = np.arange(1.0, m + 1)
     return sizes if features == 1 else np.column_stack([sizes, sizes % 3]), 100 * sizes
@@ -164,11 +158,6 @@ SPLIT = Exercise(
             "wrong number of test rows",
             "The test set should have `round(m * test_fraction)` rows, and training the rest.",
             shows=fails_on("test rows", "training rows"),
-        ),
-        Mistake(
-            "four arrays in another order",
-            "The order is x_train, x_test, y_train, y_test: both x arrays come first.",
-            shows=in_pairs,
         ),
     ],
     hints=(
@@ -351,12 +340,6 @@ FACTOR_MISTAKES = [
         "Your gradient is exactly twice the right value. The 2 from the square cancels the 2 in "
         "the cost's denominator.",
         lambda right, *args: right * 2,
-    ),
-    Mistake(
-        "integer weights truncated",
-        "When `weights` holds whole numbers, your result loses its fractions. An array made by "
-        "`np.zeros_like(weights)` or `weights.copy()` can hold only what `weights` holds.",
-        lambda right, X, y, weights, *rest: right.astype(weights.dtype),
     ),
 ]
 
@@ -729,11 +712,6 @@ ERRORS = Exercise(
             "not averaged",
             "The squared misses are added up, but never divided by their number.",
             lambda right, train, test, predictions: np.multiply(right, np.sqrt(len(test))),
-        ),
-        Mistake(
-            "pair swapped",
-            "Both numbers are right, but the model's error comes first.",
-            lambda right, *args: right[::-1],
         ),
     ],
     hints=(

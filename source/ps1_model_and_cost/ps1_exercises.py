@@ -7,7 +7,6 @@ mistakes are told from those values: no answer is written here.
 import re
 import sys
 from collections.abc import Sequence
-from functools import reduce
 from itertools import product
 from typing import Any
 
@@ -39,20 +38,6 @@ STATED: list[tuple[Any, ...]] = [
     (*two_houses(), *line) for line in [(200, 100), (100, 100), (0, 0)]
 ]
 
-RETURN_IN_LOOP = (
-    "return inside the loop",
-    "Only the first house counts. Is `return` indented inside the loop? It ends the function on "
-    "the loop's first turn.",
-)
-ONE_SHORT = (
-    "loop stops one short",
-    "The last house is left out. `range(m)` already stops at m - 1, so it needs no `- 1`.",
-)
-SKIPS_FIRST = (
-    "loop skips the first example",
-    "The first house is left out. The formula counts from 1, but Python counts from 0.",
-)
-
 
 def of_residuals(*formulas: Function) -> list[Function]:
     """Forms of a mistake, each written in terms of the residuals r and their number m."""
@@ -61,13 +46,6 @@ def of_residuals(*formulas: Function) -> list[Function]:
         return lambda right, x, y, w, b: formula(compute_model_output(x, w, b) - y, len(x))
 
     return [form(formula) for formula in formulas]
-
-
-def keeping(values: Array, rows: slice) -> Array:
-    """An array of zeros in which only `rows` were filled in."""
-    kept = np.zeros(len(values))
-    kept[rows] = values[rows]
-    return kept
 
 
 MODEL_OUTPUT = Exercise(
@@ -96,37 +74,6 @@ MODEL_OUTPUT = Exercise(
             "b multiplied by w",
             "b is being multiplied by w too. Are there brackets round `x + b`?",
             lambda right, x, w, b: w * (x + b),
-        ),
-        Mistake(
-            "integer output array",
-            "When x holds whole numbers, your predictions lose their fractions. An array made by "
-            "`np.zeros_like(x)` or `x.copy()` can hold only what x holds; `np.zeros(m)` holds any.",
-            lambda right, x, w, b: right.astype(x.dtype),
-        ),
-        Mistake(
-            *RETURN_IN_LOOP,
-            [
-                lambda right, *args: keeping(right, slice(1)),
-                lambda right, *args: right[:1],
-                lambda right, *args: right[0],
-            ],
-        ),
-        Mistake(
-            *ONE_SHORT,
-            [lambda right, *args: keeping(right, slice(-1)), lambda right, *args: right[:-1]],
-        ),
-        Mistake(
-            *SKIPS_FIRST,
-            [lambda right, *args: keeping(right, slice(1, None)), lambda right, *args: right[1:]],
-        ),
-        Mistake(
-            "last example only",
-            "Only the last house gets a prediction. Each turn of the loop must store its own "
-            "prediction, at position i.",
-            [
-                lambda right, *args: right[-1],
-                lambda right, *args: keeping(right, slice(-1, None)),
-            ],
         ),
     ],
     hints=(
@@ -216,23 +163,6 @@ COST = Exercise(
             section=COST_CODE,
         ),
         Mistake(
-            "last example only",
-            "Only the last house counts. Does the loop replace the total (`=`) instead of adding "
-            "to it (`+=`), or is the adding line outside the loop?",
-            of_residuals(lambda r, m: r[-1] ** 2 / (2 * m)),
-            section=COST_CODE,
-        ),
-        Mistake(
-            "divided inside the loop",
-            "The running total is divided on every turn of the loop, so early houses count for "
-            "almost nothing. Divide once, after the loop.",
-            of_residuals(
-                lambda r, m: reduce(lambda total, term: (total + term) / (2 * m), r**2, 0),
-                lambda r, m: reduce(lambda total, term: (total + term) / m, r**2, 0) / 2,
-            ),
-            section=COST_CODE,
-        ),
-        Mistake(
             "predictions against the wrong targets",
             "Predictions are being compared with other houses' prices. Prediction i goes with "
             "y[i] only: check that x and y have the same index, or that neither has one.",
@@ -258,13 +188,6 @@ COST = Exercise(
             lambda right, x, y, w, b: compute_cost(x, y, w, 0),
             section=LOOP,
         ),
-        Mistake(
-            *RETURN_IN_LOOP,
-            of_residuals(lambda r, m: r[0] ** 2 / (2 * m), lambda r, m: r[0] ** 2),
-            section=COST_CODE,
-        ),
-        Mistake(*ONE_SHORT, of_residuals(lambda r, m: r[:-1] @ r[:-1] / (2 * m)), None, COST_CODE),
-        Mistake(*SKIPS_FIRST, of_residuals(lambda r, m: r[1:] @ r[1:] / (2 * m)), None, COST_CODE),
     ],
     hints=(
         "Find how far each prediction misses its price, and boil the misses down to one number.",
@@ -399,25 +322,6 @@ WEIGHTED_COSTS = [
 ]
 
 
-# What the first and the last house contribute to each of those.
-FIRST_COSTS = [
-    2500.0,
-    21.7391304348,
-    63.4926939219,
-    4.63450909091,
-    0.377253375,
-    1.91168055556e-07,
-    3750.0,
-]
-LAST_COSTS = [
-    3472.22222222,
-    4761.73913043,
-    72.1649017355,
-    0.0218181818182,
-    0.0078125,
-    3.47201111111e-06,
-    5000.0,
-]
 TRUST_SQUARED = [
     44236.1111111,
     20660.4347826,
@@ -435,18 +339,16 @@ def recorded(results: Sequence[Any]) -> Function:
     return lambda right, x, y, w, b, trust: by_line[w, b]
 
 
-def weighting_mistakes(
-    function: Function, section: str, first: Function, last: Function
-) -> list[Mistake]:
-    """Mistakes in the weighted version of a library function: the cost or the gradient.
-
-    `first` and `last` give the first and the last house's share of the right result.
-    """
-    return [
+WEIGHTED_COST = Exercise(
+    name="weighted_cost",
+    section="Lesson 3: The cost formula",
+    parameters=("x", "y", "w", "b", "trust"),
+    cases=[Case(*case) for case in zip(TRUSTED_LINES, WEIGHTED_COSTS, strict=True)],
+    mistakes=[
         Mistake(
             "trust ignored",
             "Your result is the ordinary one: `trust` makes no difference to it.",
-            lambda right, x, y, w, b, c: function(x, y, w, b),
+            lambda right, x, y, w, b, c: compute_cost(x, y, w, b),
         ),
         Mistake(
             "divides by m, not the total trust",
@@ -458,27 +360,6 @@ def weighting_mistakes(
             "Your sum is never divided by the total of `trust`.",
             lambda right, x, y, w, b, c: np.multiply(right, c.sum()),
         ),
-        Mistake(*RETURN_IN_LOOP, first, section=section),
-        Mistake(
-            *ONE_SHORT, lambda right, *args: np.subtract(right, last(right, *args)), section=section
-        ),
-        Mistake(
-            "last example only",
-            "Only the last house counts. Does the loop replace the total (`=`) instead of adding "
-            "to it (`+=`), or is the adding line outside the loop?",
-            last,
-            section=section,
-        ),
-    ]
-
-
-WEIGHTED_COST = Exercise(
-    name="weighted_cost",
-    section="Lesson 3: The cost formula",
-    parameters=("x", "y", "w", "b", "trust"),
-    cases=[Case(*case) for case in zip(TRUSTED_LINES, WEIGHTED_COSTS, strict=True)],
-    mistakes=[
-        *weighting_mistakes(compute_cost, COST_CODE, recorded(FIRST_COSTS), recorded(LAST_COSTS)),
         Mistake(
             "the 2 left out",
             "Your cost is exactly twice the right value. Is the 2 missing from the denominator?",
@@ -543,11 +424,6 @@ GRID = Exercise(
     part_cases={"the search": GRID_CASES[:-1], "ties": GRID_CASES},
     mistakes=[
         Mistake(
-            "pair swapped",
-            "You found the best point, but return it as (b, w). The order is (w, b).",
-            lambda right, *args: right[::-1],
-        ),
-        Mistake(
             "returns the cost",
             "You return the lowest cost. Return the w and b that give it, and nothing else.",
             [
@@ -568,11 +444,6 @@ GRID = Exercise(
                     cost(p) <= cost(pair) for p in product(ws, bs)
                 )
             ),
-        ),
-        Mistake(
-            "return inside the loop",
-            "You never get past the first w. Is `return` indented inside a loop?",
-            shows=picked(lambda pair, right, cost, ws, bs: pair[0] == ws[0]),
         ),
         Mistake(
             "returns the last pair tried",

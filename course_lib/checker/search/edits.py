@@ -26,6 +26,7 @@ class Names:
     arrays: list[str]  # the parameters that hold an array or a list
     functions: list[str]  # the parameters that hold a function
     assigned: list[str]  # every variable of the function's own
+    unused: list[str]  # the parameters that are never read, and so likely belong somewhere
 
 
 def changed(node: Any, **fields: Any) -> Any:

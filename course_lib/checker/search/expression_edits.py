@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 from course_lib.checker.search.edits import Names, changed, name, numpy_call, swaps
@@ -52,6 +53,11 @@ def operators(node: ast.AST, names: Names) -> Options:
                 yield kind, cost, changed(node, op=other)
             if not isinstance(op, ast.Add | ast.Mult):
                 yield "order", 1, changed(node, left=right, right=left)
+            yield (
+                "shape",
+                1.9,
+                changed(node, right=numpy_call("reshape", right, numpy_call("shape", left))),
+            )
             yield "extra", 2, left
             yield "extra", 2, right
         case ast.Compare(ops=[op]):
@@ -129,7 +135,10 @@ def numbers(node: ast.AST, names: Names) -> Options:
                 if other != value:
                     yield "number", 1.5 if abs(other - value) == 1 else 2, ast.Constant(other)
             yield "number", 2, ast.Constant(float("inf"))
-            yield from (("number", 2, name(other)) for other in names.known)
+            yield from (
+                ("number", 0.8 if other in names.unused else 2, name(other))
+                for other in names.known
+            )
             yield from (("number", 2.5, _length(other)) for other in names.arrays[:1])
         case ast.Attribute(attr="inf"):
             yield "sign", 1.5, ast.UnaryOp(ast.USub(), changed(node))
@@ -147,10 +156,12 @@ def variables(node: ast.AST, names: Names) -> Options:
         case ast.Name(text, ast.Load()) if text in names.known or text in names.assigned:
             for other in names.known:
                 if other != text and (text in names.functions or other not in names.functions):
-                    yield "name", 1.6, name(other)
+                    yield "name", 1.1 if other in names.unused else 1.6, name(other)
             for counter in names.counters:
                 if counter != text:
                     yield "index", 1.2, ast.Subscript(changed(node), name(counter), ast.Load())
+            for rows in names.arrays if text in names.arrays else ():
+                yield "index", 2.6, ast.Subscript(changed(node), name(rows), ast.Load())
             if text in names.counters:
                 for array in names.known:
                     yield "index", 1.8, ast.Subscript(name(array), changed(node), ast.Load())
@@ -241,7 +252,17 @@ def calls(node: ast.AST, names: Names) -> Options:
             yield "length", 1.6, size
 
 
-RULES = [operators, brackets, numbers, variables, indices, calls]
+def neighbours(node: ast.AST, names: Names) -> Options:
+    """Two numbers that stand where a pair of variables belongs, as (0, 0) for (w, b)."""
+    field = "args" if isinstance(node, ast.Call) else "elts"
+    items = getattr(node, field, [])
+    for i, (a, b) in enumerate(pairwise(items)):
+        if isinstance(a, ast.Constant) and isinstance(b, ast.Constant):
+            for pair in pairwise(map(name, names.known)):
+                yield "number", 1.8, changed(node, **{field: [*items[:i], *pair, *items[i + 2 :]]})
+
+
+RULES = [operators, brackets, numbers, variables, indices, calls, neighbours]
 
 
 def additions(node: ast.expr, names: Names, is_whole: bool) -> Options:

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import combinations
+from itertools import chain, combinations
 from types import FunctionType
 from typing import Any
 
@@ -23,10 +23,10 @@ from course_lib.checker.tracing import StudentLine
 from course_lib.checker.trial import Trial
 
 # In the interpreter's steps and not in seconds, so that every computer finds the same.
-BUDGET = 800_000
+BUDGET = 750_000
 STEPS_FOR_A_CASE = 40_000
-STEPS_TO_SET_UP = 40  # copying a case's arguments, and judging its result
-STEPS_FOR_A_PROBE = 600
+STEPS_TO_SET_UP = 60  # copying a case's arguments, and judging its result
+STEPS_FOR_A_PROBE = 800
 MOST_NODES = 1000
 CHEAP = 2  # the highest cost of an edit that is paired blindly
 
@@ -154,6 +154,7 @@ class Search:
                 arrays=[n for n, value in given.items() if isinstance(value, np.ndarray | list)],
                 functions=[n for n, value in given.items() if callable(value)],
                 assigned=[],
+                unused=[],
             )
             yield from edits_of(self.interpreter.definition(function), names)  # type: ignore[arg-type]
 
@@ -162,8 +163,8 @@ class Search:
 
 
 def _likeliest_first(edit: Edit) -> tuple[float, int]:
-    """A slip is mended where it starts, but something left out is usually left off the end."""
-    return edit.cost, -edit.place.lineno if edit.kind == "missing" else edit.place.lineno
+    """A slip is mended where it starts; a lost factor or a swap usually belongs to the end."""
+    return edit.cost, -edit.place.lineno if edit.kind in ("missing", "order") else edit.place.lineno
 
 
 def _pairs(
@@ -171,7 +172,11 @@ def _pairs(
 ) -> Iterator[tuple[Edit, Edit]]:
     """Pairs of edits, the likeliest first. `tried` has each edit's score and result, by cost."""
     # An edit that makes working code crash is seldom half of its repair.
-    usable = [edit for score, _, edit in tried if score > 0 or start == 0]
+    usable = [
+        edit
+        for score, _, edit in tried
+        if score > 0 or start == 0 or edit.kind == "notebook variable"
+    ]
     better: list[Edit] = []
     results = set()
     for score, result, edit in sorted(tried, key=lambda each: each[2].cost / 4 - each[0]):
@@ -187,7 +192,8 @@ def _pairs(
     queue += [(a.cost + b.cost + 0.5, a, b) for a, b in combinations(cheap[:150], 2)]
     queue.sort(key=lambda each: each[0])
     seen = set()
-    for _, first, second in queue:
+    the_rest = ((0.0, first, second) for second in usable for first in cheap)  # for short answers
+    for _, first, second in chain(queue, the_rest):
         if (second, first) not in seen and (first, second) not in seen:
             seen.add((first, second))
             yield first, second

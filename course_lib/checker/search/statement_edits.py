@@ -20,6 +20,7 @@ def edits_of(function: Definition, names: Names) -> Iterator[Edit]:
         names,
         parameters=parameters,
         known=[*dict.fromkeys([*names.known, *parameters])],
+        unused=[each for each in parameters if each not in names_in(function)],
         assigned=names_in(function, ast.Store),
     )
     if isinstance(function, ast.Lambda):
@@ -129,7 +130,7 @@ def _rewritten(node: ast.stmt, names: Names) -> Options:
         case ast.Assign([ast.Name() | ast.Subscript() as target], value):
             yield "assignment", 1, ast.AugAssign(target, ast.Add(), value)
             yield "assignment", 1.9, ast.AugAssign(target, ast.Sub(), value)
-            if isinstance(value, ast.Call):  # items = items.append(item)
+            if ast.unparse(value).startswith(f"{ast.unparse(target)}."):  # a = a.append(b)
                 yield "assignment", 1.2, ast.Expr(value)
             if isinstance(target, ast.Name):
                 grown = ast.Attribute(name(target.id), "append", ast.Load())

@@ -24,7 +24,7 @@ gradient.right(
     "from moments",
     "return w * np.mean(x * x) + b * x.mean() - np.mean(x * y), w * x.mean() + b - y.mean()",
 )
-gradient.named("pair swapped", RETURN, "return db / m, dw / m")
+gradient.unlisted("pair swapped", RETURN, "return db / m, dw / m")
 gradient.named("sign reversed", "w * x[i] + b - y[i]", "y[i] - (w * x[i] + b)")
 gradient.named("sign reversed", "db +=", "db -=")
 gradient.named("x left out of dj_dw", "err * x[i]", "err")
@@ -39,15 +39,15 @@ gradient.named("half the value", "/ m", "/ (2 * m)")
 gradient.named("twice the value", "/ m", "* 2 / m")
 gradient.named("residual squared", "w * x[i] + b - y[i]", "(w * x[i] + b - y[i]) ** 2")
 gradient.named("residual squared", "err * x[i]", "err**2 * x[i]")
-gradient.named("last example only", "+=", "=")
-gradient.named("last example only", "    dw +=", "dw +=", "    db +=", "db +=")
-gradient.named("one sum outside the loop", "    db +=", "db +=")
-gradient.named("one sum outside the loop", "dw +=", "dw =")
-gradient.named("divided inside the loop", RETURN, "    dw /= m\n    db /= m\nreturn dw, db")
+gradient.unlisted("last example only", "+=", "=")
+gradient.unlisted("last example only", "    dw +=", "dw +=", "    db +=", "db +=")
+gradient.unlisted("one sum outside the loop", "    db +=", "db +=")
+gradient.unlisted("one sum outside the loop", "dw +=", "dw =")
+gradient.unlisted("divided inside the loop", RETURN, "    dw /= m\n    db /= m\nreturn dw, db")
 gradient.named("never summed", "e = w * x + b - y\nreturn e * x / len(x), e / len(x)")
-gradient.named("return inside the loop", "return", "    return")
-gradient.named("loop stops one short", "range(m)", "range(m - 1)")
-gradient.named("loop skips the first example", "range(m)", "range(1, m)")
+gradient.unlisted("return inside the loop", "return", "    return")
+gradient.unlisted("loop stops one short", "range(m)", "range(m - 1)")
+gradient.unlisted("loop skips the first example", "range(m)", "range(1, m)")
 gradient.named("prints instead of returning", RETURN, "print(dw / m, db / m)")
 gradient.named("ignores an input", "x[i]", "x_train[i]", "y[i]", "y_train[i]")
 gradient.named("fixed number of examples", "x.shape", "x_train.shape")
@@ -135,9 +135,9 @@ descent.named(
 descent.named("every step leaves from the start", "w -=", "w = w_in -", "b -=", "b = b_in -")
 descent.named("b updated with w's derivative", "alpha * db", "alpha * dw")
 descent.named("w updated with b's derivative", "alpha * dw", "alpha * db")
-descent.named("pair unpacked swapped", "dw, db =", "db, dw =")
+descent.unlisted("pair unpacked swapped", "dw, db =", "db, dw =")
 descent.named("learning rate left out", "alpha * ", "")
-descent.named("starting values ignored", "w_in", "0", "b_in", "0")
+descent.unlisted("starting values ignored", "w_in", "0", "b_in", "0")
 descent.named("passed-in functions ignored", "cost_function", "compute_cost")
 descent.named(
     "passed-in functions ignored",
@@ -145,9 +145,9 @@ descent.named(
     "compute_gradient",
     above="from course_lib import compute_gradient\n",
 )
-descent.named("one step short", "range(num_iters)", "range(1, num_iters)")
-descent.named("one step too many", "range(num_iters)", "range(num_iters + 1)")
-descent.named("return inside the loop", "return", "    return")
+descent.unlisted("one step short", "range(num_iters)", "range(1, num_iters)")
+descent.unlisted("one step too many", "range(num_iters)", "range(num_iters + 1)")
+descent.unlisted("return inside the loop", "return", "    return")
 descent.named(
     "history holds the starting point",
     "costs = []",
@@ -183,8 +183,8 @@ descent.named(
 )
 descent.named("fails when there are no steps", "return", "print('final cost', costs[-1])\nreturn")
 descent.named("fails when there are no steps", "return w, b,", "return *path[-1],")
-descent.named("does not return four values", "costs, path", "costs")
-descent.named("histories swapped", "costs, path", "path, costs")
+descent.unlisted("does not return four values", "costs, path", "costs")
+descent.unlisted("histories swapped", "costs, path", "path, costs")
 descent.named("prints instead of returning", "return w, b, costs, path", "print(w, b)")
 descent.named(
     "parameters in another order",
@@ -194,11 +194,11 @@ descent.named(
     "parameters in another order",
     parameters="x, y, w_in, b_in, alpha, num_iters, gradient_function, cost_function",
 )
-descent.named("descends on the notebook's own data", "(x, y,", "(x_train, y_train,")
-descent.named(
+descent.unlisted("descends on the notebook's own data", "(x, y,", "(x_train, y_train,")
+descent.unlisted(
     "descends on the notebook's own data", "ent_function(x, y,", "ent_function(x_train, y_train,"
 )
-descent.named("does not return four values", "return w, b,", "return (w, b),")
+descent.unlisted("does not return four values", "return w, b,", "return (w, b),")
 descent.named(
     "history kept only on some steps",
     "    path.append",
@@ -251,8 +251,8 @@ weighted.named("half the value", "sum(trust)", "(2 * sum(trust))")
 weighted.named("x left out of dj_dw", " * size\n", "\n")
 weighted.named("sign reversed", "+=", "-=")
 weighted.named("not averaged", " / sum(trust)", "")
-weighted.named("return inside the loop", "return", "    return")
-weighted.named("last example only", "+=", "=")
+weighted.unlisted("return inside the loop", "return", "    return")
+weighted.unlisted("last example only", "+=", "=")
 weighted.unlisted("trust in one sum only", "db += c * err", "db += err")
 
 fading = Answers(
@@ -313,8 +313,8 @@ sort.right("a tuple", "return out", "return tuple(out)")
 sort.right("an array", "return out", "return np.array(out)")
 sort.named("nan not noticed", "not all(np.isfinite(c) for c in J) or ", "")
 sort.named("level run called diverging", "J[-1] > J[0]", "J[-1] >= J[0]")
-sort.named("return inside the loop", "return", "    return")
-sort.named("loop stops one short", "in histories", "in histories[:-1]")
+sort.unlisted("return inside the loop", "return", "    return")
+sort.unlisted("loop stops one short", "in histories", "in histories[:-1]")
 sort.unlisted("only the last cost checked", "for c in J", "for c in J[-1:]")
 sort.named("a whole array as a condition", "all(np.isfinite(c) for c in J)", "np.isfinite(J)")
 sort.unlisted("huge taken for infinite", "np.isfinite(c)", "c < 1e100")

@@ -68,7 +68,7 @@ gradient.named("divides by the number of weights", "len(y)", "X.shape[1]")
 gradient.named("half the value", "len(y)", "(2 * len(y))")
 gradient.named("twice the value", "X.T @", "2 * X.T @")
 gradient.named("sign reversed", "X.T @", "-X.T @")
-gradient.named(
+gradient.unlisted(
     "integer weights truncated", "grad =", "grad = np.zeros_like(weights.ravel())\ngrad[:] ="
 )
 gradient.named(
@@ -103,7 +103,7 @@ standardise.named("standard deviation over m - 1", "std(axis=0", "std(axis=0, dd
 standardise.named("whole table measured at once", "axis=0", "")
 standardise.named("mean not subtracted", "(x - mu)", "x")
 standardise.named("subtraction without brackets", "(x - mu)", "x - mu")
-standardise.named("mean and std swapped", "mu, sigma", "sigma, mu")
+standardise.unlisted("mean and std swapped", "mu, sigma", "sigma, mu")
 standardise.named("changes its inputs", "return (x - mu) / sigma", "x -= mu\nx /= sigma\nreturn x")
 standardise.named(
     "calls the library's version",
@@ -209,14 +209,14 @@ until_flat.right(
     """,
 )
 until_flat.named("changes its inputs", UPDATE, "weights -= alpha * g")
-until_flat.named(
+until_flat.unlisted(
     "integer weights truncated",
     "for steps",
     "weights = weights.copy()\nfor steps",
     UPDATE,
     "weights -= alpha * g",
 )
-until_flat.named(
+until_flat.unlisted(
     "integer weights truncated",
     "for steps",
     "weights = weights.copy()\nfor steps",

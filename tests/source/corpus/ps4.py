@@ -38,7 +38,7 @@ split.named("not shuffled by the seed", "default_rng(seed)", "default_rng(42)")
 split.named("seed not used", "default_rng(seed)", "default_rng()")
 split.named("wrong number of test rows", "round", "int")
 split.named("wrong number of test rows", "train, test =", "test, train =")
-split.named("four arrays in another order", "x[test], y[train]", "y[train], x[test]")
+split.unlisted("four arrays in another order", "x[test], y[train]", "y[train], x[test]")
 split.named("changes its inputs", "rows = ", "rng.shuffle(x)\nrng.shuffle(y)\nrows = ")
 split.named(
     "calls the library's version",
@@ -231,7 +231,7 @@ errors.named("baseline tested on the training rows", "miss(y_train.mean())", "np
 errors.named("root not taken", " ** 0.5", "")
 errors.named("divides by 2m", "** 2)", "** 2 / 2)")
 errors.named("not averaged", "np.mean", "np.sum")
-errors.named(
+errors.unlisted(
     "pair swapped",
     "miss(predictions), miss(y_train.mean())",
     "miss(y_train.mean()), miss(predictions)",
