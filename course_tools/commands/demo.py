@@ -67,6 +67,7 @@ def demo(folder: Path | None) -> None:
     click.echo(f"  Class report     {report_path(course, ASSIGNMENT).as_uri()}")
     click.echo(f"  A feedback page  {page.as_uri()}")
     click.echo(f"  Marks to upload  {course.root / 'marks.csv'}")
+    click.echo(f"To mark the rest yourself, run `course mark {ASSIGNMENT}` in {course.root}")
 
 
 def _scratch_course(real: Course, folder: Path | None) -> Course:

@@ -14,6 +14,7 @@ from course_tools.demo.students import Simulation
 
 CLASS = range(1, 31)
 ABSENT, LATE, RENAMED, CUT_SHORT, BYTE_ORDER_MARK = 30, 4, 7, 12, 15
+COPIER, COPIED = 20, 14
 
 
 def canvas_id(number: int) -> str:
@@ -63,7 +64,7 @@ def _file_name(simulation: Simulation, number: int) -> str:
 
 
 def _content(simulation: Simulation, number: int) -> bytes:
-    notebook = simulation.student(number)
+    notebook = simulation.student(COPIED if number == COPIER else number)
     if number in DAMAGE:
         DAMAGE[number](notebook)
     content = nbformat.writes(notebook).encode()

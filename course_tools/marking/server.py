@@ -50,7 +50,7 @@ ACTIONS: dict[str, tuple[ThreadPoolExecutor, Callable[..., dict[str, Any]]]] = {
 class Handler(JupyterHandler):
     content_security_policy = POLICY
 
-    def initialize(self, desks: dict[str, Desk]) -> None:  # type: ignore[override]
+    def initialize(self, desks: dict[str, Desk]) -> None:
         self.desks = desks
 
     def set_default_headers(self) -> None:
@@ -58,13 +58,14 @@ class Handler(JupyterHandler):
         self.set_header("Cache-Control", "no-store")
 
     async def desk(self, name: str) -> Desk:
-        def opened() -> Desk:
+        def open_once() -> None:
             if name not in self.desks:
                 course = Course.find(Path(self.settings["server_root_dir"]).expanduser())
                 self.desks[name] = Desk(course, course.assignment(name))
-            return self.desks[name]
 
-        return self.desks.get(name) or await asyncio.wrap_future(SLOW.submit(opened))
+        if name not in self.desks:
+            await asyncio.wrap_future(SLOW.submit(open_once))
+        return self.desks[name]
 
     def log_exception(self, kind: Any, error: Any, traceback: Any) -> None:
         if not isinstance(error, CourseError):

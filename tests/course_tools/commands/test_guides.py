@@ -91,6 +91,7 @@ def test_the_demo_takes_the_guides_path_and_leaves_the_course_alone(course, tmp_
         "divides by m, not 2m",
         "unreadable",
         "not marked yet",
+        "Work is like another's",
         "Simulated Student 30",
     ]:
         assert expected in text

@@ -1,0 +1,118 @@
+"""Where the queue's actions must refuse or take care. tests/browser/ empties a whole queue."""
+
+import base64
+import re
+
+import marking_class
+import nbformat
+import pytest
+import small_assignment as small
+from marking_class import hand_in, work
+from small_assignment import NAME
+
+from course_tools.errors import CourseError
+from course_tools.gradebook.by_hand import Overtaken
+from course_tools.gradebook.reading import class_results
+from course_tools.gradebook.result import Why
+from course_tools.grading.batch import grade_class
+from course_tools.marking import by_question, by_student, side_by_side
+from course_tools.marking.desk import Desk
+from course_tools.pages.feedback import Feedback
+from course_tools.submissions.collection import Collection, HandIn, write_collection
+
+LONG = " ".join(f"word{number}" for number in range(80))
+
+
+@pytest.fixture(scope="module")
+def graded(module_course):
+    marking_class.write_source(module_course)
+    hand_in(module_course, "damaged", "{")
+    marking_class.graded_class(module_course, {"ann": LONG, "bob": LONG, "cy": "Mine."})
+    return module_course
+
+
+@pytest.fixture
+def desk(graded, tmp_path):
+    desk = Desk(marking_class.copy_of(graded, tmp_path), NAME)
+    with desk.closing:
+        yield desk
+
+
+def version(desk, student):
+    return re.search(
+        r'name="version" value="(\w+)"', by_student.show_student(desk, student)["html"]
+    )[1]
+
+
+def result(desk, student):
+    return class_results(desk.course, NAME)[student]
+
+
+def test_a_sheet_that_is_out_of_date_saves_nothing(desk):
+    seen = version(desk, "cy")
+    by_student.enter_marks(desk, "cy", seen, {"visible": 1, "hidden": 1, "why": 2}, {"why": "So."})
+    with pytest.raises(Overtaken):
+        by_student.enter_marks(desk, "cy", seen, {"hidden": 0})
+    with pytest.raises(CourseError, match="between 0 and 3"):
+        by_student.enter_marks(desk, "cy", version(desk, "cy"), {"hidden": 0, "why": 4})
+    now = result(desk, "cy")
+    assert (now.score, now.by_hand, now.comments) == (4, {"hidden", "why"}, {"why": "So."})
+
+
+def test_marks_for_an_unreadable_file_hold_until_another_arrives(desk):
+    marks = {"visible": 1, "hidden": 0, "why": 0}
+    by_student.enter_marks(desk, "damaged", version(desk, "damaged"), marks, settle=True)
+    grade_class(desk.course, NAME, students=["damaged"], force=True)
+    assert result(desk, "damaged").score == 1
+    assert by_student.queue(desk, fresh=True)["count"] == 0
+    assert "has given the marks below" in Feedback(desk.course, NAME).page("damaged")
+    hand_in(desk.course, "damaged", work(desk.course))
+    grade_class(desk.course, NAME, students=["damaged"])
+    assert result(desk, "damaged").waits_for(Why.RESUBMITTED)
+
+
+def test_nothing_is_written_outside_a_students_folder(desk):
+    file = {"name": "notes.txt", "content": base64.b64encode(b"{}").decode()}
+    with pytest.raises(CourseError, match="not a notebook"):
+        by_student.add_file(desk, "cy", file)
+    with pytest.raises(CourseError, match="no student"):
+        by_student.add_file(desk, "../source", file | {"name": "a.ipynb"})
+    with pytest.raises(CourseError, match="no longer among"):
+        by_student.choose_file(desk, "cy", f"../../ann/{NAME}/{NAME}.ipynb")
+
+
+def test_a_group_is_marked_once_and_is_not_copying(desk):
+    assert side_by_side.findings(desk, fresh=True)["count"] == 1
+    group = {"ann": HandIn(partners=["bob"]), "bob": HandIn(partners=["ann"])}
+    write_collection(desk.course, NAME, Collection(hand_ins=group))
+    desk = Desk(desk.course, NAME)
+    assert side_by_side.findings(desk, fresh=True)["count"] == 0
+    answers = [by_question.take(desk, "why", marker)["answer"] for marker in "abc"]
+    assert answers[2] is None
+    (shared,) = [each for each in answers[:2] if "word1" in each["html"]]
+    by_question.save(desk, "why", shared["id"], shared["version"], None, 2, "")
+    assert [result(desk, each).score for each in ["ann", "bob", "cy"]] == [5, 5, None]
+
+
+def test_two_notebooks_with_one_cell_name_and_a_task(course):
+    marking_class.write_source(course)
+    second = small.notebook()
+    task = small.cell(nbformat.v4.new_markdown_cell, "## Tidy\n\nKeep it tidy.", "tidy")
+    task.metadata.nbgrader.update(task=True, points=2)
+    second.cells.append(task)
+    hand_in(course, "ann", work(course, text="In the first."))
+    hand_in(course, "ann", work(course, text="In the second."), "second.ipynb")
+    nbformat.write(second, course.source(NAME) / "second.ipynb")
+    grade_class(course, NAME)
+    desk = Desk(course, NAME)
+    for question, (text, mark) in {
+        "small/why": ("In the first.", 1),
+        "second/why": ("In the second.", 3),
+        "second/tidy": ("In the second.", 0.5),
+    }.items():
+        assert by_question.scheme(desk, question)["html"]
+        answer = by_question.take(desk, question, "me")["answer"]
+        assert text in answer["html"]
+        by_question.save(desk, question, answer["id"], answer["version"], None, mark, question)
+    assert result(desk, "ann").score == 6 + 4.5
+    assert result(desk, "ann").comments == {name: name for name in desk.written}
