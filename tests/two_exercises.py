@@ -11,8 +11,9 @@ from small_assignment import cell
 
 from course_tools.assignments.source import load_assignment
 from course_tools.assignments.versions import versions
-from course_tools.grading.explaining import add_explanations, visible_verdicts
+from course_tools.grading.explaining import add_explanations
 from course_tools.grading.submission import grade_submission
+from course_tools.grading.visible import visible_verdicts
 from course_tools.sandbox.confine import why_not_confinable
 from course_tools.submissions.choose import read_work
 

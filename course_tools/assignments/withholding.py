@@ -14,6 +14,7 @@ from pathlib import Path
 from nbgrader.utils import is_solution
 
 from course_tools.assignments.assignment import Versions
+from course_tools.assignments.mentions import is_named, with_modules
 from course_tools.assignments.statements import statements
 
 MARKERS = (b"BEGINSOLUTION", b"BEGINHIDDENTESTS", b"BEGINMARKSCHEME")
@@ -61,7 +62,7 @@ class Secrets:
     def withheld(self, files: dict[str, Path]) -> dict[str, str]:
         """The files to keep back, each with the reason."""
         modules = {n: p.read_text(errors="replace") for n, p in files.items() if n.endswith(".py")}
-        public, hidden = _with_modules(self.released, modules), _with_modules(self.hidden, modules)
+        public, hidden = with_modules(self.released, modules), with_modules(self.hidden, modules)
         found = {}
         for name, path in files.items():
             in_use = is_named(name, public) or name.endswith("_exercises.py")
@@ -78,25 +79,6 @@ class Secrets:
         return any(
             each.kind == "def" and each.binds & self.functions for each in statements(module or "")
         )
-
-
-def is_named(file: str, text: str) -> bool:
-    """Whether text mentions a file or a folder that it is in, or imports it."""
-    *folders, name = file.split("/")
-    module = re.escape(folders[0] if folders else name.removesuffix(".py"))
-    patterns = [rf"(?<![\w-]){re.escape(name)}(?!\.?[\w~])"]
-    patterns += [rf"""["'/]{re.escape(folder)}(/?["']|/[^"']*[*{{%])""" for folder in folders]
-    if name.endswith(".py"):
-        patterns.append(rf"(?m)^\s*(from|import( .*,)?) *{module}\b")
-    return any(re.search(pattern, text) for pattern in patterns)
-
-
-def _with_modules(text: str, modules: dict[str, str]) -> str:
-    """The text, and that of the modules which it uses."""
-    left = dict(modules)
-    while used := [name for name in left if is_named(name, text)]:
-        text += "".join(f"\n{left.pop(name)}" for name in used)
-    return text
 
 
 def _bare(text: bytes) -> bytes:

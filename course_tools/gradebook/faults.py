@@ -7,14 +7,8 @@ from pathlib import Path
 
 from course_tools.assignments.assignment import Assignment
 from course_tools.course import Course
-from course_tools.errors import CourseError
+from course_tools.errors import ModelFails
 from course_tools.files import write_whole
-
-
-class ModelFails(CourseError):
-    """The model answers do not pass their own tests."""
-
-    tests: tuple[str, ...] = ()
 
 
 @contextmanager

@@ -4,42 +4,22 @@ This is left until the pages are made, so the search for a faulty line costs gra
 """
 
 import os
-from collections.abc import Set
 from dataclasses import replace
-from pathlib import Path
 
 import click
 
-from course_tools.assignments.assignment import Assignment
 from course_tools.assignments.source import load_assignment
 from course_tools.course import Course
 from course_tools.gradebook.reading import class_results
 from course_tools.gradebook.record import FORMAT, Record, Verdict, write_record
-from course_tools.grading.plan import Plan
 from course_tools.grading.pool import OPT_OUT, confined_if_possible, cores, in_turn, judges
-from course_tools.grading.submission import ONE_AT_A_TIME, mark
-from course_tools.submissions.choose import Work, read_work
+from course_tools.grading.visible import explain_submission
 from course_tools.submissions.collection import read_collection
 
 CANNOT_RUN = (
     "Students' code cannot be confined here, so their mistakes get only short messages. For full "
     "explanations, run this command where you graded."
 )
-
-
-def visible_verdicts(
-    assignment: Assignment, work: Work, confined: bool, skip: Set[str] = frozenset()
-) -> dict[str, Verdict]:
-    """What the tests that the student was given say. They all run inside the worker."""
-    notebooks = [
-        [replace(c, source=c.released) if c.role in ("test", "given") else c for c in cells]
-        for cells in work.notebooks
-    ]
-    tests = {cell.key for cell in assignment.cells if cell.role == "test"}
-    plan = Plan(tests - skip, None, None, None, dict(assignment.data))
-    with ONE_AT_A_TIME:
-        result = mark(assignment, plan, replace(work, notebooks=notebooks), confined, whole=False)
-    return {key: outcome.verdict for key, outcome in result.outcomes.items()}
 
 
 def explain_class(course: Course, name: str) -> None:
@@ -71,7 +51,7 @@ def explain_class(course: Course, name: str) -> None:
             for student, record in records.items()
         }
         with judges(min(cores(), len(tasks)), confined) as executor:
-            for student, visible in in_turn(executor, _explain, tasks, "Explaining"):
+            for student, visible in in_turn(executor, explain_submission, tasks, "Explaining"):
                 add_explanations(records[student], visible)
                 write_record(course.autograded(student, name), records[student])
 
@@ -80,18 +60,6 @@ def _lacks_explanation(record: Record) -> bool:
     wrong = [v for v in record.verdicts.values() if v.outcome == "wrong" and not v.limit]
     is_due = record.format == FORMAT and not record.explained
     return is_due and any(verdict.terse or verdict.section for verdict in wrong)
-
-
-def _explain(
-    assignment: Assignment, folder: Path, confined: bool, chosen: str, record: Record
-) -> dict[str, Verdict]:
-    stopped = {key for key, verdict in record.verdicts.items() if verdict.limit}
-    try:
-        return visible_verdicts(
-            assignment, read_work(assignment, folder, chosen), confined, stopped
-        )
-    except RuntimeError:  # it crashes at random, and the short messages will do
-        return {}
 
 
 def add_explanations(record: Record, visible: dict[str, Verdict]) -> None:

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from course_tools.assignments.assignment import Assignment
-from course_tools.assignments.withholding import is_named
-from course_tools.errors import CourseError
-from course_tools.gradebook.faults import ModelFails
+from course_tools.assignments.mentions import is_named
+from course_tools.errors import CourseError, ModelFails
 from course_tools.grading.attempt import Attempt, Tested
 from course_tools.grading.judge import Judge
 from course_tools.grading.judges_folder import JudgesFolder

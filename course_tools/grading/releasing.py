@@ -1,23 +1,15 @@
 """Releases an assignment, once the model answers and the untouched notebook have been run."""
 
-import re
 from concurrent.futures import Executor
 
-from course_lib.checker import marking
-from course_tools.assignments.assignment import Assignment
 from course_tools.assignments.handout import student_files, write_handout, write_release
 from course_tools.assignments.source import load_assignment
 from course_tools.course import Course
 from course_tools.gradebook.cells import register
 from course_tools.gradebook.editions import refuse_other_edition
 from course_tools.gradebook.faults import noting_faults
-from course_tools.grading.attempt import Attempt
-from course_tools.grading.plan import plan_for
 from course_tools.grading.pool import confined_if_possible
-from course_tools.grading.submission import ONE_AT_A_TIME, mark
-from course_tools.submissions.choose import Work
-
-SHELL_COMMAND = re.compile(r"(?m)^\s*!(?!=)")
+from course_tools.grading.trying_out import try_out
 
 
 def release_assignment(
@@ -36,28 +28,3 @@ def release_assignment(
     folder, handout = (path.relative_to(course.root) for path in written)
     kept_back = [f"Kept back {file}: {why}." for file, why in withheld.items()]
     return [f"Wrote {folder} and {handout}", *(f"  {line}" for line in kept_back + remarks)]
-
-
-def try_out(assignment: Assignment, confined: bool) -> list[str]:
-    """Raises ModelFails, or returns remarks on the tests."""
-    untouched = Work([notebook.cells for notebook in assignment.notebooks])
-    with ONE_AT_A_TIME, marking(explain=False):
-        plan = plan_for(assignment, confined)
-        outcomes = mark(assignment, plan, untouched, confined, whole=False).outcomes
-        outside = Attempt(assignment, plan.files, confined, (), plan.outside)
-        strict = [
-            key for key, t in outside.run(untouched.notebooks).tested.items() if t.ending.failed
-        ]
-    tests = [cell for cell in assignment.cells if cell.role == "test"]
-    lists = {
-        "An untouched notebook earns points in": [
-            key for key, outcome in outcomes.items() if outcome.verdict.points
-        ],
-        "Shell commands are skipped during grading, in": [
-            cell.key for cell in tests if SHELL_COMMAND.search(cell.source)
-        ],
-        "These cannot be judged outside the student's kernel, which could so cheat them": [
-            cell.key for cell in tests if cell.key in plan.ordinary and cell.key not in strict
-        ],
-    }
-    return [f"{heading}: {', '.join(keys)}." for heading, keys in lists.items() if keys]

@@ -12,8 +12,8 @@ from course_tools.assignments.statements import statements
 from course_tools.errors import CourseError
 from course_tools.files import files_in
 from course_tools.gradebook.record import Verdict
-from course_tools.grading.explaining import visible_verdicts
 from course_tools.grading.pool import confined_if_possible
+from course_tools.grading.visible import visible_verdicts
 from course_tools.submissions.choose import Work, own_files
 from course_tools.submissions.read import Unreadable, read_notebook
 from course_tools.submissions.repair import repair
