@@ -1,6 +1,6 @@
 """An assignment as plain data, which can be sent to another process."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +39,7 @@ class Cell:
     filled: bool = False  # the source is an answer, not the stub
     edited: str = ""  # the student's version of any other cell that is not locked
     later_copy: str = ""  # another version of the answer, below its tests
+    order: int | None = field(default=None, compare=False)  # its position in the student's file
     part_of: str = ""  # the whole answer, where the source is one statement of it
 
     @property

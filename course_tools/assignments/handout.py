@@ -1,5 +1,6 @@
 """What students get: release/<assignment>/, and the same files as a zip for an LMS."""
 
+import re
 import shutil
 import zipfile
 from pathlib import Path
@@ -12,15 +13,23 @@ from course_tools.course import Course
 from course_tools.errors import CourseError
 
 HANDOUTS = "handouts"
+MISSPELT_MARKER = re.compile(r"(?im)^\s*[#=]+ *begin +(hidden|solution|mark scheme).*")
 
 
 def student_files(course: Course, assignment: str) -> tuple[dict[str, bytes], dict[str, str]]:
     """What is in each file that students get, by its path, and why the others are kept back."""
     found, beside = versions(course, assignment), files_beside(course, assignment)
+    for cell in (cell for each in found for cell in each.student.cells):
+        if marker := MISSPELT_MARKER.search(cell.source):
+            raise CourseError(
+                f"nbgrader does not know the line {marker[0].strip()!r} in {assignment}, so what "
+                "follows it would go out. Write BEGIN SOLUTION, BEGIN HIDDEN TESTS or BEGIN MARK "
+                "SCHEME, with an END line to match."
+            )
     secrets = Secrets(found)
     withheld = secrets.withheld(beside)
     files = {name: path.read_bytes() for name, path in beside.items() if name not in withheld}
-    for name in [name for name, content in files.items() if secrets.are_in(content)]:
+    for name in [name for name, content in files.items() if secrets.are_in(content, in_use=True)]:
         raise CourseError(
             f"Students need {name}, but {HOLDS_SECRETS}. Take that out of it, or move it to a "
             "file that only hidden tests use."

@@ -43,13 +43,13 @@ def as_released(path: Path, cells: list[Cell], metadata: Any) -> tuple[Assignmen
 def _original(cells: list[Cell]) -> Any:
     """The released notebook, if it is one of the course's own and in this edition."""
     theirs = {(cell.name, cell.labels.get("checksum")) for cell in cells if cell.name}
-    ids = {cell.id for cell in cells}
+    texts = {cell.source.strip() for cell in cells}
     for path in sorted(MATERIAL.glob("release/*/*.ipynb")):
         notebook = nbformat.read(path, as_version=4)
         labels = [cell.metadata.nbgrader for cell in notebook.cells if "nbgrader" in cell.metadata]
         ours = {(each.get("grade_id"), each.get("checksum")) for each in labels}
-        same_ids = 2 * len(ids & {cell.get("id") for cell in notebook.cells}) > len(notebook.cells)
-        if theirs <= ours if theirs else same_ids:
+        shared = sum(cell.source.strip() in texts for cell in notebook.cells)
+        if theirs <= ours if theirs else 2 * shared > len(notebook.cells):
             return notebook
     return None
 

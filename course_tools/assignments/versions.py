@@ -10,7 +10,7 @@ from nbformat import NotebookNode
 from nbgrader.converters import GenerateAssignment
 from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.nbgraderformat.common import SchemaMismatchError
-from nbgrader.preprocessors import SaveCells
+from nbgrader.preprocessors import CheckCellMetadata, SaveCells
 from nbgrader.utils import find_all_files, is_grade, is_solution
 from traitlets.utils.importstring import import_item
 
@@ -43,7 +43,10 @@ def versions(course: Course, assignment: str) -> list[Versions]:
     return [
         each
         for each in found
-        if _is_labelled(each.source) or not secrets.are_in(nbformat.writes(each.source).encode())
+        if _is_labelled(each.source)
+        or not secrets.are_in(
+            nbformat.writes(each.source).encode(), f"{each.name}.ipynb" in secrets.public
+        )
     ]
 
 
@@ -72,7 +75,7 @@ def _run_nbgraders_steps(course: Course, path: Path) -> Versions:
         raise ValueError(f"it is written in {language}, and only Python notebooks can be graded")
     validator = MetadataValidator()
     validator.log = SILENT
-    validator.validate_nb(validator.upgrade_notebook_metadata(source))
+    validator.upgrade_notebook_metadata(source)
     noted = copy.deepcopy(source)
     if any(is_grade(cell) and cell.cell_type == "code" for cell in source.cells):
         add_note(noted, configured_limits(course.config))
@@ -86,11 +89,14 @@ def _run_nbgraders_steps(course: Course, path: Path) -> Versions:
 
 
 def _steps(course: Course) -> tuple[list[type], list[type]]:
-    """nbgrader's steps before it saves the marker's copy, and those after."""
+    """nbgrader's steps before it saves the marker's copy, and those after.
+
+    Checking the labels is slow, so it is done before and not again.
+    """
     named = GenerateAssignment(course.coursedir, config=course.config).preprocessors
     steps = [import_item(step) if isinstance(step, str) else step for step in named]
     saving = steps.index(SaveCells)
-    return steps[:saving], steps[saving + 1 :]
+    return steps[:saving], [step for step in steps[saving + 1 :] if step is not CheckCellMetadata]
 
 
 def _run(course: Course, steps: list[type], notebook: NotebookNode, folder: Path) -> NotebookNode:

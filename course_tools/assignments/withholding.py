@@ -14,7 +14,7 @@ from pathlib import Path
 from nbgrader.utils import is_solution
 
 from course_tools.assignments.assignment import Versions
-from course_tools.assignments.mentions import is_named, with_modules
+from course_tools.assignments.mentions import Mention, mention, with_modules
 from course_tools.assignments.statements import statements
 
 MARKERS = (b"BEGINSOLUTION", b"BEGINHIDDENTESTS", b"BEGINMARKSCHEME")
@@ -22,69 +22,72 @@ SHORTEST = 12  # characters; anything shorter could be a coincidence
 MOST_UNPACKED = 100_000_000
 UNPACKERS = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
 HOLDS_SECRETS = "it holds a solution, a hidden test or a marking note"
-FOR_HIDDEN_TESTS = "only hidden tests use it"
+FOR_HIDDEN_TESTS = "only hidden tests use it (name it in a question, if students need it)"
 
 
 class Secrets:
     def __init__(self, notebooks: list[Versions]) -> None:
-        self.released = "\n".join(c.source for each in notebooks for c in each.student.cells)
-        public = _bare(self.released.encode())
-        self.hidden = ""
-        self.regions: list[list[bytes]] = []
-        self.functions: set[str] = set()
-        for each in notebooks:
-            for marker, student in zip(each.marker.cells, each.student.cells, strict=True):
-                self.hidden += f"{marker.source}\n" if marker.source != student.source else ""
-                self._add(marker.source, student.source, public)
-            for cell in filter(is_solution, each.source.cells):
-                self._add(cell.source, "", public)
-                found = statements(cell.source) if cell.cell_type == "code" else ()
-                self.functions |= {name for s in found if s.kind == "def" for name in s.binds}
-
-    def _add(self, full: str, released: str, public: bytes) -> None:
-        """A cell's secret lines, without comments, which a copy may have lost."""
-        lines = [_bare(re.sub(r"(^|\s)#.*", "", line).encode()) for line in full.splitlines()]
-        lines = [
-            line for line in lines if line not in public and not any(m in line for m in MARKERS)
+        released = "\n".join(cell.source for each in notebooks for cell in each.student.cells)
+        answers = [cell for each in notebooks for cell in each.source.cells if is_solution(cell)]
+        code = [cell.source for cell in answers if cell.cell_type == "code"]
+        self.public = "\n".join([released, *code])  # students need what the model answers use
+        self.known = _bare(released.encode())
+        marked = [
+            marker.source
+            for each in notebooks
+            for marker, student in zip(each.marker.cells, each.student.cells, strict=True)
+            if marker.source != student.source
         ]
-        if full != released and sum(map(len, lines)) >= SHORTEST:
-            self.regions.append(lines)
+        self.hidden = "\n".join(marked)
+        defined = (each for cell in code for each in statements(cell) if each.kind == "def")
+        self.definitions = [f"def{name}(".encode() for each in defined for name in each.binds]
 
-    def are_in(self, content: bytes) -> bool:
-        """Whether it holds the markers, or all that is secret of one cell, however it was saved."""
+        # Each region is some lines that are secret together.
+        regions = [*map(self._secret_lines, code + marked)]
+        regions += [[line] for lines in regions for line in lines if line.startswith(b"assert")]
+        regions.append([line for cell in code for line in self._secret_lines(cell)])
+        self.regions = [lines for lines in regions if len(b"".join(lines)) >= SHORTEST]
+        prose = [self._secret_lines(cell.source) for cell in answers if cell.cell_type != "code"]
+        self.regions += [lines for lines in prose if len(b"".join(lines)) >= 3 * SHORTEST]
+
+    def _secret_lines(self, cell: str) -> list[bytes]:
+        """Without comments, which a copy may have lost, or imports, which any file may share."""
+        lines = re.sub(r"(?m)(^|[ \t])#.*|^\s*(import|from \S+ import) .*", "", cell).splitlines()
+        bare = [_bare(line.encode()) for line in lines]
+        return [
+            line for line in bare if line not in self.known and not any(m in line for m in MARKERS)
+        ]
+
+    def are_in(self, content: bytes, in_use: bool = False) -> bool:
+        """Whether a file holds any, however it was saved. One that students need gets the benefit
+        of the doubt over a single line, or a function of an answer's name."""
         for text in map(_bare, _texts(content)):
-            if any(marker in text for marker in MARKERS):
-                return True
-            if any(all(line in text for line in lines) for lines in self.regions):
+            found = [lines for lines in self.regions if all(line in text for line in lines)]
+            signs = len(max(found, key=len, default=[])) + any(d in text for d in self.definitions)
+            if signs > in_use or any(marker in text for marker in MARKERS):
                 return True
         return False
 
     def withheld(self, files: dict[str, Path]) -> dict[str, str]:
         """The files to keep back, each with the reason."""
         modules = {n: p.read_text(errors="replace") for n, p in files.items() if n.endswith(".py")}
-        public, hidden = with_modules(self.released, modules), with_modules(self.hidden, modules)
+        public, hidden = with_modules(self.public, modules), with_modules(self.hidden, modules)
         found = {}
         for name, path in files.items():
-            in_use = is_named(name, public) or name.endswith("_exercises.py")
-            if not in_use and is_named(name, hidden):
+            use = Mention.FILE if name.endswith("_exercises.py") else mention(name, public)
+            if mention(name, hidden) > use:
                 found[name] = FOR_HIDDEN_TESTS
-            elif not in_use and (
-                self.are_in(path.read_bytes()) or self._answers(modules.get(name))
-            ):
+            elif use < Mention.FILE and self.are_in(path.read_bytes()):
                 found[name] = HOLDS_SECRETS
         return found
-
-    def _answers(self, module: str | None) -> bool:
-        """Whether a module defines a function that students are asked for."""
-        return any(
-            each.kind == "def" and each.binds & self.functions for each in statements(module or "")
-        )
 
 
 def _bare(text: bytes) -> bytes:
     """Without the spacing, quoting and markup in which exports differ."""
     if b"</span>" in text or b"</w:t>" in text:
         text = html.unescape(re.sub(r"<[^<>]*>", "", text.decode(errors="replace"))).encode()
+    if b"\\PY{" in text:  # LaTeX
+        text = re.sub(rb"\\PY\{[\w+]*\}|[{}]", b"", text)
     return text.replace(b"\\n", b"").translate(None, b" \t\r\n\0\\\"'")
 
 

@@ -5,10 +5,9 @@ nbgrader's own SaveCells refuses to add or remove a cell once anyone has been gr
 
 import json
 
-from nbformat import NotebookNode
-from nbgrader import utils
+from nbformat import NotebookNode, from_dict
+from nbgrader import api, utils
 from nbgrader.api import (
-    Assignment,
     BaseCell,
     Comment,
     Grade,
@@ -21,27 +20,27 @@ from nbgrader.api import (
 )
 from sqlalchemy.orm import Session
 
-from course_tools.assignments.versions import versions
+from course_tools.assignments.assignment import Assignment, Cell
 from course_tools.course import Course
 from course_tools.errors import CourseError
 
 KINDS = {GradeCell: utils.is_grade, SolutionCell: utils.is_solution, TaskCell: utils.is_task}
 
 
-def register(course: Course, assignment: str, drop_marks: bool = False) -> None:
+def register(course: Course, assignment: Assignment, drop_marks: bool = False) -> None:
     """Bring the gradebook's cells for the assignment up to date, in one transaction.
 
     Removing a cell on which a person has entered marks or comments needs `drop_marks`.
     """
-    wanted = {each.name: each.marker for each in versions(course, assignment)}
+    wanted = {each.name: each for each in assignment.notebooks}
     with course.gradebook() as gradebook:
         db = gradebook.db
-        row = gradebook.update_or_create_assignment(assignment)
+        row = gradebook.update_or_create_assignment(assignment.name)
         for name in wanted.keys() - {notebook.name for notebook in row.notebooks}:
             _add_notebook(db, row, name)
         for notebook in row.notebooks:
             source = wanted.get(notebook.name)
-            cells = [cell for cell in source.cells if _is_listed(cell)] if source else []
+            cells = filter(_is_listed, map(_as_node, source.cells if source else []))
             by_name = {cell.metadata.nbgrader.grade_id: cell for cell in cells}
             _update_marked_cells(db, notebook, by_name, drop_marks)
             _update_source_cells(db, notebook, by_name)
@@ -53,11 +52,15 @@ def register(course: Course, assignment: str, drop_marks: bool = False) -> None:
         db.commit()
 
 
+def _as_node(cell: Cell) -> NotebookNode:
+    return from_dict({"cell_type": cell.type, "source": cell.source, "metadata": cell.metadata})
+
+
 def _is_listed(cell: NotebookNode) -> bool:
     return utils.is_locked(cell) or any(is_kind(cell) for is_kind in KINDS.values())
 
 
-def _add_notebook(db: Session, assignment: Assignment, name: str) -> None:
+def _add_notebook(db: Session, assignment: api.Assignment, name: str) -> None:
     notebook = Notebook(name=name, assignment=assignment)
     db.add(notebook)
     for submission in assignment.submissions:

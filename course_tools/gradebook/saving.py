@@ -6,13 +6,25 @@ counts as not graded and is done again.
 
 import shutil
 from dataclasses import replace
+from types import SimpleNamespace
+from typing import Any
 
-from nbgrader.api import Comment, Grade, Gradebook, Student, SubmittedAssignment, SubmittedNotebook
+from nbgrader.api import (
+    Comment,
+    Grade,
+    Gradebook,
+    Student,
+    SubmittedAssignment,
+    SubmittedNotebook,
+    new_uuid,
+)
+from sqlalchemy import insert
 
 from course_tools.assignments.assignment import Assignment
 from course_tools.course import Course
 from course_tools.files import write_whole
 from course_tools.gradebook.editions import SameTests
+from course_tools.gradebook.queries import submission_rows
 from course_tools.gradebook.record import Graded, Record, read_record, write_record
 from course_tools.gradebook.result import Why
 
@@ -23,6 +35,8 @@ class Saver:
         self.same_tests = SameTests(course, assignment)
         row = gradebook.find_assignment(assignment.name)
         self.assignment_id = row.id
+        self.entered = set(submission_rows(gradebook, assignment.name))
+        self.enrolled = {student for (student,) in self.db.query(Student.id)}
         # For each table and each notebook's id: the keys of its cells, by their ids.
         self.keys: dict[type, dict[str, dict[str, str]]] = {Grade: {}, Comment: {}}
         for notebook in row.notebooks:
@@ -35,7 +49,7 @@ class Saver:
     def save(self, student: str, graded: Graded) -> None:
         folder = self.course.autograded(student, self.assignment.name)
         record, old = graded.record, read_record(folder) or Record()
-        notebooks = self._find(student)
+        notebooks = self._find(student) if student in self.entered else []
         if record.unreadable or old.unreadable:
             for notebook in notebooks:
                 notebook.flagged = bool(record.unreadable)
@@ -48,8 +62,10 @@ class Saver:
             record.superseded = old.superseded
             if old.work == record.work and self.same_tests(student, old):
                 _keep_higher_marks(record, old)
-            for notebook in notebooks or self._add(student):
-                self._enter_marks(notebook, graded, old, is_new=not notebooks)
+            for notebook in notebooks:
+                self._update(notebook, graded, old)
+            if not notebooks:
+                self._add(student, graded)
         self.db.commit()
         if not record.unreadable:
             for name, text in graded.notebooks.items():
@@ -67,32 +83,48 @@ class Saver:
             SubmittedNotebook.notebook_id.in_(self.keys[Grade]),
         ).all()
 
-    def _add(self, student: str) -> list[SubmittedNotebook]:
-        """Gradebook.add_submission would commit a submission with no marks in it."""
-        person = self.db.get(Student, student) or Student(
-            id=student, last_name=student, first_name=""
-        )
-        submission = SubmittedAssignment(assignment_id=self.assignment_id, student=person)
-        return [SubmittedNotebook(notebook_id=n, assignment=submission) for n in self.keys[Grade]]
+    def _add(self, student: str, graded: Graded) -> None:
+        """Gradebook.add_submission would commit a submission with no marks in it, and making
+        these rows as objects takes several times as long."""
+        submission = {"id": new_uuid(), "assignment_id": self.assignment_id, "student_id": student}
+        person = {"id": student, "last_name": student, "first_name": ""}
+        rows: dict[Any, list[dict[str, Any]]] = {
+            Student: [person] * (student not in self.enrolled),
+            SubmittedAssignment: [submission],
+            SubmittedNotebook: [],
+            Grade: [],
+            Comment: [],
+        }
+        for notebook in self.keys[Grade]:
+            place = {"notebook_id": new_uuid()}
+            row = {"id": place["notebook_id"], "assignment_id": submission["id"]}
+            rows[SubmittedNotebook].append(row | {"notebook_id": notebook})
+            for cell, key in self.keys[Grade][notebook].items():
+                grade = SimpleNamespace(auto_score=None, manual_score=None, needs_manual_grade=True)
+                _enter_mark(key, grade, graded, Record())
+                rows[Grade].append(place | {"cell_id": cell} | vars(grade))
+            for cell, key in self.keys[Comment][notebook].items():
+                rows[Comment].append(place | {"cell_id": cell, "auto_comment": _note(key, graded)})
+        for table, values in rows.items():
+            if values:
+                self.db.execute(insert(table.__table__), values)
+        self.entered.add(student)
 
-    def _rows(self, table: type, notebook: SubmittedNotebook, is_new: bool) -> dict:
-        keys = self.keys[table][notebook.notebook_id]
-        if is_new:
-            rows = [table(cell_id=cell, notebook=notebook) for cell in keys]
-            self.db.add_all([notebook, *rows])
-        else:
-            # Naming the cells lets the database use its index, so a large class is no slower.
-            query = self.db.query(table).filter_by(notebook_id=notebook.id)
-            rows = query.filter(table.cell_id.in_(keys)).all()  # type: ignore[attr-defined]
-        return {keys[row.cell_id]: row for row in rows}
-
-    def _enter_marks(
-        self, notebook: SubmittedNotebook, graded: Graded, old: Record, is_new: bool
-    ) -> None:
-        for key, comment in self._rows(Comment, notebook, is_new).items():
-            comment.auto_comment = "No response." if key in graded.blank else None
-        for key, grade in self._rows(Grade, notebook, is_new).items():
+    def _update(self, notebook: SubmittedNotebook, graded: Graded, old: Record) -> None:
+        for key, comment in self._rows(Comment, notebook).items():
+            comment.auto_comment = _note(key, graded)
+        for key, grade in self._rows(Grade, notebook).items():
             _enter_mark(key, grade, graded, old)
+
+    def _rows(self, table: Any, notebook: SubmittedNotebook) -> dict[str, Any]:
+        keys = self.keys[table][notebook.notebook_id]
+        # Naming the cells lets the database use its index, so a large class is no slower.
+        query = self.db.query(table).filter_by(notebook_id=notebook.id)
+        return {keys[row.cell_id]: row for row in query.filter(table.cell_id.in_(keys))}
+
+
+def _note(key: str, graded: Graded) -> str | None:
+    return "No response." if key in graded.blank else None
 
 
 def _keep_higher_marks(record: Record, old: Record) -> None:
@@ -104,7 +136,7 @@ def _keep_higher_marks(record: Record, old: Record) -> None:
             record.kept.append(key)
 
 
-def _enter_mark(key: str, grade: Grade, graded: Graded, old: Record) -> None:
+def _enter_mark(key: str, grade: Any, graded: Graded, old: Record) -> None:
     record, before = graded.record, grade.auto_score
     verdict = record.verdicts.get(key)
     grade.auto_score = verdict.points if verdict else 0.0 if key in graded.blank else None

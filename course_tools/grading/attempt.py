@@ -38,6 +38,7 @@ class Attempt:
     judge: Judge | None = None
     whole: bool = False  # go on past the last test, and keep the pictures
     list_modules: bool = False
+    borrowed: frozenset[str] | None = None  # given variables that the judge takes from the worker
     tested: dict[str, Tested] = field(default_factory=dict)
     endings: dict[Place, Ending] = field(default_factory=dict)
     modules: list[str] = field(default_factory=list)
@@ -60,34 +61,39 @@ class Attempt:
         return self
 
     def _run_notebook(self, number: int, cells: list[Cell]) -> None:
-        names, notebook = Names(self.session), self.assignment.notebooks[number].name
-        answer, failed, caught_up = None, [], -1
-        seconds = self.limits.seconds  # for a checked test
+        names = Names(self.session, self.borrowed or frozenset())
+        answers = {
+            cell.slot: cell for cell in cells if cell.role == "answer" and cell.type == "code"
+        }
+        failed, out_of_time = [], set()
         for position, cell in enumerate(cells):
             finished = len(self.tested) == len(self.keys)
-            if cell.type != "code" or (finished and not self.whole):
+            is_skipped = cell.role == "given" and "skip-execution" in (cell.metadata or {}).get(
+                "tags", []
+            )
+            if cell.type != "code" or is_skipped or (finished and not self.whole):
                 continue
-            self.saw_hidden |= cell.role == "test" and cell.is_hidden
             if cell.role != "test":
                 ending = self.endings[number, position] = self._run_cell(cell, finished)
                 if ending.failed and (cell.role != "answer" or cell.filled):
                     failed.append(ending)
                     self.an_answer_failed |= cell.filled
-                if cell.role == "answer":
-                    answer, seconds = cell, self.limits.seconds
-            elif cell.key in self.keys:
-                allowed = seconds if cell.is_checked else self.limits.seconds
-                ending, quotable = self._run_test(cell, names, allowed)
-                self.endings[number, position] = ending
-                spent = self.session.spent
-                self.tested[cell.key] = Tested(cell, answer, ending, quotable, failed[:], spent)
-                if ending.limit == "time":
-                    seconds = self.limits.seconds_again
-            else:
+                continue
+            self.saw_hidden |= cell.is_hidden
+            slot = max((slot for slot in answers if slot < cell.slot), default=-1)
+            hurried = cell.is_checked and slot in out_of_time
+            seconds = self.limits.seconds_again if hurried else self.limits.seconds
+            if cell.key not in self.inside:
                 self._define(cell)
-            if self.judge and cell.slot > caught_up:  # an answer may come in several parts
-                self.judge.catch_up(notebook, cell, names, self.limits.seconds)
-                caught_up = cell.slot
+            if cell.key in self.keys:
+                ending, quotable = self._run_test(number, cell, names, seconds)
+                self.endings[number, position] = ending
+                self.tested[cell.key] = Tested(
+                    cell, answers.get(slot), ending, quotable, failed[:], self.session.spent
+                )
+                out_of_time |= {slot} if ending.limit == "time" else set()
+            if self.borrowed is not None and not cell.is_checked:  # for the names that it sets
+                self.session.run(cell.released, seconds, theirs=False)
 
     def _run_cell(self, cell: Cell, after_the_tests: bool) -> Ending:
         allowance = self.limits.seconds_of_own_cells * (1 if cell.role == "own" else 3)
@@ -100,9 +106,11 @@ class Attempt:
             self.spent += self.session.spent + self.limits.seconds_again * (ending.limit == "crash")
         return ending
 
-    def _run_test(self, cell: Cell, names: Names, seconds: float) -> tuple[Ending, bool]:
+    def _run_test(
+        self, number: int, cell: Cell, names: Names, seconds: float
+    ) -> tuple[Ending, bool]:
         if self.judge and cell.key in self.judge.keys:
-            self._define(cell)
+            self.judge.catch_up(self.assignment.notebooks[number], cell, names, self.limits.seconds)
             ending, quotes_worker = self.judge.test(cell, names, seconds)
             is_own_words = bool(ending.check) and not quotes_worker
             return ending, is_own_words or not self.saw_hidden

@@ -56,7 +56,7 @@ def grade_class(
         with contextlib.nullcontext(executor) if executor else pool as executor:
             source = load_assignment(course, assignment)
             refuse_other_edition(course, source)
-            register(course, assignment)
+            register(course, source)
             before = class_results(course, source, sorted(chosen))
             to_grade = [each for each, result in before.items() if force or _is_due(result)]
             if to_grade:

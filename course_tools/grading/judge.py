@@ -32,10 +32,11 @@ TEST_FILE = "<test cell>"
 class Names(dict[str, Any]):
     """A test's global names. Only those that the model answers define come from the student."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, borrowed: frozenset[str]) -> None:
         super().__init__(__name__="__main__", display=print)
         self.session = session
-        self.theirs: set[str] = set()
+        self.borrowed, self.theirs = borrowed, set(borrowed)
+        self.caught_up = 0  # with the cells above this position
         self.fetched: dict[str, Any] = {}  # during the present cell
 
     def __missing__(self, name: str) -> Any:
@@ -72,13 +73,17 @@ class Judge:
         if pyplot := sys.modules.get("matplotlib.pyplot"):
             pyplot.close("all")
 
-    def catch_up(self, notebook: str, cell: Cell, names: Names, seconds: float) -> None:
-        """Do this process's share of a cell that has run in the worker."""
-        for code in self.set_up[notebook].get(cell.slot, []):
-            _execute(code, names, seconds, guarded=True)
-        for name in cell.functions | cell.variables:
-            names.theirs.add(name)
-            names.pop(name, None)
+    def catch_up(self, notebook: Notebook, test: Cell, names: Names, seconds: float) -> None:
+        """Do this process's share of the cells above a test."""
+        for cell in notebook.cells[names.caught_up : test.slot]:
+            for code in self.set_up[notebook.name].get(cell.slot, []):
+                _execute(code, names, seconds, guarded=True)
+            names.theirs |= cell.functions | cell.variables
+            for name in (
+                cell.functions | cell.variables | (names.borrowed if cell.role != "test" else set())
+            ):
+                names.pop(name, None)
+        names.caught_up = max(names.caught_up, test.slot)
 
     def test(self, cell: Cell, names: Names, seconds: float) -> tuple[Ending, bool]:
         """How the cell ended, and whether the text of that can hold anything from the worker."""

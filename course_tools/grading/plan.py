@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from course_tools.assignments.assignment import Assignment
-from course_tools.assignments.mentions import is_named
+from course_tools.assignments.mentions import mention
 from course_tools.errors import CourseError, ModelFails
 from course_tools.grading.attempt import Attempt, Tested
 from course_tools.grading.judge import Judge
@@ -57,7 +57,7 @@ def _work_out(assignment: Assignment, confined: bool) -> Plan:
         Judge(assignment, tests.keys() - ordinary, folder) if tests.keys() - ordinary else None
     )
     given: dict[str, Path | str] = dict(assignment.data)
-    if any(is_named(name, tests[key].source) for name in assignment.private for key in ordinary):
+    if any(mention(name, tests[key].source) for name in assignment.private for key in ordinary):
         given |= assignment.private
     reading = model_reading(assignment)
     files = given | notebooks_beside(assignment, reading)

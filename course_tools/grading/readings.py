@@ -29,6 +29,7 @@ def without_scratch_work(cells: list[Cell], an_answer_failed: bool) -> list[Cell
     answers = [each for cell in code if cell.filled for each in statements(cell.source)]
     imports = [each for each in given if each.kind == "import"]
     functions = frozenset().union(*(cell.functions for cell in code))
+    variables = frozenset().union(*(cell.variables for cell in code))
     taken = functions.union(vars(builtins), *(each.binds for each in imports))
 
     def harmless(cell: Cell) -> list[Statement]:
@@ -37,7 +38,7 @@ def without_scratch_work(cells: list[Cell], an_answer_failed: bool) -> list[Cell
         found = [each for each in statements(cell.source) if not each.text.startswith("del ")]
         return [each for each in found if each.kind != "other" or not each.binds & others]
 
-    own = [Cell("own", "code", cell.edited) for cell in code if cell.edited]
+    own = [Cell("own", "code", _added(cell)) for cell in code if cell.edited]
     own += [cell for cell in code if cell.role == "own"]
     theirs = [each for c in sorted(own, key=lambda c: is_valid(c.source)) for each in harmless(c)]
     provided = taken.union(*(each.binds for each in given + answers))
@@ -49,7 +50,12 @@ def without_scratch_work(cells: list[Cell], an_answer_failed: bool) -> list[Cell
     reading += [Cell("own", "code", each.code) for each in theirs if each.only_defines]
     for cell in code:
         if cell.role == "own":
-            kept = [each for each in harmless(cell) if each in helpers and not each.only_defines]
+            # A value given to an answer's own variable is a change of mind, not scratch work.
+            kept = [
+                each
+                for each in harmless(cell)
+                if (each.binds & variables if each.only_defines else each in helpers)
+            ]
             reading += [replace(cell, source=each.code) for each in kept]
         elif cell.filled and (
             an_answer_failed or len(harmless(cell)) < len(statements(cell.source))
@@ -61,6 +67,22 @@ def without_scratch_work(cells: list[Cell], an_answer_failed: bool) -> list[Cell
     return reading
 
 
+def _added(cell: Cell) -> str:
+    """What the student typed into one of the notebook's cells."""
+    given = {each.text for each in statements(cell.source)}
+    return "\n".join(each.code for each in statements(cell.edited) if each.text not in given)
+
+
+def in_their_order(cells: list[Cell]) -> list[Cell]:
+    """With the cells where the student dragged them, and no unlocked cell that they deleted."""
+    placed, order = [], -1
+    for cell in cells:
+        order = order if cell.order is None else cell.order
+        if cell.order is not None or cell.name:
+            placed.append((order, cell))
+    return [cell for _, cell in sorted(placed, key=lambda pair: pair[0])]
+
+
 def with_later_copies(cells: list[Cell]) -> list[Cell]:
     """With the copies of answer cells that stand below their tests, where a kernel is too late."""
     return [replace(cell, source=cell.later_copy) if cell.later_copy else cell for cell in cells]
@@ -69,6 +91,7 @@ def with_later_copies(cells: list[Cell]) -> list[Cell]:
 def second_chances(notebooks: Reading, an_answer_failed: bool) -> list[Reading]:
     """The other readings, as far as they differ from the notebooks as written."""
     readings = [
+        [as_written(in_their_order(cells)) for cells in notebooks],
         [without_scratch_work(cells, an_answer_failed) for cells in notebooks],
         [as_written(with_later_copies(cells)) for cells in notebooks],
     ]

@@ -23,8 +23,12 @@ def release_assignment(
         with noting_faults(course, assignment):
             remarks = executor.submit(try_out, assignment, confined_if_possible()).result()
         if database:
-            register(course, name, drop_marks)
+            register(course, assignment, drop_marks)
         written = [write_release(course, name, files), write_handout(course, name, files)]
     folder, handout = (path.relative_to(course.root) for path in written)
+    listed = ", ".join(list(files)[:12]) + f" and {len(files) - 12} more" * (len(files) > 12)
     kept_back = [f"Kept back {file}: {why}." for file, why in withheld.items()]
-    return [f"Wrote {folder} and {handout}", *(f"  {line}" for line in kept_back + remarks)]
+    return [
+        f"Wrote {folder} and {handout}, with {listed}",
+        *(f"  {line}" for line in kept_back + remarks),
+    ]

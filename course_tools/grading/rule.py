@@ -7,19 +7,29 @@ that is in doubt is never final.
    points wait for a person.
 """
 
+import re
 import sys
 from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from course_tools.assignments.assignment import Assignment
-from course_tools.assignments.statements import parse
+from course_tools.assignments.statements import parse, statements
 from course_tools.gradebook.record import Doubt, Verdict
 from course_tools.grading.attempt import Attempt, Tested
 from course_tools.grading.judge import Judge
 from course_tools.grading.plan import Plan
 from course_tools.grading.readings import Reading, as_written, second_chances, students_code
 from course_tools.grading.verdicts import is_no_credit, missing_module, verdict_on
+
+SHELL_COMMAND = re.compile(r"(?m)^\s*(!(?!=)|%%(bash|sh)\b|get_ipython\(\)\.system)")
+DENIED = {
+    "full disk": "the grader's disk was full",
+    "files": "the code uses a file outside its own folder, which is denied here",
+    "network": "the code uses the network, which is denied here",
+    "processes": "the code starts another program, which is denied here",
+}
 
 
 @dataclass
@@ -45,7 +55,7 @@ class Runs:
         self.code = students_code(notebooks)
         self.crashes: list[object] = []
         written = [as_written(cells) for cells in notebooks]
-        self.first = self._attempt(written, plan.ordinary, plan.checked, whole)
+        self.first = self._attempt(written, plan.ordinary, plan.checked, whole=whole)
         self.outcomes = self._confirmed(written, self._judged(self.first))
         if self._has_wrong():
             for reading in second_chances(notebooks, self.first.an_answer_failed):
@@ -56,9 +66,9 @@ class Runs:
         return any(each.verdict.outcome == "wrong" for each in self.outcomes.values())
 
     def _attempt(
-        self, reading: Reading, inside: set[str], judge: Judge | None, whole: bool = False
+        self, reading: Reading, inside: set[str], judge: Judge | None, **options: Any
     ) -> Attempt:
-        attempt = Attempt(self.assignment, self.files, self.confined, inside, judge, whole)
+        attempt = Attempt(self.assignment, self.files, self.confined, inside, judge, **options)
         self.crashes.append(attempt.run(reading).session.crashes)
         return attempt
 
@@ -69,7 +79,7 @@ class Runs:
         known = self.plan.not_credit
         counts = not (is_no_credit(tested) if known is None else tested.cell.key in known)
         verdict = verdict_on(tested, counts, self.assignment.limits, self.code)
-        doubts = _not_their_fault(tested, self.code) if verdict.outcome != "right" else []
+        doubts = _not_their_fault(tested, self.code) if verdict.outcome == "wrong" else []
         return Outcome(tested, verdict, doubts)
 
     def _confirmed(self, reading: Reading, outcomes: dict[str, Outcome]) -> dict[str, Outcome]:
@@ -78,6 +88,14 @@ class Runs:
         if not earning:
             return outcomes
         outside = self._judged(self._attempt(reading, set(), judge))
+        if doubted := [
+            k for k in earning if outside[k].verdict.points < outcomes[k].verdict.points
+        ]:
+            # The judge has its own copy of the given data, which an honest answer may have changed.
+            again = self._judged(self._attempt(reading, set(), judge, borrowed=_data_used(reading)))
+            outside |= {
+                k: again[k] for k in doubted if again[k].verdict.points > outside[k].verdict.points
+            }
         for key in earning:
             inside, ending = outcomes[key].verdict.points, outside[key].tested.ending
             if outside[key].verdict.points < inside:
@@ -116,14 +134,32 @@ class Runs:
         return [key for keys in better for key in keys]
 
 
+def _data_used(reading: Reading) -> frozenset[str]:
+    """The variables of the given cells that the student's answers work with."""
+    code = [
+        (c, each)
+        for cells in reading
+        for c in cells
+        if c.type == "code"
+        for each in statements(c.source)
+    ]
+    given = [each for cell, each in code if cell.role == "given"]
+    data = {name for each in given if each.kind == "other" for name in each.binds}
+    data -= {name for each in given if each.kind != "other" for name in each.binds}
+    return frozenset(data & {name for cell, each in code if cell.filled for name in each.reads})
+
+
 def _not_their_fault(tested: Tested, code: str) -> list[Doubt]:
     """Reasons why code that works on the student's computer may have failed here."""
     key, texts = tested.cell.key, []
     if module := missing_module(tested, code):
         text = f"the answers import {module}, which is not installed here"
         return [Doubt("package", key, text, package=module)]
-    if any(ending.limit == "full disk" for ending in [tested.ending, *tested.earlier]):
-        texts.append("the grader's disk was full")
+    lacks_something = tested.ending.error in ("NameError", "FileNotFoundError")
+    endings = [tested.ending, *(tested.earlier if lacks_something else [])]
+    texts += [DENIED[ending.limit] for ending in endings if ending.limit in DENIED]
+    if tested.ending.error == "FileNotFoundError" and SHELL_COMMAND.search(code):
+        texts.append("the code runs a shell command, which is skipped here")
     source = tested.answer.whole if tested.answer else ""
     if "\n<<<<<<< " in f"\n{source}":
         texts.append("the answer holds an unresolved merge conflict")

@@ -1,15 +1,13 @@
 """Runs an assignment's model answers and its untouched notebook, before it is released."""
 
-import re
-
 from course_lib.checker import marking
 from course_tools.assignments.assignment import Assignment
 from course_tools.grading.attempt import Attempt
-from course_tools.grading.plan import plan_for
+from course_tools.grading.plan import model_reading, plan_for
+from course_tools.grading.rule import SHELL_COMMAND
 from course_tools.grading.submission import ONE_AT_A_TIME, mark
+from course_tools.grading.visible import visible_verdicts
 from course_tools.submissions.choose import Work
-
-SHELL_COMMAND = re.compile(r"(?m)^\s*!(?!=)")
 
 
 def try_out(assignment: Assignment, confined: bool) -> list[str]:
@@ -22,8 +20,12 @@ def try_out(assignment: Assignment, confined: bool) -> list[str]:
         strict = [
             key for key, t in outside.run(untouched.notebooks).tested.items() if t.ending.failed
         ]
+    visible = visible_verdicts(assignment, Work(model_reading(assignment)), confined)
     tests = [cell for cell in assignment.cells if cell.role == "test"]
     lists = {
+        "Without the hidden tests and their files, even the model answers fail": [
+            key for key, verdict in visible.items() if verdict.outcome != "right"
+        ],
         "An untouched notebook earns points in": [
             key for key, outcome in outcomes.items() if outcome.verdict.points
         ],

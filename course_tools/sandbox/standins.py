@@ -48,6 +48,9 @@ class StandIn(NDArrayOperatorsMixin):
     def __iter__(self) -> Iterator[Any]:
         return self._apply("iter")
 
+    def __contains__(self, item: Any) -> bool:
+        return item in list(self.keys() if hasattr(self, "keys") else self)
+
     def __next__(self) -> Any:
         return self._apply("next")
 

@@ -5,11 +5,12 @@ Plain data crosses by value. Any other object stays where it is and crosses as a
 
 import json
 import struct
-from collections import deque, namedtuple
+from collections import Counter, defaultdict, deque, namedtuple
 from collections.abc import Callable, KeysView
 from decimal import Decimal
 from fractions import Fraction
 from itertools import chain
+from types import MappingProxyType
 from typing import IO, Any
 
 import numpy as np
@@ -48,6 +49,8 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "range": range,
     "keys": lambda *keys: dict.fromkeys(keys).keys(),
     "dict": lambda *pairs: dict(pairs),
+    "counter": lambda counts: Counter(dict.copy(counts)),
+    "defaultdict": defaultdict,
     "namedtuple": lambda fields, *items: namedtuple("Result", fields)(*items),
     "floats": _as_lists,
     "matrix": lambda array: array.view(np.matrix),
@@ -121,6 +124,12 @@ class Wire:
     def _take_apart(self, value: Any) -> tuple[str, Any]:
         if isinstance(value, tuple) and hasattr(value, "_fields"):
             return "namedtuple", [value._fields, *value]
+        kind = type(value)
+        is_their_own = kind.__module__ == "__main__" and isinstance(
+            value, list | dict | deque | set
+        )
+        if is_their_own and any(not name.startswith("_") for name in vars(kind)):
+            return "object", [self.export(value)]  # or it would lose its methods
         for tag, container in CONTAINERS.items():
             if isinstance(value, container):
                 return tag, value
@@ -131,7 +140,11 @@ class Wire:
                 return "objects", [value.shape, *value.flat]
             case np.generic() if value.dtype.kind in PLAIN_DTYPES:
                 return "scalar", [np.asarray(value)]
-            case dict():
+            case Counter():
+                return "counter", [dict(value)]
+            case defaultdict():
+                return "defaultdict", [value.default_factory, dict(value)]
+            case dict() | MappingProxyType():
                 return "dict", value.items()
             case str():
                 return "str", [str.__str__(value)]

@@ -69,8 +69,11 @@ def _copies(
     A definition that Python would not see (below the tests, in a text cell, or with a syntax
     error) counts only if there is no other.
     """
+    others = {c.slot for c in master if c.slot != slot and f"def {name}(" in (c.model or c.source)}
     filled = [
-        i for i, cell in enumerate(theirs) if name in cell.source and is_filled(cell, master[slot])
+        i
+        for i, cell in enumerate(theirs)
+        if name in cell.source and places[i] not in others and is_filled(cell, master[slot])
     ]
     code = [i for i in filled if theirs[i].type == "code"]
     defining = [i for i in filled if _defines(theirs[i], {name}, "def")]

@@ -139,6 +139,8 @@ def _doubts(
     doubts += [(f"{other} {why}; {name} was graded", [name, other]) for other, why in damaged]
     if not chosen.genuine and any(cell.functions and not cell.filled for cell in chosen.cells):
         doubts.append((f"{name} may be another notebook than this assignment's", [name]))
+    elif chosen.lacks_questions and not chosen.has_labels:
+        doubts.append((f"{name} has lost its labels, so its answers may be misplaced", [name]))
     elif chosen.other_edition:
         doubts.append(
             (f"{name} is another edition of the assignment, with other questions", [name])

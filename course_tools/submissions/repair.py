@@ -21,6 +21,7 @@ class Repaired:
     blank: set[str] = field(default_factory=set)  # the answers that certainly were not started
     remarks: dict[str, str] = field(default_factory=dict)  # text that may belong to an answer
     lacks_questions: bool = False  # it has no trace of one of the answer cells
+    has_labels: bool = True
     other_edition: bool = False
 
     @property
@@ -47,6 +48,7 @@ def repair(master: list[Cell], theirs: list[Cell]) -> Repaired:
                 chosen[slot], places[indices[0]] = indices, slot
 
     result.lacks_questions = any(c.role == "answer" and c.slot not in places for c in master)
+    result.has_labels = any(is_labelled(cell, ours) for cell, ours in known)
     own = _own_cells(master, theirs, places, chosen)
     edited = {
         place: cell.source
@@ -55,11 +57,14 @@ def repair(master: list[Cell], theirs: list[Cell]) -> Repaired:
     }
     result.cells = own[-1][:]
     for slot, cell in enumerate(master):
+        if slot in places:
+            cell = replace(cell, order=chosen[slot][0] if slot in chosen else places.index(slot))
         if slot in chosen:
             parts = [theirs[index] for index in chosen[slot]]
             text = "\n\n".join(part.source for part in parts)
             later = [c for i, c in enumerate(theirs) if places[i] == slot and i > chosen[slot][-1]]
-            later = [each for each in later if each.type == "code" and is_filled(each, cell)]
+            # Not for an answer that is a value, or each copy would be one more guess.
+            later = [c for c in later if cell.functions and c.type == "code" and is_filled(c, cell)]
             cell = replace(cell, source=text, attachments=parts[0].attachments, filled=True)
             cell = replace(cell, later_copy=later[-1].source) if later else cell
         result.cells += [replace(cell, edited=edited[slot]) if slot in edited else cell, *own[slot]]
@@ -115,7 +120,7 @@ def _own_cells(
         text = "" if index in used else _own_text(cell, None if place is None else master[place])
         if text:
             above_the_answer = after in chosen and index < chosen[after][0]
-            kept = Cell("own", cell.type, text, attachments=cell.attachments)
+            kept = Cell("own", cell.type, text, attachments=cell.attachments, order=index)
             own[after - above_the_answer].append(kept)
     return own
 

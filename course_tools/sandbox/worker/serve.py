@@ -25,11 +25,20 @@ from course_tools.sandbox.ending import Ending
 from course_tools.sandbox.wire import TooLarge, Wire
 from course_tools.sandbox.worker.shell import OUTPUTS, Shell, seed_everything
 
+
+def as_array(value: Any) -> np.ndarray:
+    """Also of a number that NumPy does not know, such as one of SymPy's."""
+    array = np.asarray(value)
+    if array.dtype.hasobject and not array.ndim:
+        return np.asarray(operator.index(value) if hasattr(value, "__index__") else float(value))
+    return array
+
+
 OPERATIONS: dict[str, Callable[..., Any]] = {
     **{each.__name__: each for each in (getattr, setattr, len, iter, next)},
     **{each.__name__: each for each in (float, bool, repr, str)},
     "getitem": operator.getitem,
-    "array": np.asarray,
+    "array": as_array,
 }
 ALWAYS_THE_INSTALLED = {"numpy", "matplotlib", "IPython", "course_lib", "course_tools"}
 LIMIT_BY_ERRNO: dict[int | None, str] = {

@@ -2,7 +2,6 @@
 
 import base64
 import io
-import os
 import random
 import sys
 import traceback
@@ -111,12 +110,16 @@ class Shell(InteractiveShell):
         return result.result, result.error_before_exec or result.error_in_exec or self.failure
 
     def note_complaint(self, text: str) -> None:
-        """To nbgrader, a test that writes to standard error has failed. A warning, or what the
-        student's own code writes there, is no such verdict."""
-        files = {frame.f_code.co_filename for frame, _ in traceback.walk_stack(None)}
-        excused = files & Compiler.theirs or any(file.endswith("warnings.py") for file in files)
-        excused = excused or any(f"{os.sep}matplotlib{os.sep}" in file for file in files)
-        if not (excused or self.compile.is_theirs or self.failure):
+        """To nbgrader, a test that writes to standard error has failed. A library's warning, or
+        what the student's own code writes there, is no such verdict."""
+        files = [frame.f_code.co_filename for frame, _ in traceback.walk_stack(sys._getframe(2))]
+        caller = next(file for file in files if not file.endswith("warnings.py"))
+        is_own_warning = "UserWarning" in text and caller.startswith("<ipython")
+        is_noise = (caller != files[0] and not is_own_warning) or any(
+            "/matplotlib/" in f for f in files
+        )
+        is_theirs = self.compile.is_theirs or Compiler.theirs.intersection(files)
+        if not (is_noise or is_theirs or self.failure):
             self.failure = AssertionError(f"The test wrote to standard error: {text}")
 
     def system(self, cmd: str) -> None:

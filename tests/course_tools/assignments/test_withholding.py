@@ -99,3 +99,36 @@ def test_a_hidden_asserts_own_words_are_shown_unless_they_repeat_its_values(cour
         room.notebook(compute_model_output="def compute_model_output(*a): return 0")
     )
     assert (graded.record.verdicts["output_hidden"].message == words) == shown
+
+
+@pytest.mark.parametrize(
+    ("given", "hidden", "released", "kept_back"),
+    [
+        ("open(f'sales_{2020}.csv')", "open('sales_2020.csv')", "sales_2020.csv", "x.py"),
+        ("open(join('data', 'a.txt'))", "open(join('data', 'b.txt'))", "data/a.txt", "data/b.txt"),
+        ("from lib import show", "from lib.secret import go", "lib/show.py", "lib/secret.py"),
+        ("glob('*.txt')", "open('a.txt'), open(f'due_{1}.out')", "a.txt", "due_1.out"),
+    ],
+)
+def test_who_uses_a_file_decides(course, given, hidden, released, kept_back):
+    for name in (released, kept_back):
+        (course.source("two") / name).parent.mkdir(parents=True, exist_ok=True)
+        (course.source("two") / name).write_text("")
+    test = graded_cell("more", f"import x\n{hidden}", 1, hidden=True)
+    Classroom(course, [new_code_cell(given), *source_cells(), test])
+    files, withheld = student_files(course, "two")
+    assert released in files and [*withheld] == [kept_back]
+
+
+def test_one_line_in_common_does_not_stop_a_needed_file(course):
+    course.source("two").mkdir()
+    (course.source("two") / "tools.py").write_text(SOLUTION.replace("compute_cost", "loss"))
+    Classroom(course, [new_code_cell("import tools"), *source_cells()])
+    assert "tools.py" in student_files(course, "two")[0]
+
+
+def test_a_misspelt_marker_is_refused(course):
+    test = graded_cell("more", "### BEGIN HIDDEN TEST\nassert x[0]\n### END HIDDEN TEST", 1)
+    Classroom(course, [*source_cells(), test])
+    with pytest.raises(CourseError, match="does not know the line '### BEGIN HIDDEN TEST'"):
+        student_files(course, "two")

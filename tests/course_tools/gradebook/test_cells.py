@@ -6,6 +6,7 @@ from nbformat.v4 import new_code_cell
 from nbgrader.converters import GenerateAssignment
 from small_assignment import NAME
 
+from course_tools.assignments.source import load_assignment
 from course_tools.errors import CourseError
 from course_tools.gradebook.cells import register
 
@@ -27,7 +28,7 @@ def marks(course):
 @pytest.fixture
 def graded(course):
     small.write(course)
-    register(course, NAME)
+    register(course, load_assignment(course, NAME))
     with course.gradebook() as gradebook:
         gradebook.add_student("sim01")
         gradebook.add_submission(NAME, "sim01")
@@ -40,7 +41,7 @@ def graded(course):
 
 def test_it_records_what_nbgrader_records(course, capfd):
     small.write(course)
-    register(course, NAME)
+    register(course, load_assignment(course, NAME))
     ours = listed(course)
     assert capfd.readouterr() == ("", "")
     assert not course.release(NAME).exists()
@@ -53,7 +54,7 @@ def test_it_records_what_nbgrader_records(course, capfd):
 
 def test_nothing_is_written_when_nothing_changed(graded):
     before = (graded.root / "gradebook.db").read_bytes()
-    register(graded, NAME)
+    register(graded, load_assignment(graded, NAME))
     assert (graded.root / "gradebook.db").read_bytes() == before
 
 
@@ -64,7 +65,7 @@ def test_a_corrected_test_and_new_points_keep_the_marks(graded):
     hidden.metadata.nbgrader.points = 4
     small.find(source, "why").metadata.nbgrader.points = 6
     small.write(graded, source)
-    register(graded, NAME)
+    register(graded, load_assignment(graded, NAME))
     assert marks(graded) == {"visible": (1, 1, False), "hidden": (1, 4, False), "why": (1, 6, True)}
     with graded.gradebook() as gradebook:
         assert "double(6)" in gradebook.find_source_cell("hidden", NAME, NAME).source
@@ -75,7 +76,7 @@ def test_tests_can_be_added_and_removed(graded):
     source.cells.remove(small.find(source, "hidden"))
     source.cells.append(small.cell(new_code_cell, "assert double(0) == 0", "zero", points=5))
     small.write(graded, source)
-    register(graded, NAME)
+    register(graded, load_assignment(graded, NAME))
     assert marks(graded) == {"visible": (1, 1, False), "zero": (0, 5, True), "why": (1, 3, False)}
 
 
@@ -86,15 +87,15 @@ def test_a_persons_marks_go_only_when_asked(graded):
     small.write(graded, source)
     before = marks(graded)
     with pytest.raises(CourseError, match="'why' is gone.*--drop-marks"):
-        register(graded, NAME)
+        register(graded, load_assignment(graded, NAME))
     assert marks(graded) == before
-    register(graded, NAME, drop_marks=True)
+    register(graded, load_assignment(graded, NAME), drop_marks=True)
     assert marks(graded) == {"visible": (1, 9, False), "hidden": (1, 2, False)}
 
 
 def test_a_renamed_notebook_replaces_the_old_one(graded):
     (graded.source(NAME) / f"{NAME}.ipynb").rename(graded.source(NAME) / "new.ipynb")
-    register(graded, NAME, drop_marks=True)
+    register(graded, load_assignment(graded, NAME), drop_marks=True)
     with graded.gradebook() as gradebook:
         (notebook,) = gradebook.find_submission(NAME, "sim01").notebooks
         assert (notebook.name, notebook.max_score, len(notebook.grades)) == ("new", 6, 3)

@@ -1,0 +1,91 @@
+"""Unusual right answers are neither marked down nor held, and wrong ones get no second guess."""
+
+import copy
+
+import pytest
+from nbformat.v4 import new_code_cell
+from small_assignment import cell
+from two_exercises import Classroom, add, find, graded_cell, points
+
+
+def room_of(course, given, model, test, *more):
+    cells = [new_code_cell(f"import numpy as np\n{given}", id="given")]
+    cells += [cell(new_code_cell, model, "a", solution=True), graded_cell("t", test, 1), *more]
+    return Classroom(course, cells)
+
+
+def result(room, notebook):
+    graded = room.grade(notebook)
+    return points(graded), [doubt.text for doubt in graded.record.doubts]
+
+
+@pytest.mark.parametrize(
+    ("given", "model", "theirs", "test"),
+    [
+        ("d = [1, 0]", "n = 2", "d = d[:1]\nn = len(d)", "assert n == len(d)"),
+        ("x = np.ones(2)", "y = 2 * x", "x = np.arange(9)\ny = 2 * x", "assert (y == 2 * x).all()"),
+        ("", "n = 9", "import sympy\nn = sympy.Integer(9)", "assert n == 9"),
+        ("", "r = {'a': 1}", "import pandas\nr = pandas.Series({'a': 1})", "assert 'a' in r"),
+        (
+            "",
+            "class S:\n    def top(self): return 1",
+            "class S(list):\n    def top(self): return 1",
+            "assert S().top() == 1",
+        ),
+        (
+            "from collections import defaultdict",
+            "def f(d): return d.get(1, 0)",
+            "def f(d): return d[1]",
+            "assert f(defaultdict(int)) == 0",
+        ),
+    ],
+)
+def test_another_right_answer(course, given, model, theirs, test):
+    room = room_of(course, given, model, test)
+    assert result(room, room.notebook({"a": theirs})) == (1, [])
+
+
+def test_an_answer_that_uses_a_visible_tests_result(course):
+    later = cell(new_code_cell, "v = 7", "b", solution=True), graded_cell("u", "assert v == 7", 1)
+    room = room_of(course, "", "def f(n): return 2 * n", "r = f(3)\nassert r == 6", *later)
+    assert result(room, room.notebook({"a": "def f(n): return n + n", "b": "v = r + 1"})) == (2, [])
+
+
+def test_cells_dragged_into_another_order(course):
+    room = room_of(course, "", "a = 6", "assert a == 6", new_code_cell("d = [1, 2, 3]", id="d"))
+    notebook = room.notebook({"a": "a = sum(d)"})
+    notebook["cells"].remove(data := find(notebook, "d"))
+    assert result(room, add(notebook, None, data)) == (1, [])
+
+
+def test_a_given_cell_that_is_tagged_to_be_skipped(course):
+    skipped = new_code_cell("a = None", metadata={"tags": ["skip-execution"]})
+    room = room_of(course, "", "a = 6", "assert a", skipped, graded_cell("u", "assert a == 6", 1))
+    assert result(room, room.notebook({"a": "a = 6"})) == (2, [])
+
+
+def test_a_choice_gets_one_guess(course):
+    room = room_of(course, "", "a = 'B'", "assert a == 'B'")
+    assert room.score(add(room.notebook({"a": "a = 'B'"}), "a", "a = 'C'")) == 0
+    notebook = room.notebook({"a": "a = 'A'"})
+    again = copy.deepcopy(find(notebook, "a")) | {"id": "again", "source": "a = 'B'"}
+    assert room.score(add(notebook, "t", again)) == 0
+
+
+def test_a_later_exercise_of_the_same_name_does_not_answer_an_earlier_one(course):
+    model = "def f(): return 1"
+    later = cell(new_code_cell, model, "b", solution=True), graded_cell("u", "assert f()", 2)
+    room = room_of(course, "", model, "assert f()", *later)
+    assert room.score(room.notebook({"b": model})) == 2
+
+
+def test_a_test_that_fails_by_warning(course):
+    room = room_of(course, "import warnings", "v = 5", "if v != 5: warnings.warn('Not five.')")
+    assert [room.score(room.notebook({"a": f"v = {v}"})) for v in (5, 4)] == [1, 0]
+
+
+def test_a_skipped_shell_command_holds_the_mark(course):
+    room = room_of(course, "", "def f(): return 1", "assert f()")
+    answer = "!mkdir out\ndef f(): return open('out/a', 'w')"
+    held = ["the code runs a shell command, which is skipped here"]
+    assert result(room, room.notebook({"a": answer})) == (0, held)
