@@ -75,7 +75,7 @@ def _run_nbgraders_steps(course: Course, path: Path) -> Versions:
         raise ValueError(f"it is written in {language}, and only Python notebooks can be graded")
     validator = MetadataValidator()
     validator.log = SILENT
-    validator.upgrade_notebook_metadata(source)
+    validator.validate_nb(validator.upgrade_notebook_metadata(source))
     noted = copy.deepcopy(source)
     if any(is_grade(cell) and cell.cell_type == "code" for cell in source.cells):
         add_note(noted, configured_limits(course.config))
@@ -91,12 +91,13 @@ def _run_nbgraders_steps(course: Course, path: Path) -> Versions:
 def _steps(course: Course) -> tuple[list[type], list[type]]:
     """nbgrader's steps before it saves the marker's copy, and those after.
 
-    Checking the labels is slow, so it is done before and not again.
+    Checking the labels is slow, so it is done once, beforehand.
     """
     named = GenerateAssignment(course.coursedir, config=course.config).preprocessors
     steps = [import_item(step) if isinstance(step, str) else step for step in named]
+    steps = [step for step in steps if step is not CheckCellMetadata]
     saving = steps.index(SaveCells)
-    return steps[:saving], [step for step in steps[saving + 1 :] if step is not CheckCellMetadata]
+    return steps[:saving], steps[saving + 1 :]
 
 
 def _run(course: Course, steps: list[type], notebook: NotebookNode, folder: Path) -> NotebookNode:

@@ -116,7 +116,10 @@ def _own_cells(
     used = {index for indices in chosen.values() for index in indices}
     after = -1
     for index, (cell, place) in enumerate(zip(theirs, places, strict=True)):
-        after = after if place is None else place
+        is_spare_copy = (
+            index not in used and index > chosen.get(-1 if place is None else place, [index])[0]
+        )
+        after = after if place is None or is_spare_copy else place
         text = "" if index in used else _own_text(cell, None if place is None else master[place])
         if text:
             above_the_answer = after in chosen and index < chosen[after][0]
