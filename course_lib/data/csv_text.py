@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 MAX_MEGABYTES = 500
@@ -98,6 +99,7 @@ def names_found(cells: Sequence[str], expected: Collection[str]) -> int:
     return len(set(map(fold, expected)) & set(map(fold, cells)) - {""})
 
 
+@lru_cache(maxsize=4096)  # a gradebook's many titles are compared for each of its rows
 def fold(name: str) -> str:
     """A name without its case and spacing, for comparing."""
     return "".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split())

@@ -24,6 +24,13 @@ class PageConverter(MarkdownConverter):
         is_points = "number" in el.get_attribute_list("class")
         return f" ({text})" if is_points else text
 
+    def convert_a(self, el: Any, text: str, parent_tags: set[str]) -> str:
+        is_within_page = el.get("href", "#").startswith("#")
+        return text if is_within_page else super().convert_a(el, text, parent_tags)  # type: ignore[misc]
+
+    def convert_summary(self, el: Any, text: str, parent_tags: set[str]) -> str:
+        return f"\n\n### {text}\n\n"
+
     def convert_math(self, el: Any, text: str, parent_tags: set[str]) -> str:
         dollars = "$$" if el.get("display") == "block" else "$"
         tex = " ".join(el.get("alttext", el.text).replace("<", r"\lt ").split())

@@ -101,7 +101,7 @@ def install(prefix):
         CHECKOUT / "course_tools": packages / "course_tools",
         CHECKOUT / "notebooks": packages / "course_tools/material/notebooks",
     }
-    unwanted = shutil.ignore_patterns("*.pth", "playwright", "mypy*", "pandas", "scipy", "sklearn")
+    unwanted = shutil.ignore_patterns("*.pth")
     for source, target in places.items():
         shutil.copytree(source, target, False, unwanted, link_or_copy, dirs_exist_ok=True)
     alembic = prefix / "bin/alembic"  # the one script that nbgrader runs
@@ -210,12 +210,16 @@ def test_from_release_to_fetched_feedback(hub):
         student(path, notebook, "PUT")
         if name == "s02":
             student(path, {"path": "assignments/small/mine.ipynb"}, "PATCH")
+        else:
+            checked = student("assignments/validate", {"path": "assignments/small/small.ipynb"})
+            assert checked["success"] and "Exercise 2" in json.dumps(checked)  # our own report
         assert student("assignments/submit", which)["success"]
 
     press("assignment/small/collect", *(f"submission/small/{s}/autograde" for s in students))
     rows = hub.as_user("marker", "teacher")("formgrader/api/submissions/small")
     assert {row["last_name"]: row["score"] for row in rows} == {"s01": 3, "s02": 1}
     assert (hub.course / "autograded/s01/small/grading.json").is_file()  # so the grader was ours
+    assert "s02" in json.dumps(teacher("mark/small/api/class_list", {}))
     press("assignment/small/generate_feedback", "assignment/small/release_feedback")
 
     for (name, student), answer in zip(students.items(), ["small", "mine"], strict=True):
