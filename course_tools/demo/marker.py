@@ -23,7 +23,7 @@ def mark_written_answers(course: Course, name: str) -> int:
         create_tables(gradebook)
         for question in (each for each in questions_of(assignment) if each.by_hand):
             answers = WrittenAnswers(gradebook, name, question, str, lambda _: [])
-            items, after = answers.overview()[1], ""
+            items, after = answers.criteria(), ""
             while answer := answers.take("simulated", after, marked_too=True):
                 after, rng = answer.id, random.Random(answer.student)
                 if answer.waiting and answer.student in students:

@@ -142,6 +142,10 @@ class WrittenAnswers:
                 db, [Criterion(c.id, points, c.item) if c.id == item else c for c in old]
             )
 
+    def criteria(self) -> list[Criterion]:
+        with transaction(self.gradebook) as db:
+            return self._criteria(db)
+
     def overview(self) -> tuple[Progress, list[Criterion], list[str]]:
         """Also the items, and the paragraphs of the comments so far, the most used first."""
         with transaction(self.gradebook) as db:

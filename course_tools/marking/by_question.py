@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
+from course_tools.errors import CourseError
 from course_tools.gradebook.autograded import answer_cell, autograded_cells
 from course_tools.gradebook.by_hand import Overtaken
 from course_tools.gradebook.written_answers import Answer, Marking
@@ -18,7 +19,7 @@ def scheme(desk: Desk, question: str) -> Reply:
     html = desk.html(
         "scheme.html.j2",
         question=asked,
-        items=answers.overview()[1],
+        items=answers.criteria(),
         model=model,
         out_of=answers.out_of,
     )
@@ -54,7 +55,11 @@ def save(
     met: list[str] | None,
     typed: float | None,
     comment: str,
+    items: list[str] | None = None,
 ) -> Reply:
+    """`items` are those that the marker had to choose from."""
+    if items is not None and items != [each.id for each in desk.written[question].criteria()]:
+        raise CourseError("The mark scheme has changed. Reload the page; your ticks are kept.")
     marking = Marking(met if met is None else sorted(met), typed, comment.strip())
     try:
         now = desk.written[question].save(answer, version, marking)

@@ -82,6 +82,7 @@ class Handler(JupyterHandler):
 
 
 class Page(Handler):
+    @web.addslash
     @web.authenticated
     async def get(self, name: str) -> None:
         desk = await self.desk(name)
@@ -133,7 +134,7 @@ class Action(Handler):
 
 def _add_handlers(server: ServerApp, desks: dict[str, Desk]) -> None:
     start = url_path_join(re.escape(server.base_url), "mark/([^/]+)")
-    paths = {"/": Page, r"/(\w+\.js)": Script, "/download": Download, r"/api/(\w+)": Action}
+    paths = {"/?": Page, r"/(\w+\.js)": Script, "/download": Download, r"/api/(\w+)": Action}
     handlers = [(start + path, handler, {"desks": desks}) for path, handler in paths.items()]
     server.web_app.add_handlers(".*$", handlers)
 

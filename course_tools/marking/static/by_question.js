@@ -19,6 +19,7 @@ let turn = Promise.resolve();
 
 const send = (action, values) => ask(action, { question, marker, names: $("#names").checked, ...values });
 const draftKey = () => `${location.pathname}${question}`;
+const itemsShown = () => $$(".item").map((item) => item.dataset.item);
 const round = (value) => Math.round(value * 1e9) / 1e9;
 const sum = (items) => round(items.reduce((total, item) => total + (points[item] ?? 0), 0));
 const marking = () => ({ met: met && [...met].sort(), typed, comment: $("#comment").value.trim() });
@@ -145,7 +146,7 @@ function toggle(item) {
 async function save() {
   if (overtaken) return false;
   const mine = marking();
-  const values = { ...mine, typed: number(typed ?? ""), answer: answer.id, version: answer.version };
+  const values = { ...mine, typed: number(typed ?? ""), items: itemsShown(), answer: answer.id, version: answer.version };
   say("Saving…");
   const reply = await ask("save", { question, ...values }, { signal: AbortSignal.timeout(20000) });
   if (reply.overtaken) {
@@ -229,7 +230,7 @@ export function renew() {
 
 // Returns whether the key has a meaning here.
 export function press(key) {
-  const items = $$(".item").map((item) => item.dataset.item);
+  const items = itemsShown();
   const always = { ArrowLeft: goBack, ArrowRight: () => goOn(false), s: showQuestion };
   const onAnswer = {
     Enter: saveAndGoOn,

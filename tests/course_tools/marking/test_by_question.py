@@ -35,7 +35,7 @@ def desk(graded, tmp_path):
 
 
 def items(desk):
-    return [each.id for each in desk.written["why"].overview()[1]]
+    return [each.id for each in desk.written["why"].criteria()]
 
 
 def opened(desk, student):
@@ -108,9 +108,12 @@ def test_ticks_follow_their_items_through_edits_to_the_scheme(desk):
     without_first = SCHEME[:first] + SCHEME[second:]
     new_first = "1. New\n   - Points: 1\n   - Students see: Something else.\n2. "
     edited = without_first.replace("2. ", new_first).replace("Gives an", "Shows an")
+    before, answer = items(desk), opened(desk, "s4")
     write_source(desk.course, edited.replace("Points: 2", "Points: 1.5"))
     desk.read_source()
     assert marks(desk) == [1, 2.5, 0, 0.5, None]
+    with pytest.raises(CourseError, match="scheme has changed"):
+        by_question.save(desk, "why", answer["id"], answer["version"], before, None, "", before)
     assert "2 marks for why" in desk.notices[0]
     shown = feedback(desk, "s1", ".items tr")
     assert shown == "✓ Shows an example. 1.5 / 1.5 | Adjusted by your marker +1"

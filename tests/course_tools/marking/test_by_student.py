@@ -2,14 +2,17 @@
 
 import base64
 import re
+from zipfile import ZipFile
 
 import marking_class
 import nbformat
 import pytest
 import small_assignment as small
 from marking_class import hand_in, work
+from running import CHECKOUT
 from small_assignment import NAME
 
+from course_tools.course import Course
 from course_tools.errors import CourseError
 from course_tools.gradebook.by_hand import Overtaken
 from course_tools.gradebook.reading import class_results
@@ -116,3 +119,22 @@ def test_two_notebooks_with_one_cell_name_and_a_task(course):
         by_question.save(desk, question, answer["id"], answer["version"], None, mark, question)
     assert result(desk, "ann").score == 6 + 4.5
     assert result(desk, "ann").comments == {name: name for name in desk.written}
+
+
+def test_a_class_that_version_1_graded_can_be_marked_on(tmp_path):
+    with ZipFile(CHECKOUT / "tests/course_tools/gradebook/format_1_class.zip") as archive:
+        archive.extractall(tmp_path)
+    course, name = Course.find(tmp_path), "ps2_gradient_descent"
+    before = {student: each.score for student, each in class_results(course, name).items()}
+    desk = Desk(course, name)
+    by_student.queue(desk)
+    side_by_side.findings(desk, fresh=True)
+    assert all(student in by_student.show_student(desk, student)["html"] for student in before)
+    (question,) = desk.written
+    assert "One point each" in by_question.scheme(desk, question)["html"]
+    assert {student: each.score for student, each in class_results(course, name).items()} == before
+    answer = by_question.take(desk, question, "me", marked_too=True)["answer"]
+    by_question.save(desk, question, answer["id"], answer["version"], None, 0.25, "")
+    assert [each.marks.get(question) for each in class_results(course, name).values()].count(
+        0.25
+    ) == 1
