@@ -15,6 +15,7 @@ from course_tools.gradebook.editions import assignment_of_class
 from course_tools.gradebook.reading import absent_students, graded_results
 from course_tools.gradebook.record import Verdict
 from course_tools.gradebook.result import Result, Why
+from course_tools.gradebook.ticks import Breakdown, Criterion, breakdowns
 from course_tools.pages.next_steps import headline, next_step
 from course_tools.pages.render import render
 from course_tools.submissions.collection import read_collection
@@ -48,6 +49,8 @@ def write_report(course: Course, assignment: str) -> Path:
     results, exercises = graded_results(course, marked_on), questions_of(marked_on)
     graded = [result for result in results.values() if result.marks]
     scores, out_of = comparable_scores(graded, exercises)
+    with course.gradebook() as gradebook:
+        ticks = breakdowns(gradebook, marked_on)
     page = render(
         "report.html.j2",
         title=title_of(marked_on),
@@ -68,6 +71,7 @@ def write_report(course: Course, assignment: str) -> Path:
             if exercise.parts
         ],
         mistakes=common_mistakes(graded, exercises),
+        missed=missed_items(exercises, [(key, ticks[s, key]) for s, key in ticks if s in results]),
         sections=sections_to_teach_again(graded),
         waiting=waiting_by_reason(list(results.values()), assignment),
         results=results,
@@ -145,6 +149,19 @@ def common_mistakes(graded: list[Result], exercises: list[Question]) -> list[Com
                 new = CommonMistake(name, exercise, section, verdict.message)
                 found.setdefault((exercise.name, key), new).students.append(result.label)
     return sorted(found.values(), key=lambda mistake: (not mistake.name, -len(mistake.students)))
+
+
+def missed_items(
+    exercises: list[Question], marked: list[tuple[str, Breakdown]]
+) -> list[tuple[Question, Criterion, int, int]]:
+    """Each item of a mark scheme, how many lost points on it and of how many; the worst first."""
+    by_name = {each.name: each for each in exercises}
+    lost: dict[tuple[str, Criterion], list[bool]] = {}
+    for name, breakdown in marked:
+        for item, met in breakdown.ticks:
+            lost.setdefault((name, item), []).append(met == (item.points < 0))
+    rows = [(by_name[name], item, sum(each), len(each)) for (name, item), each in lost.items()]
+    return sorted(rows, key=lambda row: -row[2])
 
 
 def sections_to_teach_again(graded: list[Result]) -> list[tuple[str, int]]:

@@ -50,6 +50,11 @@ def test_feedback_and_the_report_need_no_network_and_run_nothing(page, outside, 
         if path in pages:
             expect(page.locator("main")).to_contain_text(small_class.ACTIVE)
             assert_drawn_as_a_fraction(page.locator("mfrac").first)
+    page.goto(pages[0].as_uri())
+    is_cut = "answer => answer.scrollWidth > answer.clientWidth"
+    assert page.locator(".answer").first.evaluate(is_cut)  # on a screen, a long line scrolls
+    page.emulate_media(media="print")
+    assert not page.locator(".answer").first.evaluate(is_cut)
     assert outside == []
 
 

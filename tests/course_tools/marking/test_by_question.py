@@ -17,6 +17,7 @@ from course_tools.grading.batch import grade_class
 from course_tools.marking import by_question
 from course_tools.marking.desk import Desk
 from course_tools.pages.feedback import Feedback
+from course_tools.pages.report import write_report
 
 ANSWERS = {f"s{n}": f"Answer of number {n}." for n in range(5)}
 ANSWERS["s0"] += " ![a sketch](attachment:my%20picture.png)"
@@ -126,6 +127,18 @@ def test_students_see_their_items_and_what_to_reread_and_no_note(desk):
     )
     assert feedback(desk, "s3", ".items tr").endswith("✗ Too long. -1")
     assert not [s for s in ANSWERS if "SECRET" in Feedback(desk.course, NAME).page(s)]
+
+
+def test_the_report_counts_who_lost_points_on_each_item(desk):
+    mark_four(desk)
+    save(desk, opened(desk, "s4"), [2])
+    report = BeautifulSoup(write_report(desk.course, NAME).read_bytes(), "html.parser")
+    rows = [" ".join(row.get_text().split()) for row in report.select("#items tr:has(td)")]
+    assert rows == [
+        "3 of 5 Says what 2x means. why Lesson 2: Lines",
+        "2 of 5 Gives an example. why Lesson 3: Examples",
+        "2 of 5 Too long. why",
+    ]
 
 
 def test_a_free_text_scheme_is_for_the_marker_only(desk):
