@@ -19,7 +19,7 @@ STEPS = [(*problem, alpha) for problem, alpha in zip(PROBLEMS, [0.1, 0.03, 0.7],
 
 
 def product_entry(A: Array, B: Array, i: int, j: int) -> float:
-    return float(A[i, :] @ B[:, j])
+    return (A[i, :] @ B[:, j]).item()
 
 
 def matrix_cost(X: Array, y: Array, weights: Array) -> float:

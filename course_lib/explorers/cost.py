@@ -89,6 +89,7 @@ def explore_cost(
     left.set_title("The line and its residuals", fontsize=11)
     middle.set_title("From above: click it", fontsize=11)
     right.set_title("The cost as a surface", fontsize=11)
+    right.set_anchor("N")  # so that the three titles are level
     on_map = point(middle, [], [])
     on_surface = point(right, [], [], [])
     (stem,) = right.plot([], [], [], ":", color=INK, lw=1.5, zorder=5)

@@ -23,6 +23,23 @@ WIDGET = "application/vnd.jupyter.widget-view+json"
 DRAG_WAIT = 30  # milliseconds between reports of the mouse, so that frames do not queue up
 STILL_NOTE = "(A still picture: run this cell to get the controls.)"
 
+# ipywidgets gives a slider's handle no name for a screen reader, and has no setting for one. This
+# copies each slider's label to its handle, whenever the page gains a slider.
+NAME_THE_HANDLES = """
+if (!window.namesSliderHandles) {
+  window.namesSliderHandles = true;
+  const handles = document.getElementsByClassName("noUi-handle");
+  const name = () => {
+    for (const handle of handles) {
+      const label = handle.closest(".widget-slider")?.querySelector(".widget-label");
+      if (label && !handle.ariaLabel) handle.ariaLabel = label.textContent;
+    }
+  };
+  new MutationObserver(name).observe(document.body, {childList: true, subtree: true});
+  name();
+}
+"""
+
 
 class DescribedImage(ipywidgets.Image):
     """An image whose tooltip, which screen readers speak in place of alt text, can be set.
@@ -67,8 +84,13 @@ class Explorer:
         self.image = DescribedImage(format="jpeg", tooltip=alt, layout=size)
         self._caption = ipywidgets.HTML()
         row = ipywidgets.HBox([*extras, *controls.values()], layout={"flex_flow": "row wrap"})
-        # The caption comes last, so that nothing shifts under the mouse when it wraps.
-        self.widget = ipywidgets.VBox([row, self.image, self._caption])
+        script = {"application/javascript": NAME_THE_HANDLES}
+        naming = ipywidgets.Output(
+            outputs=[{"output_type": "display_data", "data": script, "metadata": {}}],
+            layout={"display": "none"},
+        )
+        # The caption is below the picture, so that nothing shifts under the mouse when it wraps.
+        self.widget = ipywidgets.VBox([row, self.image, self._caption, naming])
         for control in controls.values():
             control.observe(lambda _: self.redraw(), "value")
         self.redraw()

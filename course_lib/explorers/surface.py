@@ -19,9 +19,9 @@ from course_lib.plots.labels import PLAIN, Labels, number
 RINGS, POINTS_ON_A_RING = 8, 60
 HEIGHT = 1.2  # of the rim, where the floor runs from -1 to 1 each way
 FLOOR = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0), (-1, -1, 0)])
-# From one corner: along w, along b, and up.
-AXES = np.array([(1, -1, 0), (-1, -1, 0), (-1, 1, 0), (-1, -1, 0), (-1, -1, HEIGHT)])
-AXIS_NAMES = np.array([(1.2, -1.1, 0), (-1.1, 1.2, 0), (-1.1, -1.1, HEIGHT + 0.1)])
+# One stroke: back along w, out along b, and then up, at a corner where the bowl is not hidden.
+AXES = np.array([(1, -1, 0), (-1, -1, 0), (-1, 1, 0), (-1, 1, 1.25 * HEIGHT)])
+AXIS_NAMES = np.array([(1.1, -1.1, 0), (-1.1, 1.1, 0), (-1, 1, 1.25 * HEIGHT + 0.15)])
 
 
 def explore_surface(
@@ -76,6 +76,7 @@ def explore_surface(
         star.set_data(*seen(surface[0, :1]).T[:2])
         for name, place in zip(names, seen(AXIS_NAMES), strict=True):
             name.set_position(place[:2])
+        names[2].set_visible(tilt < 80)  # from above, the J axis is only a point
         return (
             f"Across the floor, {labels.w_axis} runs from {number(w_range[0])} to "
             f"{number(w_range[1])}, and {labels.b_axis} from {number(b_range[0])} to "
@@ -93,8 +94,9 @@ def explore_surface(
         turn, tilt = grabbed[2:] + 60 * np.array([across - grabbed[0], grabbed[1] - up])
         explorer.set(turn=(round(turn) + 180) % 360 - 180, tilt=round(tilt))
 
+    side_on = 45 if land.x_mean >= 0 else -45  # across the valley, from where it looks like a bowl
     controls = {
-        "turn": ipywidgets.IntSlider(-10, -180, 180, 5, description="turn", **LOOK),
+        "turn": ipywidgets.IntSlider(side_on, -180, 180, 5, description="turn", **LOOK),
         "tilt": ipywidgets.IntSlider(30, 0, 90, 5, description="tilt", **LOOK),
     }
     moving = [floor, axes, bowl, rings, star, *names]

@@ -125,13 +125,7 @@ def plot_contours(
     """
     land = Landscape.of(x, y)
     w_range, b_range = land.window(np.vstack([pairs(marks), pairs(include)]))
-    if equal:
-        half = max(np.ptp(w_range), np.ptp(b_range)) / 2
-        w_range = (np.mean(w_range) - half, np.mean(w_range) + half)
-        b_range = (np.mean(b_range) - half, np.mean(b_range) + half)
-    ax = contour_map(land, w_range, b_range, labels, ax, numbered)
-    if equal:
-        ax.set_aspect("equal")
+    ax = contour_map(land, w_range, b_range, labels, ax, numbered, equal)
     for w, b in pairs(marks):
         point(ax, w, b)
         note(ax, f"J = {number(land.cost(w, b))}", (w, b))
@@ -165,9 +159,15 @@ def contour_map(
     labels: Labels,
     ax: Axes | None,
     numbered: bool = True,
+    equal: bool = False,
 ) -> Axes:
-    """Rings of equal cost over the given ranges."""
+    """Rings of equal cost over the given ranges. `equal` widens the shorter to match the longer."""
     ax = axes(ax)
+    if equal:
+        half = max(np.ptp(w_range), np.ptp(b_range)) / 2
+        w_range = (np.mean(w_range) - half, np.mean(w_range) + half)
+        b_range = (np.mean(b_range) - half, np.mean(b_range) + half)
+        ax.set_aspect("equal")
     ax.grid(False)
     ax.set(xlim=w_range, ylim=b_range, xlabel=labels.w_axis, ylabel=labels.b_axis)
     if not (1e-3 < np.ptp(w_range) < 1e5 and np.ptp(w_range) > abs(w_range[0]) / 100):
@@ -199,15 +199,16 @@ def _best(land: Landscape) -> str:
 
 
 def _number_rings(ax: Axes, rings: ContourSet, land: Landscape) -> None:
-    """Write each ring's cost near the middle of the picture, on alternate sides of the valley."""
+    """Write each ring's cost on alternate sides of the valley, clear of the star."""
     levels = list(rings.levels)
     if len({number(level) for level in levels}) < len(levels):
         return  # the rings differ only in digits that there is no room for
     places = []
-    for i, path in enumerate(rings.get_paths()[2:]):  # the smallest rings have no room either
+    star = ax.transLimits.transform((land.best_w, land.best_b)) - 0.5
+    for i, path in enumerate(rings.get_paths()[3:]):  # the smallest rings have no room either
         vertices = np.asarray(path.vertices)
         offsets = ax.transLimits.transform(vertices) - 0.5
-        inside = np.abs(offsets).max(axis=1) < 0.42
+        inside = (np.abs(offsets).max(axis=1) < 0.4) & (np.hypot(*(offsets - star).T) > 0.2)
         on_its_side = (land.gradient(*vertices.T)[1] > 0) == (i % 2 == 0)
         usable = inside & on_its_side if (inside & on_its_side).any() else inside
         if usable.any():

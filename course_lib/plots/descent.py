@@ -1,6 +1,7 @@
 """Pictures of a run of gradient descent: its cost and its path (lesson 5)."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import cycle
 
 import numpy as np
@@ -72,12 +73,15 @@ def plot_path(
     start: Start = None,
     last: int | None = None,
     right: ArrayLike | None = None,
+    equal: bool = False,
+    numbered: bool = True,
     labels: Labels = PLAIN,
     ax: Axes | None = None,
 ) -> Axes:
     """A run's (w, b) on the contours, from `start` if given. `last` zooms in on the last few.
 
     `right` is the history that `p_history` should be. If they differ, both are drawn.
+    `equal` and `numbered` are as in `plot_contours`.
     """
     land = Landscape.of(x, y)
     is_wrong = right is not None and not agree(p_history, right)
@@ -91,7 +95,9 @@ def plot_path(
         path = path[-last:]
         w, b = path.T
         ranges = covering(w, land.best_w, margin=0.2), covering(b, land.best_b, margin=0.2)
-    ax = contour_map(land, *ranges, labels, ax)
+    if equal:
+        ax = ax or panels(1, size=(5.4, 5))[1]
+    ax = contour_map(land, *ranges, labels, ax, numbered, equal)
     line = trail(ax)
     line.set_data(*path.T)
     if len(path) > 5 * FEW:  # the dots would run together
@@ -140,9 +146,9 @@ def plot_path_with_zoom(
     """The whole path beside a close view of its `last` points: by default, the last nine tenths."""
     count = len(_whole_path(p_history if right is None else right, start))
     figure, (whole, close) = panels(2, size=(9.6, 4.2))
-    plot_path(x, y, p_history, start=start, right=right, labels=labels, ax=whole)
-    last = count - count // 10 if last is None else last
-    plot_path(x, y, p_history, start=start, last=last, right=right, labels=labels, ax=close)
+    draw = partial(plot_path, x, y, p_history, start=start, right=right, numbered=False)
+    draw(labels=labels, ax=whole)
+    draw(last=count - count // 10 if last is None else last, labels=labels, ax=close)
     corner, size = close.viewLim.min, close.viewLim.size
     frame = Rectangle(tuple(corner), *size, fill=False, color=INK, zorder=7)
     whole.add_artist(frame)

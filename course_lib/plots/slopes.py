@@ -140,7 +140,7 @@ def plot_gradient_field(
         reach = slopes / np.where(size > 1e-9 * steepest, size, np.inf) * length
         ax.quiver(
             *places.T, *reach.T, angles="xy", scale_units="xy", scale=ARROWS / (right - left),
-            headwidth=4, headlength=4, headaxislength=3.6, **look,
+            pivot="middle", headwidth=4, headlength=4, headaxislength=3.6, **look,
         )  # fmt: skip
 
     said = (

@@ -76,7 +76,7 @@ def test_explorers_follow_mouse_and_keyboard_and_are_saved_as_stills(page, start
     picture = page.get_by_role("img", name="Three views")
 
     # The keyboard moves w by one step, and Tab goes on to b.
-    cost.get_by_role("slider").first.focus()
+    cost.get_by_role("slider", name="w", exact=True).focus()
     assert after(lambda: page.keyboard.press("ArrowRight"), cost)[:2] == [105, 100]
     page.keyboard.press("Tab")  # the number beside the slider, which can be typed over
     page.keyboard.press("Tab")
@@ -125,7 +125,7 @@ def test_explorers_follow_mouse_and_keyboard_and_are_saved_as_stills(page, start
     expect(squares).not_to_contain_text("the cost is 0.")
 
     drag(page, surface.locator("img"), {"x": 300, "y": 100}, by=(0, 300))
-    expect(surface.get_by_role("slider").last).to_have_attribute("aria-valuenow", "90.0")
+    expect(surface.get_by_role("slider", name="tilt")).to_have_attribute("aria-valuenow", "90.0")
 
     # Saved and opened again, the notebook shows stills with their alt text, and no error.
     with page.expect_response(lambda r: r.request.method == "PUT" and "/contents/" in r.url):

@@ -251,7 +251,7 @@ def test_too_many_squares_are_refused():
 def test_from_above_the_surfaces_rings_are_contours():
     explorer = explore_surface(*SIX)
     mouse(explorer, "mousedown", (0, 1))
-    mouse(explorer, "mousemove", (10 / 60, -1))
+    mouse(explorer, "mousemove", (-45 / 60, -1))
     assert [control.value for control in explorer.controls.values()] == [0, 90]
     w_from, w_to, b_from, b_to = (
         float(text.replace("\N{MINUS SIGN}", "-"))
