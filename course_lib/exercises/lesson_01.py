@@ -78,12 +78,6 @@ EXERCISES = [
                 [lambda right, x, y: right * 1000, lambda right, x, y: right / 1000],
             ),
             Mistake(
-                "brackets missing",
-                "Your result is a million times too large. `a / x * 1000` divides by x and then "
-                "multiplies by 1000. To divide by both, put brackets around them.",
-                lambda right, x, y: right * 1e6,
-            ),
-            Mistake(
                 "one number for all houses",
                 "You returned an average. Return an array, with one rate for each house.",
                 [lambda right, x, y: right.mean(), lambda right, x, y: y.sum() / x.sum()],

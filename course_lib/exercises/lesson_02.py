@@ -80,16 +80,6 @@ EXERCISES = [
         ),
         mistakes=[
             Mistake(
-                "pair swapped",
-                "Both numbers are right, but in the wrong order. Return w first, then b.",
-                lambda right, *args: right[::-1],
-            ),
-            Mistake(
-                "only w returned",
-                "That is the right w. Now find b too, and return both: `return w, b`.",
-                lambda right, *args: right[0],
-            ),
-            Mistake(
                 "run over rise",
                 "Your slope is upside down. It is the extra price divided by the extra size.",
                 lambda right, x1, y1, x2, y2: [1 / right[0], y1 - x1 / right[0]],
@@ -192,12 +182,9 @@ EXERCISES = [
         ),
         mistakes=[
             Mistake(
-                "divided before subtracting",
-                "The division came first. Take b off the budget, in brackets, and then divide.",
-                [
-                    lambda right, budgets, w, b: budgets - b / w,
-                    lambda right, budgets, w, b: budgets / w - b,
-                ],
+                "undone in the wrong order",
+                "You divided first. The model adds b last, so take b off the budget first.",
+                lambda right, budgets, w, b: budgets / w - b,
             ),
             Mistake(
                 "b added",

@@ -81,6 +81,11 @@ EXERCISES = [
                 ],
             ),
             Mistake(
+                "two houses only",
+                "You divide by 4, which is 2m only for two houses. Count the houses with `len`.",
+                lambda right, x, *args: right * len(x) / 2,
+            ),
+            Mistake(
                 "not squared",
                 "You add the residuals themselves, so they can cancel. Square each one first.",
                 [
@@ -172,12 +177,6 @@ EXERCISES = [
                 "undone in the wrong order",
                 "You doubled after taking the root. The halving was done last, so undo it first.",
                 lambda right, cost: 2 * np.sqrt(cost),
-            ),
-            Mistake(
-                "cost unchanged",
-                "That is the cost itself. If you wrote `** 1 / 2`, Python raised to the power 1 "
-                "and then halved: use `np.sqrt`.",
-                lambda right, cost: cost,
             ),
             Mistake(
                 "root not taken",

@@ -103,16 +103,6 @@ EXERCISES = [
                 lambda right, *args: 2 * right,
             ),
             Mistake(
-                "brackets missing",
-                "`rise / 2 * h` divides by 2 and then multiplies by h. Put the run in brackets.",
-                lambda right, f, at, h: right * h**2,
-            ),
-            Mistake(
-                "rise not in brackets",
-                "Only the second height is divided by the run. Put the whole rise in brackets.",
-                lambda right, f, at, h: f(at + h) - f(at - h) / (2 * h),
-            ),
-            Mistake(
                 "one side only",
                 "You measured on one side of the point. Start at at - h and end at at + h.",
                 [
@@ -147,11 +137,6 @@ EXERCISES = [
             [(2.0, 500.0, 100.0, 50.0), (2.5, 430.0, 209.36, 2.42), (0.7, 215.5, -13.7, 41.3)],
         ),
         mistakes=[
-            Mistake(
-                "pair swapped",
-                "Both numbers are right, but in the wrong order. The slope for w comes first.",
-                lambda right, *args: right[::-1],
-            ),
             Mistake(
                 "sign reversed",
                 "Both signs are wrong. A residual is the prediction minus the target.",

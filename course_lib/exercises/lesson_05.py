@@ -100,11 +100,6 @@ EXERCISES = [
                 lambda right, x, y, w, b, alpha: _step(x, y, w, b, 1.0),
             ),
             Mistake(
-                "rate fixed",
-                "You always step at the rate 0.01. Use the parameter `alpha`.",
-                lambda right, x, y, w, b, alpha: _step(x, y, w, b, 0.01),
-            ),
-            Mistake(
                 "b updated with w's slope",
                 "Your w is right, but b moved by the same amount. b has its own slope, dj_db.",
                 lambda right, x, y, w, b, alpha: (right[0], b + right[0] - w),
@@ -211,11 +206,6 @@ EXERCISES = [
                 "Your function gets only one step from the start. Is `return` inside the loop, or "
                 "does each turn begin from `start` again?",
                 lambda right, slope, start, alpha, n: _descend(slope, start, alpha, 1),
-            ),
-            Mistake(
-                "one step short",
-                "You make one update too few. `range(num_iters)` has exactly num_iters turns.",
-                lambda right, slope, start, alpha, n: _descend(slope, start, alpha, n - 1),
             ),
             Mistake(
                 "rate left out",

@@ -58,7 +58,7 @@ def explore_descent(
 
     figure, (left, middle, right) = panels(3, size=(9.2, 3.5), width_ratios=[1, 1.25, 1])
     _, line = model_panel(x, y, w, b, False, labels, left)
-    plot_contours(x, y, include=[(w, b)], labels=labels, ax=middle)
+    plot_contours(x, y, include=[(w, b)], numbered=False, labels=labels, ax=middle)
     highest = land.cost(*np.meshgrid(middle.get_xlim(), middle.get_ylim())).max()
     right.set(yscale="log", ylim=(max(land.lowest_cost / 2, highest / 1e8), 10 * highest))
     right.set(xlim=(-0.03 * steps, 1.03 * steps), xlabel="Steps taken", ylabel=labels.cost_axis)

@@ -41,5 +41,5 @@ def milliseconds(gradient_function: Function, m: int) -> float:
     """The quickest of three tries. A browser's clock is coarse, so small tasks are repeated."""
     x = np.linspace(80, 135, m)
     task = partial(gradient_function, design_matrix(x), x + 120, np.ones(2))
-    calls = max(1, 10_000 // m)
+    calls = max(1, 10_000 // max(m, 100))
     return 1000 * min(timeit.repeat(task, number=calls, repeat=3)) / calls

@@ -20,7 +20,6 @@ WRONG = {
     "price_per_square_foot": {
         "divided the wrong way round": "return x / y",
         "only one unit converted": "return y * 1000 / x",
-        "brackets missing": "return y * 1000 / x * 1000",
     },
     "difference_from_mean": {
         "sign reversed": "return np.mean(values) - values",
@@ -30,7 +29,6 @@ WRONG = {
     "line_through": {
         "run over rise": "w = (x2 - x1) / (y2 - y1); return w, y1 - w * x1",
         "brackets missing": "w = y2 - y1 / x2 - x1; return w, y1 - w * x1",
-        "only w returned": "return (y2 - y1) / (x2 - x1)",
         "size left out of b": "w = (y2 - y1) / (x2 - x1); return w, y1 - w",
         "b is a house's price": "return (y2 - y1) / (x2 - x1), y1",
     },
@@ -38,7 +36,7 @@ WRONG = {
         "price left in thousands": "return w * (square_feet / 1000) + b",
         "b left in thousands": "return w * square_feet + b",
     },
-    "affordable_sizes": {"divided before subtracting": "return budgets - b / w"},
+    "affordable_sizes": {"undone in the wrong order": "return budgets / w - b"},
     "compute_residuals": {"sign reversed": "return y - (w * x + b)"},
     "mean_absolute_error": {
         "sign dropped too late": "return np.abs(np.mean(w * x + b - y))",
@@ -46,20 +44,17 @@ WRONG = {
     },
     "typical_miss": {
         "undone in the wrong order": "return np.sqrt(cost) * 2",
-        "cost unchanged": "return (2 * cost) ** 1 / 2",
     },
     "central_slope": {
-        "rise not in brackets": "return f(at + h) - f(at - h) / (2 * h)",
         "run is h": "return (f(at + h) - f(at - h)) / h",
-        "brackets missing": "return (f(at + h) - f(at - h)) / 2 * h",
     },
     "one_house_gradient": {
         "sign reversed": "r = price - w * size - b; return r * size, r",
         "multiplied by w": "r = w * size + b - price; return r * w, r",
-        "pair swapped": "r = w * size + b - price; return r, r * size",
     },
     "my_model": {"b added to the size": "return w * (x + b)"},
     "my_cost": {
+        "two houses only": "return np.sum((w * x + b - y) ** 2) / 4",
         "not halved": "return np.mean((w * x + b - y) ** 2)",
         "squared after adding": "return np.sum(w * x + b - y) ** 2 / (2 * len(x))",
     },
@@ -85,9 +80,6 @@ WRONG = {
             w -= alpha * compute_gradient(x, y, w, b)[0]
             b -= alpha * compute_gradient(x, y, w, b)[1]
             return w, b""",
-        "rate fixed": """
-            dj_dw, dj_db = compute_gradient(x, y, w, b)
-            return w - 0.01 * dj_dw, b - 0.01 * dj_db""",
         "slopes swapped": """
             dj_db, dj_dw = compute_gradient(x, y, w, b)
             return w - alpha * dj_dw, b - alpha * dj_db""",
@@ -97,10 +89,6 @@ WRONG = {
             for _ in range(num_iters):
                 position = start - alpha * slope(start)
             return position""",
-        "one step short": """
-            for _ in range(1, num_iters):
-                start -= alpha * slope(start)
-            return start""",
     },
     "product_entry": {
         "loop over the rows": "return sum(A[i][k] * B[k][j] for k in range(A.shape[0]))",
@@ -183,6 +171,18 @@ WRONG = {
     },
 }
 
+# Slips in Python, which no catalogue lists: (exercise, body, words in the checker's own account)
+SLIPS = [
+    ("price_per_square_foot", "return y * 1000 / x * 1000", "brackets"),
+    ("line_through", "return (y2 - y1) / (x2 - x1)", "2 values"),
+    ("line_through", "w = (y2 - y1) / (x2 - x1); return y1 - w * x1, w", "order"),
+    ("affordable_sizes", "return budgets - b / w", "brackets"),
+    ("typical_miss", "return (2 * cost) ** 1 / 2", "brackets"),
+    ("central_slope", "return f(at + h) - f(at - h) / (2 * h)", "brackets"),
+    ("central_slope", "return (f(at + h) - f(at - h)) / 2 * h", "brackets"),
+    ("one_step", "return [w, b] - 0.01 * np.array(compute_gradient(x, y, w, b))", "`alpha`"),
+]
+
 RIGHT = [
     ("to_square_metres", "return x * 92.9"),
     ("to_square_metres", "return x * 1000 / 10.764"),
@@ -218,6 +218,12 @@ def test_the_mistake_is_named(name, mistake):
     with pytest.raises(CheckFailed) as failure:
         require(name, answer(name, WRONG[name][mistake]))
     assert failure.value.mistake == mistake
+
+
+@pytest.mark.parametrize(("name", "body", "words"), SLIPS)
+def test_a_slip_in_python_is_explained_without_a_catalogue(name, body, words):
+    with pytest.raises(CheckFailed, match=words):
+        require(name, answer(name, body))
 
 
 @pytest.mark.parametrize(("name", "body"), RIGHT)
