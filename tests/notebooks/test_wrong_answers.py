@@ -1,5 +1,7 @@
 """Answers to the exercises of the lessons as a learner might write them, and what is said."""
 
+import linecache
+
 import numpy as np
 import pytest
 
@@ -209,7 +211,11 @@ RIGHT = [
 def answer(name, body):
     namespace = {"np": np, "compute_gradient": compute_gradient}
     header = f"def {name}({', '.join(all_exercises()[name].parameters)}):"
-    exec("\n    ".join([header, *body.splitlines()]), namespace)
+    source = "\n    ".join([header, *body.splitlines()]) + "\n"
+    # As in a notebook, the checker can read the function's source.
+    file = f"<answer {len(linecache.cache)}>"
+    linecache.cache[file] = len(source), None, source.splitlines(keepends=True), file
+    exec(compile(source, file, "exec"), namespace)
     return namespace[name]
 
 
