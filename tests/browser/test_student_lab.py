@@ -31,14 +31,9 @@ def test_from_the_welcome_page_to_a_validated_assignment(page, start_lab, course
     assert list(saved.cells[0].outputs[0].data) == ["image/png"]
 
     page.locator(".jp-RenderedMarkdown a[href*='01_plotting']").first.click()
-    figure = page.locator(".jp-NotebookPanel:visible .jp-OutputArea img[alt]").first
     expect(page.locator(".jp-mod-current", has_text="01_plotting")).to_be_visible()
-    for _ in range(100):  # JupyterLab draws only the cells near the view
-        if figure.count():
-            break
-        page.locator(".jp-WindowedPanel-outer:visible").evaluate("view => view.scrollBy(0, 600)")
-        page.wait_for_timeout(200)
-    assert figure.evaluate("picture => picture.decode().then(() => picture.naturalWidth)") > 100
+    expect(page.locator(".jp-NotebookPanel:visible .jp-CodeCell").first).to_be_attached()
+    expect(page.locator(".jp-NotebookPanel:visible .jp-OutputArea-child")).to_have_count(0)
 
     page.goto(lab.url(f"lab/tree/assignments/{PS1}/{PS1}.ipynb"))
     expect(page.locator(".jp-mod-current", has_text=PS1)).to_be_visible()
