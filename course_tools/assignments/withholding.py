@@ -26,9 +26,10 @@ FOR_HIDDEN_TESTS = "only hidden tests use it (name it in a question, if students
 
 
 class Secrets:
-    def __init__(self, notebooks: list[Versions]) -> None:
+    def __init__(self, notebooks: list[Versions], with_answers: bool = True) -> None:
         released = "\n".join(cell.source for each in notebooks for cell in each.student.cells)
-        answers = [cell for each in notebooks for cell in each.source.cells if is_solution(cell)]
+        cells = [cell for each in notebooks for cell in each.source.cells]
+        answers = [cell for cell in cells if with_answers and is_solution(cell)]
         code = [cell.source for cell in answers if cell.cell_type == "code"]
         self.public = "\n".join([released, *code])  # students need what the model answers use
         self.known = _bare(released.encode())

@@ -22,6 +22,7 @@ EXTRA = [
     "--without",
     metavar="ASSIGNMENT",
     multiple=True,
+    envvar="COURSE_SITE_WITHOUT",
     help="Leave out an assignment that is not yet due. Repeat it for each.",
 )
 @click.option(

@@ -91,11 +91,12 @@ class Book:
 
     def _front_page(self) -> str:
         readme = self._relink(README, self._text(README))
-        opening = re.match(r"#.*\n((?:(?!##|```).*\n)*?)(!\[.*\n)", readme)
+        pitch = re.search(r"^\w.*?(?=\n\n|\Z)", readme, re.S | re.M)
+        picture = re.search(r"^!\[.*", readme, re.M)
         syllabus = re.search(r"^## Syllabus\n.*?(?=^## |\Z)", readme, re.S | re.M)
-        if not opening or not syllabus:
+        if not pitch or not syllabus:
             raise CourseError(
-                "The front page is made from README.md, which needs a title, some text, a picture "
+                "The front page is made from README.md, which needs a title, an opening paragraph "
                 "and a section called Syllabus."
             )
         parts = {"Lessons": self.lessons}
@@ -105,8 +106,8 @@ class Book:
         parts["Reference"] = sorted(rest, key=lambda name: not name.startswith("docs/"))
         return Template((FILES / "front_page.md.j2").read_text(encoding="utf-8")).render(
             title=self.title,
-            pitch=opening[1],
-            picture=opening[2],
+            pitch=pitch[0],
+            picture=picture[0] if picture else "",
             syllabus=syllabus[0],
             lab=address_of(WELCOME),
             first_lesson=self.lessons[:2][-1].replace(".ipynb", ".html"),

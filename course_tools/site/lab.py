@@ -56,13 +56,14 @@ def build_lab(workspace: Path, title: str, pyodide: Path | None, work: Path, sit
     wheels = write_wheels(work / "pypi")
     installed = Path(sysconfig.get_path("data")) / "share/jupyter/labextensions"
     for name in EXTENSIONS:  # by name, or nbgrader's would come along
-        shutil.copytree(installed / name, work / "extensions" / name)
+        shutil.copytree(installed / name, work / "chosen" / name)
     settings = {"jupyter-lite-schema-version": 0, "jupyter-config-data": _settings(title, wheels)}
     (work / "jupyter-lite.json").write_text(json.dumps(settings), encoding="utf-8")
 
     command = [sys.executable, "-m", "jupyterlite_core", "build", "--apps=lab", "--no-sourcemaps"]
     command += ["--no-unused-shared-packages", "--ignore-sys-prefix", "--no-libarchive"]
     command += [f"--contents={workspace}", f"--output-dir={site / FOLDER}"]
+    command += [f"--FederatedExtensionAddon.extra_labextensions_path={work / 'chosen'}"]
     command += [f"--pyodide={pyodide.resolve()}"] if pyodide else []
     done = subprocess.run(command, cwd=work, capture_output=True, text=True, errors="replace")
     if done.returncode:

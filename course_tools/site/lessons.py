@@ -28,6 +28,9 @@ def as_page(path: Path, lab: str, relink: Callable[[str], str], pictures: Path) 
             cell.source = CHOICE.sub(_with_maths, relink(cell.source))
         for output in cell.get("outputs", []):
             _prepare(output, lab, pictures)
+    for cell in [cell for cell in notebook.cells if "start_lesson()" in cell.source][:1]:
+        cell.metadata["tags"] = ["hide-cell"]  # a reader has no need of the imports
+        cell.metadata["mystnb"] = {"code_prompt_show": "Set-up", "code_prompt_hide": "Set-up"}
     button = (
         f'<p class="open-in-lab"><a class="button" href="{lab}">Open this lesson in the lab</a></p>'
     )

@@ -10,8 +10,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from course_tools.errors import CourseError
+from course_tools.files import files_in
 from course_tools.site.book import Book
 from course_tools.site.lab import build_lab, lay_out_workspace
+from course_tools.site.leaks import refuse_secrets
 
 # The files of the last build. The next one removes them, and nothing else.
 MANIFEST = ".course-site.json"
@@ -49,6 +51,8 @@ def build_site(
         )
         lay_out_workspace(root, workspace, without)
         book = Book(root, workspace)
+        in_book = {name: root / name for name in book.pages if name.endswith(".md")}
+        refuse_secrets(root, in_book | files_in(workspace))
         book.write_sources(sources)
         warnings = book.build(sources, site)
         build_lab(workspace, book.title, pyodide, lab, site)

@@ -1,0 +1,224 @@
+"""The lab in a real browser. It needs a Pyodide release, named by COURSE_PYODIDE."""
+
+import io
+import os
+import re
+from pathlib import Path
+
+import nbformat
+import openpyxl
+import pytest
+from nbgrader.utils import is_solution
+from playwright.sync_api import expect
+from running import CHECKOUT, run
+from website import copy_checkout, served
+
+from course_tools.demo.students import Simulation
+from course_tools.gradebook.reading import class_results
+
+PYODIDE = os.environ.get("COURSE_PYODIDE")
+pytestmark = pytest.mark.skipif(
+    not PYODIDE, reason="set COURSE_PYODIDE to a Pyodide release (.tar.bz2) to test the lab"
+)
+PS1 = "ps1_model_and_cost"
+LESSONS = sorted(path.name for path in CHECKOUT.glob("notebooks/*.ipynb"))
+ASSIGNMENTS = sorted(path.parent.name for path in CHECKOUT.glob("release/*/*.ipynb"))
+PATIENCE = 900_000  # milliseconds; Python starts slowly in a browser on a busy machine
+NOTEBOOK = "jupyterapp.shell.currentWidget"
+
+
+def build(root, site):
+    run(root, "course", "site", site, "--pyodide", Path(PYODIDE).resolve())
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    root = copy_checkout(tmp_path_factory.mktemp("course"))
+    folder = tmp_path_factory.mktemp("host") / "someone/course"
+    build(root, folder)
+    with served(folder) as (address, blocked):
+        yield root, folder, address, blocked
+
+
+class Lab:
+    def __init__(self, page, address):
+        self.page, self.address = page, address
+
+    def open(self, path):
+        self.page.goto(f"{self.address}lab/lab/index.html?path={path}")
+        self.wait_for(path)
+
+    def wait_for(self, path):
+        self.page.wait_for_function(
+            f"path => window.jupyterapp && {NOTEBOOK}?.context?.path == path"
+            f" && {NOTEBOOK}.sessionContext.session?.kernel",
+            arg=path,
+            polling=200,
+        )
+
+    def cells(self):
+        text = self.page.evaluate(f"JSON.stringify({NOTEBOOK}.model.toJSON())")
+        return nbformat.reads(text, as_version=4).cells
+
+    def type(self, index, text):
+        self.page.evaluate(
+            f"([i, text]) => {NOTEBOOK}.model.cells.get(i).sharedModel.setSource(text)",
+            [index, text],
+        )
+
+    def index_of(self, text):
+        cells = enumerate(self.cells())
+        return next(i for i, cell in cells if cell.cell_type == "code" and text in cell.source)
+
+    def command(self, name):
+        self.page.evaluate(
+            "name => { window.done = false;"
+            " jupyterapp.commands.execute(name).finally(() => window.done = true) }",
+            name,
+        )
+        self.page.wait_for_function("window.done", polling=200)
+
+    def select(self, index):
+        self.page.evaluate(
+            f"i => {{ const n = {NOTEBOOK}.content; n.activeCellIndex = i; n.scrollToItem(i) }}",
+            index,
+        )
+
+    def run(self, index, source=None):
+        if source:
+            self.type(index, source)
+        self.select(index)
+        self.command("notebook:run-cell")
+        return text_of(self.cells()[index])
+
+    def wait_until_saved(self):
+        self.page.wait_for_function(f"!{NOTEBOOK}.model.dirty", polling=200)
+
+
+@pytest.fixture
+def lab(site, page):
+    *_, address, blocked = site
+    page.set_default_timeout(PATIENCE)
+    page.set_default_navigation_timeout(PATIENCE)
+    yield Lab(page, address)
+    assert blocked == []
+
+
+def text_of(cell):
+    return "".join(
+        output.get("text") or output.get("evalue") or output.data.get("text/plain", "")
+        for output in cell.get("outputs", [])
+    )
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_a_lesson_gives_its_stored_text(lab, name):
+    lab.page.goto(f"{lab.address}notebooks/{name.replace('.ipynb', '.html')}")
+    lab.page.get_by_role("link", name="Open this lesson in the lab").click()
+    lab.wait_for(f"lessons/{name}")
+    lab.command("notebook:run-all-cells")
+    stored = nbformat.read(CHECKOUT / "notebooks" / name, as_version=4).cells
+    for ours, theirs in zip(lab.cells(), stored, strict=True):
+        if "show_progress()" not in ours.source:
+            assert text_of(ours) == text_of(theirs), ours.source
+
+
+def test_an_explorer_moves_and_is_a_still_after_a_reload(lab):
+    path = "lessons/03_cost_function.ipynb"
+    lab.open(path)
+    index = lab.index_of("start_lesson()")
+    source = "from course_lib.explorers import explore_cost\nexplore_cost(*course_lib.six_houses())"
+    lab.run(index, f"import course_lib\n{source}")
+    output = lab.page.locator(".jp-Cell.jp-mod-active .jp-OutputArea")
+    picture = output.locator("img").first
+    before = picture.get_attribute("src")
+    output.get_by_role("slider").first.press("ArrowRight")
+    expect(picture).not_to_have_attribute("src", before)
+    value = output.get_by_role("slider").last.get_attribute("aria-valuenow")
+    picture.click(position={"x": picture.bounding_box()["width"] * 0.55, "y": 90})
+    expect(output.get_by_role("slider").last).not_to_have_attribute("aria-valuenow", value)
+
+    lab.wait_until_saved()
+    lab.open(path)
+    lab.select(index)
+    expect(output).to_contain_text("A still picture")
+    assert picture.evaluate("picture => picture.decode().then(() => picture.naturalWidth)") > 100
+
+
+def test_the_learners_own_files(lab):
+    lab.open("lessons/08_test_and_predict.ipynb")
+    book, workbook = openpyxl.Workbook(), io.BytesIO()
+    for row in [("Größe", "Preis"), (70, 230.5), (95, 310)]:
+        book.active.append(row)
+    book.save(workbook)
+    files = {
+        "windows.csv": "Größe;Preis\r\n70;230,5 €\r\n95;310 €\r\n".encode("cp1252"),
+        "clean.csv": "Größe,Preis\n70,230.5\n95,310\n".encode(),
+        "mine.xlsx": workbook.getvalue(),
+    }
+    with lab.page.expect_file_chooser() as chooser:
+        lab.page.get_by_role("button", name="Upload Files").click()
+    chooser.value.set_files(
+        [{"name": name, "mimeType": "", "buffer": content} for name, content in files.items()]
+    )
+    for name in files:
+        expect(lab.page.locator(".jp-DirListing-item", has_text=name)).to_have_count(1)
+    for name in files:
+        source = f"import course_lib\nprint(*course_lib.load_csv({name!r}, 'Größe', 'Preis'))"
+        assert lab.run(lab.index_of("import course_lib"), source) == "[70. 95.] [230.5 310. ]\n"
+
+
+@pytest.mark.parametrize("name", ASSIGNMENTS)
+def test_an_assignment_solved_and_downloaded_earns_full_marks(lab, course, name):
+    lab.open(f"assignments/{name}/{name}.ipynb")
+    for index, cell in enumerate(Simulation(course, name).notebook().cells):
+        if is_solution(cell):
+            lab.type(index, cell.source)
+    lab.command("notebook:run-all-cells")
+    for cell in lab.cells():
+        if cell.cell_type == "code":
+            assert cell.execution_count, cell.source
+            assert "error" not in [output.output_type for output in cell.outputs], text_of(cell)
+    with lab.page.expect_download() as download:
+        lab.page.get_by_role("button", name="Download this notebook").click()
+    download.value.save_as(course.submitted("ada", name) / download.value.suggested_filename)
+
+    run(course, "course", "grade", name)
+    result = class_results(course, name)["ada"]
+    tests = [cell.metadata.get("nbgrader", {}) for cell in lab.cells()]
+    points = sum(test["points"] for test in tests if test.get("grade") and not test["solution"])
+    assert result.total == points > 0
+    assert set(result.why_not_final) <= {"written answer not marked yet"}
+
+
+def test_work_and_progress_survive_a_reload_and_a_new_release(lab, site):
+    root, folder, address, _ = site
+    lab.page.goto(address)
+    lab.page.get_by_role("link", name="Start in your browser").click()
+    welcome = "lessons/00_welcome.ipynb"
+    lab.wait_for(welcome)
+    expect(lab.page.get_by_text("Your work is kept in this browser only")).to_be_visible()
+    lab.run(lab.index_of("start_lesson()"))
+    answer, check = lab.index_of("def in_thousands"), lab.index_of('check("in_thousands"')
+    mine = "def in_thousands(dollars):\n    return dollars / 1000"
+    assert "Hint 1" in lab.run(check, 'hint("in_thousands", 1)')
+    lab.run(answer, mine)
+    lab.run(check, 'check("in_thousands", in_thousands)')
+    lab.wait_until_saved()  # by itself: nobody pressed Save
+    lab.open(f"assignments/{PS1}/{PS1}.ipynb")
+    lab.command("notebook:run-all-cells")  # reads the exercises file, which must not go stale
+
+    lesson = root / "notebooks" / LESSONS[1]
+    lesson.write_text(lesson.read_text("utf-8").replace("# Lesson 1", "# Corrected 1"), "utf-8")
+    with (root / "release" / PS1 / "ps1_exercises.py").open("a") as file:
+        file.write("# Corrected\n")
+    build(root, folder)
+
+    lab.open(welcome)
+    assert lab.cells()[answer].source == mine
+    progress = lab.run(lab.index_of("show_progress()"))
+    assert re.search(r"\| \[Welcome\]\S* \| \[[^|]+ \|  \|", progress), progress
+    read = f"print(open('../assignments/{PS1}/ps1_exercises.py').readlines()[-1], end='')"
+    assert lab.run(check, read) == "# Corrected\n"
+    lab.open(f"lessons/{LESSONS[1]}")
+    assert lab.cells()[0].source.startswith("# Corrected 1")
