@@ -46,7 +46,7 @@ class Explained:
 def explained(name: str) -> Iterator[Explained]:
     """Each answer of a set, run after its notebook's set-up cell and checked as a student would."""
     matplotlib.use("Agg")
-    notebooks = {}
+    notebooks: dict[str, tuple[Path, str]] = {}
     for path in SOURCE.glob("*/*.ipynb"):
         cells = {c.metadata.nbgrader.grade_id: c for c in nbformat.read(path, as_version=4).cells}
         notebooks |= dict.fromkeys(cells, (path.parent, cells["setup"].source))

@@ -203,7 +203,8 @@ def _described(value: Any) -> str:
     if isinstance(value, list | tuple):
         return f"is a {type(value).__name__} of length {len(value)}"
     if isinstance(value, int | float | np.number) and not isinstance(value, bool):
-        return f"is the single number {value:.6g}" if abs(value) < 1e300 else "is a single number"
+        is_huge = isinstance(value, int) and abs(value) > 1e300
+        return "is a single number" if is_huge else f"is the single number {value:.6g}"
     if callable(value) and not isinstance(value, type):
         return "is a function"
     return "is None" if value is None else ""

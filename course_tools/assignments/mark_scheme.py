@@ -67,7 +67,8 @@ def read_scheme(text: str) -> Scheme:
 
 def _entries(node: SyntaxTreeNode) -> list[SyntaxTreeNode]:
     """The entries of the lists that stand directly in `node`."""
-    return [entry for child in node.children if child.type.endswith("_list") for entry in child]
+    lists = [child for child in node.children if child.type.endswith("_list")]
+    return [entry for each in lists for entry in each.children]
 
 
 def _field(entry: SyntaxTreeNode, lines: list[str]) -> list[tuple[int, re.Match[str]]]:

@@ -60,7 +60,7 @@ def questions_of(assignment: Assignment) -> list[Question]:
 
 def questions_in(notebook: Notebook) -> list[Question]:
     questions: list[Question] = []
-    text, pictures = "", {}
+    text, pictures = "", dict[str, Any]()
     for cell in notebook.cells:
         if cell.type == "markdown" and cell.role != "answer":
             text += f"{cell.released}\n\n"

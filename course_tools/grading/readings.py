@@ -109,7 +109,7 @@ def notebooks_beside(assignment: Assignment, notebooks: Reading) -> dict[str, st
         return {}
     files = {}
     for source, cells in zip(assignment.notebooks, notebooks, strict=True):
-        nodes = [
+        nodes: list[dict[str, object]] = [
             {"cell_type": cell.type, "metadata": cell.metadata or {}}
             | {
                 "source": cell.source

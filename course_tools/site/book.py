@@ -28,7 +28,7 @@ NOT_PUBLISHED = ["docs/adding_an_exercise.md", "docs/hidden_tests.md"]
 # The parts of the contents. Any other page is listed under "Reference".
 PARTS = {
     "For students": ["glossary", "student", "site"],
-    "For instructors": ["instructor", "lms", "marking", "grading", "hub", "writing_a_lesson"],
+    "For instructors": ["instructor", "lms", "marking", "grading", "deploying", "writing_a_lesson"],
 }
 MATHJAX = ["tex-chtml-full.js", "output/chtml/fonts", "a11y", "sre"]
 
