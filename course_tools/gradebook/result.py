@@ -102,7 +102,11 @@ class Result:
 
     @property
     def why_not_final(self) -> list[str]:
-        return list(dict.fromkeys(map(str, self.waiting)))
+        """A sentence for each cause, however many cells it holds back."""
+        cells: dict[tuple[Why, str], list[str]] = {}
+        for wait in self.waiting:
+            cells.setdefault((wait.why, wait.detail), []).append(wait.cell)
+        return [str(Wait(why, ", ".join(keys), detail)) for (why, detail), keys in cells.items()]
 
     def waits_for(self, *reasons: Why) -> bool:
         return any(wait.why in reasons for wait in self.waiting)

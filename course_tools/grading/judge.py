@@ -62,8 +62,8 @@ class Judge:
         """Beside the assignment's data, quiet, and with the same random numbers for everyone."""
         random.seed(0)
         np.random.seed(0)  # noqa: NPY002
-        os.environ.update(NBGRADER_EXECUTION="autograde", MPLBACKEND="Agg")
         with (
+            _environment(NBGRADER_EXECUTION="autograde", MPLBACKEND="Agg"),
             self.folder.entered(),
             contextlib.redirect_stdout(io.StringIO()),
             contextlib.redirect_stderr(io.StringIO()),
@@ -95,6 +95,18 @@ class Judge:
                 "CHANGELOG.md."
             )
         return ending, not isinstance(error, CheckFailed) or error.quotes_answer
+
+
+@contextlib.contextmanager
+def _environment(**variables: str) -> Iterator[None]:
+    before = {name: os.environ[name] for name in variables if name in os.environ}
+    os.environ.update(variables)
+    try:
+        yield
+    finally:
+        for name in variables:
+            os.environ.pop(name, None)
+        os.environ.update(before)
 
 
 def _set_up(notebook: Notebook, keys: set[str]) -> dict[int, list[str]]:

@@ -73,20 +73,11 @@ def _grade(assignment: Assignment, plan: Plan, work: Work, record: Record) -> Gr
     for outcome in result.outcomes.values():  # the copy that was marked
         if answer := outcome.tested.answer:
             record.answers[answer.key] = answer.whole.strip()
-    record.doubts = [*_first_of_each([d for o in result.outcomes.values() for d in o.doubts])]
+    record.doubts = [doubt for outcome in result.outcomes.values() for doubt in outcome.doubts]
     record.doubts += _doubts_about_files(work, record)
     record.repairs, record.remarks, record.other_files = work.notes, work.remarks, work.other_files
     record.other_code = "\n\n".join(filter(None, map(_other_code, work.notebooks)))
     return Graded(record, autograded_notebooks(assignment, work.notebooks, result), work.blank)
-
-
-def _first_of_each(doubts: list[Doubt]) -> Iterator[Doubt]:
-    """One cause is confirmed once, however many tests it failed."""
-    seen = set()
-    for doubt in doubts:
-        if doubt.kind == "disagreement" or doubt.text not in seen:
-            seen.add(doubt.text)
-            yield doubt
 
 
 def _doubts_about_files(work: Work, record: Record) -> Iterator[Doubt]:

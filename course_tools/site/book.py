@@ -23,7 +23,7 @@ from course_tools.site.links import linked_files, retarget
 FILES = Path(__file__).parent / "book_files"
 README = "README.md"
 PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
-# These show how hidden tests are written, with a worked one.
+# These tell what the hidden tests try, and show nbgrader's markers, which no public file holds.
 NOT_PUBLISHED = ["docs/adding_an_exercise.md", "docs/hidden_tests.md"]
 # The parts of the contents. Any other page is listed under "Reference".
 PARTS = {

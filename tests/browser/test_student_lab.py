@@ -32,12 +32,13 @@ def test_from_the_welcome_page_to_a_validated_assignment(page, start_lab, course
 
     page.locator(".jp-RenderedMarkdown a[href*='01_plotting']").first.click()
     expect(page.locator(".jp-mod-current", has_text="01_plotting")).to_be_visible()
-    expect(page.locator(".jp-NotebookPanel:visible .jp-CodeCell").first).to_be_attached()
-    expect(page.locator(".jp-NotebookPanel:visible .jp-OutputArea-child")).to_have_count(0)
+    lesson = page.locator(".jp-NotebookPanel", has=page.locator("h1", has_text="Lesson 1"))
+    expect(lesson.locator(".jp-CodeCell").first).to_be_attached()
+    expect(lesson.locator(".jp-OutputArea-child")).to_have_count(0)
 
     page.goto(lab.url(f"lab/tree/assignments/{PS1}/{PS1}.ipynb"))
     expect(page.locator(".jp-mod-current", has_text=PS1)).to_be_visible()
     page.get_by_role("button", name="Validate").press("Enter")
     verdict = page.locator(".jp-Dialog")
     expect(verdict).to_contain_text("twice the right value")
-    expect(verdict).not_to_contain_text("weighted_cost")
+    expect(verdict).to_contain_text("Exercises done: 5 of 6.")

@@ -182,7 +182,7 @@ SLIPS = [
     ("typical_miss", "return (2 * cost) ** 1 / 2", "brackets"),
     ("central_slope", "return f(at + h) - f(at - h) / (2 * h)", "brackets"),
     ("central_slope", "return (f(at + h) - f(at - h)) / 2 * h", "brackets"),
-    ("one_step", "return [w, b] - 0.01 * np.array(compute_gradient(x, y, w, b))", "`alpha`"),
+    ("one_step", "return [w, b] - 0.01 * np.array(compute_gradient(x, y, w, b))", "the numbers"),
 ]
 
 RIGHT = [

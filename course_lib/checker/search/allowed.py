@@ -117,6 +117,21 @@ def _at_once(function: Function) -> Function:
     )
 
 
+class _Joiner:
+    """Stands for `np.c_` or `np.r_`, which make a range of a slice and are endless in a loop."""
+
+    __iter__ = None
+
+    def __init__(self, joiner: Any) -> None:
+        self._joiner = joiner
+
+    def __getitem__(self, index: Any) -> Any:
+        parts = index if isinstance(index, tuple) else [index]
+        if any(isinstance(part, slice | str) for part in parts):
+            raise GaveUp
+        return self._joiner[index]
+
+
 def power_of(base: Any, power: Any) -> Any:
     if type(base) is int and type(power) is int and power > 64:  # 9 ** 9 ** 9 takes hours
         raise GaveUp
@@ -222,8 +237,10 @@ def _special(owner: Any, name: str) -> Any:
     if owner is course_lib:
         return value
     if owner is np:
-        if name in ("linalg", "c_", "r_"):
+        if name == "linalg":
             return value
+        if name in ("c_", "r_"):
+            return _Joiner(value)
         if name in _SIZE_FIRST:
             return _shaped(value)
         if name in _SIZE_LATER:

@@ -224,10 +224,6 @@ class Interpreter:
 
     def on_Subscript(self, node: ast.Subscript, scope: Scope) -> Any:
         owner, index = self.run(node.value, scope), self.run(node.slice, scope)
-        if owner is np.c_ or owner is np.r_:  # these make a range of a slice
-            parts = index if isinstance(index, tuple) else [index]
-            if any(isinstance(part, slice | str) for part in parts):
-                raise GaveUp
         return self.apply(node, (node.value, node.slice), operator.getitem, owner, index)
 
     def on_Slice(self, node: ast.Slice, scope: Scope) -> slice:

@@ -93,6 +93,8 @@ def test_the_budget_is_counted_in_steps_and_is_kept_to(notebook, monkeypatch):
         "big = sum(range(10**12))",
         "big = np.arange(0, 1, 1e-10)",
         "big = np.r_[0:10**10]",
+        "big = np.sum(np.c_)",
+        "big = list(np.r_)",
         "big = []; big.append(big); big.append(big); np.array(big)",
         "big = [1]; big.extend(map(abs, big)); cost(x, y, w, b)",
         "while True: w = w + 1",

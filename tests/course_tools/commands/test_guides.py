@@ -141,7 +141,7 @@ def test_nbgraders_own_cycle_with_a_due_date(course, tmp_path):
     (me,) = grades.keys() - others.keys()
     assert {name: (row["raw_score"], row["score"]) for name, row in grades.items()} == {
         me: ("27.0", ""),  # every automatic point; the written answer waits for a person
-        "wrong": ("20.0", ""),
+        "wrong": ("23.0", ""),
         "untouched": ("0.0", "0.0"),
         "late": ("27.0", "21.6"),  # a day and a minute: 20% off
     }

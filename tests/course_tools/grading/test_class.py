@@ -1,6 +1,7 @@
 """Whole classes: the gradebook, regrading, resubmissions, interruptions and nbgrader's doors."""
 
 import json
+import re
 import shutil
 import subprocess
 import time
@@ -86,7 +87,7 @@ def test_every_door_gives_the_same_marks(room):
     table = run(course, "course", "grade", "two").stdout
     assert scores(course) == fair
     assert "renamed  graded two (1).ipynb" in table
-    assert "cut  unreadable: two.ipynb is cut short" in table
+    assert re.search("cut +unreadable: two.ipynb is cut short", table)
     assert "arning" not in table
 
     start_again()

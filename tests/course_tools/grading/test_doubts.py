@@ -114,9 +114,11 @@ def test_a_written_answer_that_may_be_elsewhere_waits_for_the_marker(room):
 def test_a_confirmed_zero_is_looked_at_again_once_the_package_is_there(course, monkeypatch):
     room = Classroom(course)
     room.hand_in(room.notebook(**{COST: f"import late_package\n{RIGHT[COST]} * late_package.ONE"}))
-    [wait] = grade(room)["simulated"].waiting
-    assert (wait.why, wait.cell) == (Why.DOUBT, "cost_visible")
+    [why] = grade(room)["simulated"].why_not_final
+    assert why.startswith("confirm the mark for cost_visible, cost_hidden: the answers import")
     mark(room, "cost_visible", 0)
+    assert not grade(room)["simulated"].final  # each test that it failed needs its own decision
+    mark(room, "cost_hidden", 0)
     assert grade(room)["simulated"].score == 5
 
     packages = course.root.parent / "site-packages"
@@ -124,9 +126,8 @@ def test_a_confirmed_zero_is_looked_at_again_once_the_package_is_there(course, m
     (packages / "late_package.py").write_text("ONE = 1")
     monkeypatch.setenv("PYTHONPATH", str(packages))
     run(course, "course", "grade", "two")
-    assert [wait.why for wait in class_results(course, "two")["simulated"].waiting] == [
-        Why.TEST_CHANGED
-    ]
+    waiting = class_results(course, "two")["simulated"].waiting
+    assert [wait.why for wait in waiting] == [Why.TEST_CHANGED] * 2
 
 
 def test_nbgraders_time_out_and_our_limits_are_settings(course):

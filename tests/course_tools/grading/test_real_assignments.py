@@ -20,14 +20,16 @@ def test_right_answers_earn_everything_and_mistakes_are_named(module_course, ass
     room = Classroom(module_course, name=assignment)
     names = [name for name, task in tasks().items() if task.assignment == assignment]
     columns = [[answer for answer in ANSWERS if answer.exercise == name] for name in names]
-    for row in zip_longest(*columns):  # one answer to each exercise in a notebook
+    for number, row in enumerate(zip_longest(*columns)):  # one answer to each exercise
         answers = [answer for answer in row if answer]
         notebook = notebook_with(room, {answer.exercise: answer.source for answer in answers})
-        verdicts = room.explained(notebook).verdicts.values()
+        explains = number % 4 == 0  # that is slow, and tests/source names every mistake
+        record = room.explained(notebook) if explains else room.grade(notebook).record
+        verdicts = record.verdicts.values()
         for answer in answers:
             failed = [v for v in verdicts if v.exercise == answer.exercise and not v.points]
             assert bool(failed) != answer.right, answer.source
-            if answer.mistake:
+            if answer.mistake and explains:
                 assert answer.mistake in {v.mistake or v.outcome for v in failed}, answer.source
 
 
