@@ -136,8 +136,13 @@ def _kind(result: Any, subject: str, due: str) -> Mistake:
 
 def _several_values(exercise: Exercise, trials: Sequence[Trial], shown: Trial) -> Mistake | None:
     count = len(shown.case.expected)
-    if any(len(as_items(t.result) or ()) != count or len(t.case.expected) != count for t in trials):
+    if any(len(t.case.expected) != count for t in trials):
         return None
+    if any(len(as_items(t.result) or ()) != count for t in trials):
+        if not all(isinstance(t.result, np.ndarray) for t in trials):
+            return None
+        message = f"Your function returns one array, and should return {count} values."
+        return Mistake("wrong number of values", message)
 
     def value(trial: Trial, given: int, due: int) -> Trial:
         case = replace(trial.case, expected=trial.case.expected[due])

@@ -17,6 +17,7 @@ from small_assignment import NAME
 from troubled_class import TROUBLES, TroubledClass
 
 from course_tools.assignments.source import load_assignment
+from course_tools.course import Course
 from course_tools.demo.canvas import canvas_id
 from course_tools.demo.students import Simulation
 from course_tools.gradebook.reading import class_results
@@ -245,7 +246,7 @@ def test_a_troubled_class_goes_from_download_to_a_full_sheet(page, open_desk, co
         assert bool(mark) == (trouble != "absent"), number
         if mark and trouble:
             assert float(mark) == pytest.approx(exceptions.get(trouble, full)), trouble
-    results = class_results(course, name)
+    results = class_results(Course.find(course.root), name)  # with the penalty
     with course.gradebook() as gradebook:  # as Formgrader adds them up
         for row in gradebook.assignment_submissions(name):
             shown = row.score - (row.late_submission_penalty or 0)
