@@ -9,9 +9,10 @@ from matplotlib.text import Text
 
 def add_missing_fonts(figure: Figure) -> None:
     """Give each text on `figure` the further fonts that its characters need."""
-    for ax in figure.axes:  # asking for them fills in the names on the ticks
-        ax.get_xticklabels()
-        ax.get_yticklabels()
+    for ax in figure.axes:
+        if ax.name != "3d":  # there it would spoil matplotlib 3.10's layout
+            ax.get_xticklabels()  # asking for them fills in the names on the ticks
+            ax.get_yticklabels()
     for text in figure.findobj(Text):
         needed = {font_for(letter) for letter in text.get_text() if not letter.isascii()}
         if missing := needed - {"", *text.get_fontfamily()}:
