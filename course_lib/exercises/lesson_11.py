@@ -187,6 +187,12 @@ EXERCISES = [
                 "That is the lowest error. Return the penalty that achieved it.",
                 lambda right, X, y, X_val, y_val, _: rmse(y_val, X_val @ ridge(X, y, right)),
             ),
+            Mistake(
+                "position for penalty",
+                "That is the position of the best penalty in the list. Return the entry of "
+                "penalties at that position.",
+                lambda right, *args: args[-1].index(right),
+            ),
         ],
         hints=(
             "Train one model for each penalty. Which set of houses can compare them fairly?",

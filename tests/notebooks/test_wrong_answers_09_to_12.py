@@ -68,6 +68,7 @@ WRONG = {
     "choose_penalty": {
         "judged on the rows that trained it": ("y_val, X_val @", "y_train, X_train @"),
         "error for penalty": ("penalties[np.argmin(errors)]", "min(errors)"),
+        "position for penalty": ("penalties[np.argmin(errors)]", "np.argmin(errors)"),
     },
     "unit_slopes": {
         "relu's slope left out": (" * (line > 0)", ""),
