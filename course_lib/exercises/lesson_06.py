@@ -1,4 +1,4 @@
-"""Exercises of lesson 6. Only copies of the lesson from version 1.0.0 check matrix_step."""
+"""Exercises of lesson 6."""
 
 import numpy as np
 
@@ -233,6 +233,7 @@ EXERCISES = [
             "Line 1: residuals = ... Line 2: return their dot product / (2 * the number of rows).",
         ),
     ),
+    # No current lesson uses this. It is kept because copies of the 1.0.0 lesson still call it.
     Exercise(
         name="matrix_step",
         section="Lesson 6: The gradient as a matrix product",

@@ -1,4 +1,4 @@
-"""Exercises of lesson 7. Only copies from version 1.0.0 check z_scores and scaled_line."""
+"""Exercises of lesson 7."""
 
 from collections.abc import Callable
 from typing import Any
@@ -305,6 +305,7 @@ EXERCISES = [
             "Build H, pass it to np.linalg.eigvalsh, and take the last of the results.",
         ),
     ),
+    # No current lesson uses this. It is kept because copies of the 1.0.0 lesson still call it.
     Exercise(
         name="z_scores",
         section="Lesson 7: Standardising",
@@ -355,6 +356,7 @@ EXERCISES = [
             "Call np.mean and np.std on x_train, then do the sum on all of x_new at once.",
         ),
     ),
+    # No current lesson uses this. It is kept because copies of the 1.0.0 lesson still call it.
     Exercise(
         name="scaled_line",
         section="Lesson 7: Converting back",

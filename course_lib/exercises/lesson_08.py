@@ -294,6 +294,7 @@ EXERCISES = [
             "Line 1: model = np.mean(...). Line 2: baseline = np.mean(...). Line 3: return both.",
         ),
     ),
+    # No current lesson uses this. It is kept because copies of the 1.0.0 lesson still call it.
     Exercise(
         name="median_miss",
         section="Lesson 8: Measuring the error",

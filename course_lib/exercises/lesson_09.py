@@ -1,4 +1,4 @@
-"""Exercises of lesson 9. Older copies of it, in workspaces, check explain_gap and best_degree."""
+"""Exercises of lesson 9."""
 
 import numpy as np
 
@@ -176,6 +176,7 @@ EXERCISES = [
             "One line calls fit. One line calls the model's predict, and converts the result.",
         ),
     ),
+    # No current lesson uses this. It is kept because copies of the 1.0.0 lesson still call it.
     Exercise(
         name="explain_gap",
         section="Lesson 9: Reading the weights",
@@ -266,6 +267,7 @@ EXERCISES = [
             "Two lines standardise, each array with its own mean and std. One more takes the mean.",
         ),
     ),
+    # No current lesson uses this. It is kept because copies of the 1.0.0 lesson still call it.
     Exercise(
         name="best_degree",
         section="Lesson 11: Underfitting and overfitting",

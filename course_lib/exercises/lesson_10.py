@@ -1,4 +1,4 @@
-"""Exercises of lesson 10. The last three are checked by older copies of it, in workspaces."""
+"""Exercises of lesson 10."""
 
 import math
 from collections.abc import Callable
@@ -218,6 +218,7 @@ EXERCISES = [
             "gradient, take the step, and append the weights.",
         ),
     ),
+    # No current lesson uses this. It is kept because copies of the 1.0.0 lesson still call it.
     Exercise(
         name="count_updates",
         section="Lesson 10: Mini-batches",
@@ -257,6 +258,7 @@ EXERCISES = [
             "Round the division up with np.ceil, turn it into an int, and multiply by epochs.",
         ),
     ),
+    # No current lesson uses this. It is kept because copies of the 1.0.0 lesson still call it.
     Exercise(
         name="batch_gradient",
         section="Lesson 10: Mini-batches",
@@ -313,6 +315,7 @@ EXERCISES = [
             "Line 1: the batch's residuals. Line 2: its transposed rows @ those, over its size.",
         ),
     ),
+    # No current lesson uses this. It is kept because copies of the 1.0.0 lesson still call it.
     Exercise(
         name="final_velocity",
         section="Lesson 10: Momentum",
