@@ -125,7 +125,7 @@ def plot_contours(
     """
     land = Landscape.of(x, y)
     w_range, b_range = land.window(np.vstack([pairs(marks), pairs(include)]))
-    ax = contour_map(land, w_range, b_range, labels, ax, numbered, equal)
+    ax = contour_map(land, w_range, b_range, labels, ax, numbered, equal, pairs(include)[:1])
     for w, b in pairs(marks):
         point(ax, w, b)
         note(ax, f"J = {number(land.cost(w, b))}", (w, b))
@@ -160,8 +160,12 @@ def contour_map(
     ax: Axes | None,
     numbered: bool = True,
     equal: bool = False,
+    clear_of: ArrayLike = (),
 ) -> Axes:
-    """Rings of equal cost over the given ranges. `equal` widens the shorter to match the longer."""
+    """Rings of equal cost over the given ranges. `equal` widens the shorter to match the longer.
+
+    No ring is numbered close to a (w, b) in `clear_of`, such as the start of a path.
+    """
     ax = axes(ax)
     if equal:
         half = max(np.ptp(w_range), np.ptp(b_range)) / 2
@@ -182,7 +186,7 @@ def contour_map(
         rings = ax.contour(w, b, costs, levels, colors=GREY, linewidths=0.7, zorder=1)
         rings.set_gid("contours")
         if numbered:
-            _number_rings(ax, rings, land)
+            _number_rings(ax, rings, land, clear_of)
     if land.x_spread:
         ax.plot(land.best_w, land.best_b, "*", color=INK, mew=0, ms=16, zorder=5, gid="minimum")
     else:  # with only one x, a whole line of (w, b) is equally good
@@ -198,7 +202,7 @@ def _best(land: Landscape) -> str:
     return pair(w, land.best_b if abs(land.best_b) > 1e-9 * land.w_reach * land.x_size else 0)
 
 
-def _number_rings(ax: Axes, rings: ContourSet, land: Landscape) -> None:
+def _number_rings(ax: Axes, rings: ContourSet, land: Landscape, clear_of: ArrayLike) -> None:
     """Write each ring's cost on alternate sides of the valley, clear of the star."""
     levels = list(rings.levels)
     if len({number(level) for level in levels}) < len(levels):
@@ -209,6 +213,8 @@ def _number_rings(ax: Axes, rings: ContourSet, land: Landscape) -> None:
         vertices = np.asarray(path.vertices)
         offsets = ax.transLimits.transform(vertices) - 0.5
         inside = (np.abs(offsets).max(axis=1) < 0.4) & (np.hypot(*(offsets - star).T) > 0.2)
+        for mark in ax.transLimits.transform(pairs(clear_of)) - 0.5:
+            inside &= np.hypot(*(offsets - mark).T) > 0.12
         on_its_side = (land.gradient(*vertices.T)[1] > 0) == (i % 2 == 0)
         usable = inside & on_its_side if (inside & on_its_side).any() else inside
         if usable.any():

@@ -61,7 +61,7 @@ def _run_on(z: Array, y: Array, steps: int, ax: Axes) -> None:
         draw_wrong_path(ax, Landscape.of(z, y).descend(0, 0, 1, steps), "your z")
     else:
         crosses(ax, "your z: not all numbers")
-    legend(ax, "lower left")
+    legend(ax, "center left")  # the start is at the bottom, and the star at the top
 
 
 def plot_slopes_shrinking(

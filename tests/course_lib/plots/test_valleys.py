@@ -138,3 +138,11 @@ def test_the_timed_loop_does_the_same_work(monkeypatch):
         1e3,
         2e3,
     ]
+
+
+def test_no_ring_is_numbered_under_the_start_of_the_run():
+    valley = plot_valley_and_bowl(*six_flats()).axes[0]
+    numbers = [text.get_position() for text in valley.texts if text.get_text()[0].isdigit()]
+    offsets = valley.transLimits.transform(numbers) - valley.transLimits.transform((0, 0))
+    assert len(numbers) >= 3
+    assert np.hypot(*offsets.T).min() > 0.1
