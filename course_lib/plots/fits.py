@@ -13,7 +13,7 @@ from course_lib.inputs import Array, as_array, as_count
 from course_lib.plots.drawing.arguments import examples
 from course_lib.plots.drawing.learner import Function, agree, crosses, drawable
 from course_lib.plots.drawing.marks import FEW
-from course_lib.plots.drawing.output import describe
+from course_lib.plots.drawing.output import describe, description
 from course_lib.plots.drawing.ranges import covering
 from course_lib.plots.drawing.style import BLUE, INK, ORANGE, SERIES, axes, legend, panels
 from course_lib.plots.labels import PLAIN, Labels, number, with_unit
@@ -139,13 +139,19 @@ def plot_errors(
     errors: ArrayLike,
     xlabel: str,
     *,
+    right: ArrayLike | None = None,
     labels: Labels = PLAIN,
     ax: Axes | None = None,
 ) -> Axes:
-    """Pairs of (training error, validation error) against `along`, with the lowest one marked."""
-    along, table = as_array(along, "along"), drawable(errors)
-    if table.shape != (along.size, 2):
-        raise ValueError(f"Give {along.size} pairs of errors, not a table of shape {table.shape}.")
+    """Pairs of (training error, validation error) against `along`, with the lowest one marked.
+
+    Where `right` differs, it has the two curves and `errors` are crosses.
+    """
+    along, yours = as_array(along, "along"), drawable(errors)
+    table = yours if right is None else drawable(right)
+    for shape in (yours.shape, table.shape):
+        if shape != (along.size, 2):
+            raise ValueError(f"Give {along.size} pairs of errors, not a table of shape {shape}.")
     ax = axes(ax)
     top = 1.5 * np.nan_to_num(table[0]).max()
     curves = ErrorCurves(ax, along, top, "validation", labels)
@@ -164,4 +170,15 @@ def plot_errors(
         f"{number(last[0])}. The validation error starts at {number(first[1])}, is lowest, "
         f"{lowest}, at {number(along[best])}, and ends at {number(last[1])}.",
     )
+    if right is not None and not agree(yours, table):
+        _cross_errors(ax, along, yours)
     return ax
+
+
+def _cross_errors(ax: Axes, along: Array, yours: Array) -> None:
+    """Draw a learner's two errors. One beyond the view goes on its edge."""
+    training, validation = np.clip(yours, *ax.get_ylim()).T
+    crosses(ax, "your training", ":").set(data=(along, training), marker="+", ms=9, clip_on=False)
+    crosses(ax, "your validation").set(data=(along, validation), clip_on=False)
+    ax.legend(loc="upper left", bbox_to_anchor=(1, 1), fontsize=9)
+    describe(ax, f"{description(ax)} Your errors differ, and are drawn as purple crosses.")

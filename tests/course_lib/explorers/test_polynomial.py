@@ -84,3 +84,14 @@ def test_an_error_above_the_view_is_marked_and_the_lowest_is_found():
     assert "is lowest, 6, at 1" in description(ax)
     with pytest.raises(ValueError, match="pairs of errors"):
         plot_errors([0, 1], [1, 2], "Degree")
+
+
+def test_wrong_errors_are_crosses_beside_the_right_curves():
+    right = [(9, 10), (5, 6), (4, 8)]
+    ax = plot_errors(range(3), [(9, 10), (25, 3), (4, 2)], "Degree", right=right)
+    assert points(ax, "validation")[1].tolist() == [10, 6, 8]
+    yours = [line.get_ydata().tolist() for line in ax.lines if line.get_gid() == "yours"]
+    assert yours == [[9, 15, 4], [10, 3, 2]]
+    assert "is lowest, 6, at 1" in description(ax)
+    assert "Your errors differ" in description(ax)
+    assert "Your" not in description(plot_errors(range(3), right, "Degree", right=right))

@@ -32,3 +32,29 @@ def test_predictions_that_cannot_be_drawn_are_counted():
     assert "model, 25%" in description(figure)
     with pytest.raises(ValueError, match="above 0"):
         plot_predictions([0, 1], {"model": [1, 1]})
+
+
+def crosses_on(ax):
+    return [line.get_xydata().tolist() for line in ax.lines if line.get_gid() == "yours"]
+
+
+@pytest.mark.parametrize(
+    ("yours", "crosses"),
+    [([1070, 1010, 1020], []), ([10, 70, 20], [[[0, 50], [1, 0], [2, -10]]])],
+    ids=["the same differences", "two exchanged"],
+)
+def test_wrong_category_weights_are_crosses_over_the_right_bars(yours, crosses):
+    ax = plot_categories(["a", "b", "c"], yours, "Postcode", "Dollars", right=[70, 10, 20])
+    assert [bar.get_height() for bar in ax.patches] == [-10, 0, 50]
+    assert crosses_on(ax) == crosses
+    assert ("Your weights differ" in description(ax)) == bool(crosses)
+
+
+def test_wrong_predictions_are_crosses_in_the_last_panel_and_stay_in_view():
+    y, right = [150, 300], [160, 280]
+    figure = plot_predictions(y, {"first": y, "last": [5, 200]}, right=right)
+    first, last = figure.axes
+    assert last.lines[0].get_ydata().tolist() == right
+    assert (crosses_on(first), crosses_on(last)) == ([], [[[150, 100], [300, 200]]])
+    assert "Outside the view: 1." in description(figure)
+    assert not crosses_on(plot_predictions(y, {"last": right}, right=right).axes[0])
