@@ -79,7 +79,7 @@ def explore_momentum(
         else:
             outcome = f"The run arrives in {steps} steps."
         if steps > 150:
-            outcome += " Only the start of its path is drawn."
+            outcome += " Only its first 150 steps are drawn."
         differs = f" {YOURS_DIFFERS}" if len(your_path) else ""
         return f"Rate {alpha:g}, momentum {beta:g}. {outcome}{differs}"
 
