@@ -66,7 +66,7 @@ def _report(
             print(
                 f"Take care: {name_of(train_function)} did not reach the best line, which has "
                 f"w = {number(best.w)} and b = {number(best.b)}. "
-                "Does its tolerance suit these units?"
+                "If it passes its check, does its tolerance suit these units?"
             )
 
     baseline, error = rmse(y_test, y_train.mean()), rmse(y_test, w * x_test + b)

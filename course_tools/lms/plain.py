@@ -165,9 +165,10 @@ def _column_in(table: Table, labels: Sequence[str]) -> int | None:
                 runs.add(words[a:b])
     ranks = {}
     for column in range(len(table.header.cells)):
-        cells = [words_in(as_typed(row[column])) for row in table.rows]
-        if all(cells) and len(set(cells)) == len(cells) and (hits := len(runs & set(cells))):
+        filled = [row[column] for row in table.rows if row[column]]
+        cells = [words_in(as_typed(cell)) for cell in filled]
+        if len(set(cells)) == len(cells) and (hits := len(runs & set(cells))):
             # A number makes a better id than a name, even if a few files have only the name.
-            is_number = all(re.search(r"\d", row[column]) for row in table.rows)
-            ranks[column] = hits * (1 + is_number), sum(len(row[column]) for row in table.rows)
+            is_number = all(re.search(r"\d", cell) for cell in filled)
+            ranks[column] = hits * (1 + is_number), sum(map(len, filled))
     return max(ranks, key=ranks.__getitem__, default=None)

@@ -134,3 +134,9 @@ def test_ids_are_safe_and_distinct(labels):
     for each in made:
         assert not set(each) & set("*?[]/\\+ \n")
         assert each[0] not in ".-" and len(each.encode()) < 255
+
+
+def test_a_gap_in_the_column_that_names_the_files_is_named(roster):
+    rows = [["Matrikel", "Name"], ["2024001", "Ann Alpha"], ["", "Bob Beta"]]
+    with pytest.raises(CourseError, match="row 3: 'Matrikel' is empty"):
+        roster(rows, ["2024001_ps1.ipynb"])
