@@ -100,7 +100,10 @@ def _work_out(assignment: Assignment, confined: bool) -> Plan:
 def _model_fails(assignment: Assignment, failed: list[Tested]) -> ModelFails:
     lines = [f"The model answers of {assignment.name} fail these tests:"]
     for tested in failed:
-        lines.append(f"  {tested.cell.key}: {tested.ending.summary(assignment.limits)}")
+        why = tested.ending.summary(assignment.limits)
+        if not tested.ending.failed:
+            why += f", which counts as that many of its {tested.cell.points:g} points"
+        lines.append(f"  {tested.cell.key}: {why}")
     if failed[0].earlier:
         lines.append(f"An earlier cell failed: {failed[0].earlier[0].summary(assignment.limits)}")
     lines.append("Mend the notebook in source/ and run the command again.")

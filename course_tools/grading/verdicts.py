@@ -11,6 +11,7 @@ from course_tools.sandbox.ending import Ending
 from course_tools.sandbox.limits import Limits
 
 MISSING_MODULE = re.compile(r"No module named '([\w.]{1,60})'")
+UNDEFINED = re.compile(r"name '(\w+)' is not defined")
 
 
 def points_for(test: Cell, ending: Ending, number_counts: bool) -> float | None:
@@ -101,8 +102,10 @@ def _why_undefined(tested: Tested, limits: Limits, code: str) -> str:
 
 
 def _raised(ending: Ending, quotable: bool, code: str) -> str:
-    detail = f": {ending.text[:500]}" if quotable else ""
-    return f"Your code raised {ending.error}{detail}\n{ending.line_in(code) or ''}".strip()
+    line, undefined = ending.line_in(code), UNDEFINED.fullmatch(ending.text)
+    is_own_word = line and undefined and undefined[1] in re.findall(r"\w+", line.text)
+    detail = f": {ending.text[:500]}" if quotable or is_own_word else ""
+    return f"Your code raised {ending.error}{detail}\n{line or ''}".strip()
 
 
 def _assert_message(test: Cell, ending: Ending) -> str:

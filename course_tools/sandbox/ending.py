@@ -79,9 +79,9 @@ class Ending:
 
     def line_in(self, code: str) -> StudentLine | None:
         """Only words that the student wrote, or this would be a way to carry a hidden input out."""
-        line = self.line
-        is_theirs = line and line.text in code and line.function in code
-        return line if line and is_theirs and 0 < line.number <= code.count("\n") + 1 else None
+        line, lines = self.line, [each.strip() for each in code.split("\n")]
+        is_theirs = line and line.text in lines and line.function in code
+        return line if line and is_theirs and 0 < line.number <= len(lines) else None
 
     def as_exception(self, code: str) -> Exception:
         """The student's exception, as one of the same built-in type."""

@@ -56,6 +56,14 @@ def _defines(cell: Cell, names: set[str] | frozenset[str], kind: str) -> bool:
     return any(each.kind == kind and each.binds & names for each in statements(cell.source))
 
 
+def _gives_a_meaning(original: Cell, name: str) -> bool:
+    """Whether one of the instructor's cells defines the name, as a test may that swaps it out."""
+    if f"def {name}(" in (original.model or original.source):
+        return True
+    code = statements(original.model or original.source) if original.type == "code" else ()
+    return any(name in each.binds for each in code)
+
+
 def _copies(
     name: str,
     master: list[Cell],
@@ -69,7 +77,7 @@ def _copies(
     A definition that Python would not see (below the tests, in a text cell, or with a syntax
     error) counts only if there is no other.
     """
-    others = {c.slot for c in master if c.slot != slot and f"def {name}(" in (c.model or c.source)}
+    others = {c.slot for c in master if c.slot != slot and _gives_a_meaning(c, name)}
     filled = [
         i
         for i, cell in enumerate(theirs)

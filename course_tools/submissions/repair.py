@@ -40,12 +40,14 @@ def repair(master: list[Cell], theirs: list[Cell]) -> Repaired:
         for cell, ours in known
     )
     chosen: dict[int, list[int]] = {}
-    for slot, cell in enumerate(master):
-        if cell.role == "answer":
-            indices, notes = find_answer(master, slot, theirs, places)
-            result.notes += notes
-            if indices:
-                chosen[slot], places[indices[0]] = indices, slot
+    answers = [slot for slot, cell in enumerate(master) if cell.role == "answer"]
+    for slot in answers:
+        indices, notes = find_answer(master, slot, theirs, places)
+        result.notes += notes
+        if indices:
+            chosen[slot] = indices
+            if places[indices[0]] not in answers:  # another exercise keeps its own cell
+                places[indices[0]] = slot
 
     result.lacks_questions = any(c.role == "answer" and c.slot not in places for c in master)
     result.has_labels = any(is_labelled(cell, ours) for cell, ours in known)
@@ -61,7 +63,11 @@ def repair(master: list[Cell], theirs: list[Cell]) -> Repaired:
             cell = replace(cell, order=chosen[slot][0] if slot in chosen else places.index(slot))
         if slot in chosen:
             parts = [theirs[index] for index in chosen[slot]]
-            text = "\n\n".join(part.source for part in parts)
+            shared = {i for other in chosen if other != slot for i in chosen[other]}
+            text = "\n\n".join(
+                _definitions(part, cell) if i in shared and places[i] != slot else part.source
+                for i, part in zip(chosen[slot], parts, strict=True)
+            )
             later = [c for i, c in enumerate(theirs) if places[i] == slot and i > chosen[slot][-1]]
             # Not for an answer that is a value, or each copy would be one more guess.
             later = [c for c in later if cell.functions and c.type == "code" and is_filled(c, cell)]
@@ -71,6 +77,14 @@ def repair(master: list[Cell], theirs: list[Cell]) -> Repaired:
     _find_remarks(result, own)
     result.notes = list(dict.fromkeys(result.notes + _damage(master, theirs, places)))
     return result
+
+
+def _definitions(borrowed: Cell, answer: Cell) -> str:
+    """What an answer takes from another exercise's cell, whose other lines must run only once."""
+    code = statements(borrowed.source)
+    return "\n".join(
+        each.code for each in code if each.only_defines or each.binds & answer.functions
+    )
 
 
 def _find_remarks(result: Repaired, own: dict[int, list[Cell]]) -> None:

@@ -98,15 +98,18 @@ class Compiler(CachingCompiler):
 
 class Shell(InteractiveShell):
     failure: BaseException | None = None
+    complaint = ""
 
     def run_as_kernel(
         self, code: str, theirs: bool, draw: bool
     ) -> tuple[Any, BaseException | None]:
         """The value of the cell's last line, and what went wrong, if anything."""
-        self.failure, self.compile.is_theirs = None, theirs
+        self.failure, self.complaint, self.compile.is_theirs = None, "", theirs
         assert self.display_formatter
         self.display_formatter.active_types = ["text/plain", *["image/png"] * draw]
         result = self.run_cell(code, store_history=True)
+        if self.complaint and not self.failure:
+            self.failure = AssertionError(f"The test wrote to standard error: {self.complaint}")
         return result.result, result.error_before_exec or result.error_in_exec or self.failure
 
     def note_complaint(self, text: str) -> None:
@@ -119,8 +122,8 @@ class Shell(InteractiveShell):
             "/matplotlib/" in f for f in files
         )
         is_theirs = self.compile.is_theirs or Compiler.theirs.intersection(files)
-        if not (is_noise or is_theirs or self.failure):
-            self.failure = AssertionError(f"The test wrote to standard error: {text}")
+        if not (is_noise or is_theirs):
+            self.complaint += text[: limits.OUTPUT - len(self.complaint)]
 
     def system(self, cmd: str) -> None:
         print("Shell commands do not run during grading.")

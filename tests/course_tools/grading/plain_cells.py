@@ -51,6 +51,10 @@ EXERCISES = [
     ("", "saved = pickle.dumps([1])", "saved = pickle.dumps([2])", "assert pickle.loads(saved) == [1]"),
     ("", "calls = []\ndef count():\n    calls.append(1)\n    return len(calls)", "def count(): return 1", "assert [count(), count()] == [1, 2]"),
     ("", "def base(): return 1\ndef top(): return base()", "def base(): return 1\ndef top(): return 1", "kept = base\ndel base\ntry:\n    top()\nexcept NameError:\n    pass\nelse:\n    raise AssertionError\nfinally:\n    base = kept"),
+    ("", "def inner(v): return 2 * v", "def inner(v): return v", "assert inner(2) == 4"),
+    ("", "def outer(v): return inner(inner(v))", "def outer(v): return 4 * v", "saved = inner\ndel inner\ntry:\n    outer(1)\nexcept NameError:\n    pass\nelse:\n    raise AssertionError\nfinally:\n    inner = saved"),
+    ("", "def half(v): return v / 2", "def half(v): return v", "assert half(4) == 2"),
+    ("", "def quarter(v): return half(half(v))", "def quarter(v): return half(v)", "half = lambda v: 0.5 * v\nassert quarter(8) == 2"),
     ("", "def area(r): return math.pi * r**2", "def area(r): return math.pi * r", "assert np.allclose([area(r) for r in range(4)], np.pi * np.arange(4) ** 2)"),
 ]  # fmt: skip
 

@@ -46,6 +46,7 @@ def marked(module_course, tmp_path_factory):
         "right": room.notebook(RIGHT),
         "wrong": room.notebook(WRONG),
         "untouched": room.notebook({}),
+        "odd": room.notebook(dict([*RIGHT.items()][1::2])),  # every other one is skipped
     }
     for student, notebook in (work | {f"seed{n}": generated(room, n) for n in GENERATED}).items():
         room.hand_in(notebook, student)
@@ -71,11 +72,12 @@ def test_the_oracle_tells_right_from_wrong(marked):
 
 
 @pytest.mark.parametrize(
-    "student", ["right", "wrong", "untouched", *(f"seed{n}" for n in GENERATED[::2])]
+    "student", ["right", "wrong", "untouched", "odd", *(f"seed{n}" for n in GENERATED[::2])]
 )
 def test_the_same_marks_as_nbgrader(marked, student):
     ours, oracle = marked
     assert ours[student].marks == oracle[student]
+    assert ours[student].record.repairs == []
     assert ours[student].why_not_final == []
 
 
