@@ -1,5 +1,6 @@
 """Features and a target from your own CSV file or workbook."""
 
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -34,13 +35,13 @@ def load_csv(
 
 def read_all_at_once(path: Path, names: list[str], decimal: str | None) -> list[Array] | None:
     """The columns of a clean file. Anything else gives None, and is left to the careful reader."""
-    if decimal == "," or is_workbook(path):
+    if decimal == "," or is_workbook(path) or sys.platform == "emscripten":
         return None
     file = read_csv_text(path, names)
     try:
         top = top_of(file, path.name, names)
         columns = [find_column(top, name) for name in names]
-        values = read_plain_numbers(path, file.text, top, columns, point_is_known=bool(decimal))
+        values = read_plain_numbers(file.text, top, columns, point_is_known=bool(decimal))
     except ValueError as error:
         if path.stat().st_size > tables.MAX_MEGABYTES * 1e6:
             raise ValueError(
