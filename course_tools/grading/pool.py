@@ -1,6 +1,5 @@
 """The default executor: one judge process for each core."""
 
-import gc
 import itertools
 import multiprocessing
 import os
@@ -85,7 +84,6 @@ def _begin(confined: bool, homes: SimpleQueue) -> None:
             # A judge and its workers take turns, which is quicker on one core than across two.
             os.sched_setaffinity(0, {sorted(os.sched_getaffinity(0))[core]})
         launch.warm_parent(confined)
-    gc.set_threshold(50_000)  # or long histories set off collection after collection
 
 
 def _end_with_the_grader() -> None:

@@ -1,6 +1,5 @@
 """One submission, from its folder to all that is saved. This is the task given to an executor."""
 
-import gc
 import threading
 from collections.abc import Iterator
 from dataclasses import replace
@@ -49,8 +48,6 @@ def grade_submission(
             return Graded(
                 replace(record, work="", unreadable=f"the grader failed ({error!r:.200})")
             )
-        finally:
-            gc.collect(1)  # judges seldom collect (pool.py), so leftovers would pile up
 
 
 def mark(assignment: Assignment, plan: Plan, work: Work, confined: bool, whole: bool) -> Runs:

@@ -116,4 +116,7 @@ def _beside_the_cell(stub: Cell, slot: int, theirs: list[Cell], places: Places) 
         return nearby if stub.type != "code" or slot not in places else []
     loose = [i for i, place in enumerate(places) if place is None]
     binding = [i for i in loose if _defines(theirs[i], stub.variables, "other")]
-    return [i for i in nearby if i in binding] or ([] if slot in places else binding[-1:])
+    near = [i for i in nearby if i in binding]
+    # Only cells that stand together are joined, so that all the code keeps its order.
+    together = [i for n, i in enumerate(near) if near[-1] - i == len(near) - 1 - n]
+    return together or ([] if slot in places else binding[-1:])

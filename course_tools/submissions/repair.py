@@ -135,11 +135,19 @@ def _own_cells(
         )
         after = after if place is None or is_spare_copy else place
         text = "" if index in used else _own_text(cell, None if place is None else master[place])
+        if not text and index not in used and place in chosen and cell.type == "code":
+            text = _around_the_answer(cell, master[place])
         if text:
             above_the_answer = after in chosen and index < chosen[after][0]
             kept = Cell("own", cell.type, text, attachments=cell.attachments, order=index)
             own[after - above_the_answer].append(kept)
     return own
+
+
+def _around_the_answer(unfilled: Cell, answer: Cell) -> str:
+    """An answer cell's imports, data and helpers, which an answer in another cell may rely on."""
+    code = [each for each in statements(unfilled.source) if not each.text.startswith("raise ")]
+    return "\n".join(each.code for each in code if not each.binds & answer.functions)
 
 
 def _own_text(cell: Cell, original: Cell | None) -> str:

@@ -6,7 +6,6 @@ instructor's environment.
 """
 
 import contextlib
-import gc
 import importlib
 import json
 import os
@@ -39,7 +38,6 @@ def fork_workers(home: str, confined: bool) -> None:
     rehearse(shell)
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # the kernel reaps the workers
     while True:
-        gc.freeze()  # or collections in a worker would touch, and so copy, every inherited page
         message, pipes, _, _ = socket.recv_fds(control, 100_000, 2)
         if not message:
             break
