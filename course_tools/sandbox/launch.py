@@ -84,6 +84,8 @@ def _run_warm_parent(mode: str, folder: Path, stdin: int, stdout: int) -> subpro
         "PYTHONPATH": os.pathsep.join(IMPORT_PATH),
         "PYTHONHASHSEED": "0",
         "PYTHONUTF8": "1",
+        "USER": "student",  # a worker cannot read the list of accounts
+        "JOBLIB_MULTIPROCESSING": "0",  # so `n_jobs=2` runs in the one process
         "MALLOC_ARENA_MAX": "1",
         "MPLCONFIGDIR": str(user_cache_path("gradient-descent-course") / "matplotlib"),
     }

@@ -116,7 +116,8 @@ class Shell(InteractiveShell):
         """To nbgrader, a test that writes to standard error has failed. A library's warning, or
         what the student's own code writes there, is no such verdict."""
         files = [frame.f_code.co_filename for frame, _ in traceback.walk_stack(sys._getframe(2))]
-        caller = next(file for file in files if not file.endswith("warnings.py"))
+        files = [file for file in files if not file.endswith("interactiveshell.py")]
+        caller = next((file for file in files if not file.endswith("warnings.py")), "")
         is_own_warning = "UserWarning" in text and caller.startswith("<ipython")
         is_noise = (caller != files[0] and not is_own_warning) or any(
             "/matplotlib/" in f for f in files
