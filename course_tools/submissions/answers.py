@@ -81,7 +81,8 @@ def _copies(
     filled = [
         i
         for i, cell in enumerate(theirs)
-        if name in cell.source and places[i] not in others and is_filled(cell, master[slot])
+        if (name if cell.type == "code" else f"def {name}") in cell.source
+        if places[i] not in others and is_filled(cell, master[slot])
     ]
     code = [i for i in filled if theirs[i].type == "code"]
     defining = [i for i in filled if _defines(theirs[i], {name}, "def")]

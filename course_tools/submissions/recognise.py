@@ -1,12 +1,14 @@
 """Which source cell each of a student's cells is a copy of."""
 
 from collections import defaultdict
+from functools import lru_cache
 
 from course_tools.assignments.assignment import Cell
 
 Places = list[int | None]  # for each of their cells, a position in the source notebook
 
 
+@lru_cache(maxsize=256)  # most of each hand-in is the same text
 def squeezed(text: str) -> str:
     return "".join(text.split())
 
