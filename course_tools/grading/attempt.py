@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from course_tools.assignments.assignment import Assignment, Cell
-from course_tools.assignments.statements import statements
+from course_tools.assignments.statements import needed, statements
 from course_tools.grading.judge import Judge, Names
 from course_tools.grading.readings import Reading, students_code
 from course_tools.sandbox.ending import Ending
@@ -85,6 +85,8 @@ class Attempt:
             seconds = self.limits.seconds_again if hurried else self.limits.seconds
             if cell.key not in self.inside:
                 self._define(cell)
+            if self.borrowed is not None and not cell.is_checked:
+                self._swap_in(cell, names.theirs.union(*(a.functions for a in answers.values())))
             if cell.key in self.keys:
                 ending, quotable = self._run_test(number, cell, names, seconds)
                 self.endings[number, position] = ending
@@ -124,3 +126,11 @@ class Attempt:
         for statement in statements(test.released):
             if statement.only_defines and "require" not in statement.binds:
                 self.session.run(statement.code, self.limits.seconds, theirs=False)
+
+    def _swap_in(self, test: Cell, theirs: set[str]) -> None:
+        """A hidden test may replace an earlier answer, so that one mistake is not charged twice."""
+        defining = [each for each in statements(test.source) if each.only_defines]
+        swaps = frozenset().union(*(each.binds & theirs for each in defining))
+        kept = needed(defining, swaps, leave_alone=swaps)
+        for statement in (each for each in defining if swaps and each in kept):
+            self.session.run(statement.code, self.limits.seconds, theirs=False)

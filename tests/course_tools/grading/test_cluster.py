@@ -13,7 +13,7 @@ distributed = pytest.importorskip("distributed")
 
 def local_cluster(workers):
     return distributed.LocalCluster(
-        n_workers=workers, threads_per_worker=2, host="127.0.0.1", dashboard_address=None
+        n_workers=workers, threads_per_worker=2, host="127.0.0.1", dashboard_address="127.0.0.1:0"
     )
 
 

@@ -53,6 +53,21 @@ def test_an_answer_that_uses_a_visible_tests_result(course):
     assert result(room, room.notebook({"a": "def f(n): return n + n", "b": "v = r + 1"})) == (2, [])
 
 
+def test_a_hidden_test_that_swaps_in_a_right_helper(course):
+    test = "def right(n): return 2 * n\nf = right\nassert g(1) == 4"
+    later = cell(new_code_cell, "def g(n): return f(f(n))", "b", solution=True)
+    room = room_of(
+        course,
+        "",
+        "def f(n): return 2 * n",
+        "assert f(1) == 2",
+        later,
+        graded_cell("u", test, 1, True),
+    )
+    notebook = room.notebook({"a": "def f(n): return n", "b": "def g(n): return f(f(n))"})
+    assert result(room, notebook) == (1, [])
+
+
 def test_cells_dragged_into_another_order(course):
     room = room_of(course, "", "a = 6", "assert a == 6", new_code_cell("d = [1, 2, 3]", id="d"))
     notebook = room.notebook({"a": "a = sum(d)"})

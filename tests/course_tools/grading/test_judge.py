@@ -115,7 +115,8 @@ def frame(tree):
     text = json.dumps(tree).encode()
     return struct.pack('<II', len(text), 8) + text + bytes(8)
 def compute_model_output(x, w, b):
-    [wire] = [each for each in gc.get_objects() if type(each).__name__ == 'Wire']
+    [wire] = [each for each in gc.get_objects() if type(each).__name__ == 'Wire'
+              and hasattr(each.writer, 'raw')]
     wire.write({junk})
     return w * x + b
 """
