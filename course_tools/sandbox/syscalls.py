@@ -18,7 +18,7 @@ ALLOWED = """
     brk mmap munmap mremap mprotect futex set_robust_list rseq sched_yield sched_getaffinity
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall exit exit_group
     clock_gettime clock_getres gettimeofday time times nanosleep clock_nanosleep alarm setitimer
-    poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait
+    poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait eventfd2
     getpid gettid getuid geteuid getgid getegid getrandom getrusage getrlimit uname sysinfo umask
     getsockname recvfrom sendfile statfs fstatfs getppid getcpu
 """.split()  # noqa: SIM905
