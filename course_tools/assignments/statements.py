@@ -10,33 +10,65 @@ import symtable
 import warnings
 from collections.abc import Iterator, Set
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 
 TRANSPARENT_MAGIC = re.compile(r"\A\s*%%(time|capture|prun)\b.*")  # these just run the cell's body
 BLOCK_START = re.compile(r"(?m)^(?=[^\s#)\]}])(?!(?:else|elif|except|finally)\b)")
 MOST_BLOCKS = 200
 UNSEEN_EFFECT = re.compile(r"import \*|sys\.path|\bseed\(")
+AWAIT = re.compile(r"\b(await|async)\b[ \t]*")
+
+Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 
 @dataclass(frozen=True)
 class Statement:
+    """Its text and names are worked out when asked for, which for most answers is never."""
+
     cell: str  # the whole cell, as plain Python
     index: int
-    text: str  # without comments or particular spacing
-    kind: str  # "def", "import" or "other"
-    binds: frozenset[str]
-    reads: frozenset[str]
-    only_defines: bool  # a definition, an import, or names given a value with no call
+    node: ast.stmt = field(compare=False)
+
+    @cached_property
+    def text(self) -> str:
+        """Without comments or particular spacing."""
+        with suppress(RecursionError):
+            return ast.unparse(self.node)
+        return ast.get_source_segment(self.cell, self.node) or ""
 
     @property
     def code(self) -> str:
         """As it was typed."""
-        node = _nodes(self.cell)[self.index]
-        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+        if isinstance(node := self.node, Definition):
             first = min(each.lineno for each in [node, *node.decorator_list])
             return "\n".join(self.cell.split("\n")[first - 1 : node.end_lineno])
         return self.text
+
+    @property
+    def kind(self) -> str:
+        if isinstance(self.node, Definition):
+            return "def"
+        return "import" if isinstance(self.node, ast.Import | ast.ImportFrom) else "other"
+
+    @cached_property
+    def binds(self) -> frozenset[str]:
+        if isinstance(self.node, Definition):
+            return frozenset([self.node.name])
+        symbols = _names_in(self.text).get_symbols()
+        bound = (s.get_name() for s in symbols if s.is_assigned() or s.is_imported())
+        return frozenset([*bound, *_changed_in_place(self.node)])
+
+    @cached_property
+    def reads(self) -> frozenset[str]:
+        table = _names_in(self.text)
+        read = (s.get_name() for s in table.get_symbols() if s.is_referenced())
+        return frozenset([*read, *_globals_used(table)])
+
+    @property
+    def only_defines(self) -> bool:
+        """A definition, an import, or names given a value with no call."""
+        return self.kind != "other" or (isinstance(self.node, ast.Assign) and _is_inert(self.node))
 
 
 def needed(offered: list[Statement], wanted: Set[str], leave_alone: Set[str]) -> set[Statement]:
@@ -115,31 +147,15 @@ def _is_python(source: str) -> bool:
     return False
 
 
-@lru_cache(maxsize=256)
-def _nodes(source: str) -> list[ast.stmt]:
-    with warnings.catch_warnings(action="ignore"):
-        return ast.parse(source).body
-
-
 def _parse_python(source: str) -> tuple[Statement, ...]:
-    return tuple(_describe(source, *each) for each in enumerate(_nodes(source)))
+    nodes = ast.parse(source).body
+    _names_in(source)  # this finds further errors, such as a repeated parameter
+    return tuple(Statement(source, *each) for each in enumerate(nodes))
 
 
-def _describe(source: str, index: int, node: ast.stmt) -> Statement:
-    text = ast.unparse(node)
-    table = symtable.symtable(re.sub(r"\b(await|async) ", "", text), "cell", "exec")
-    symbols = table.get_symbols()
-    binds = {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()}
-    reads = {s.get_name() for s in symbols if s.is_referenced()} | set(_globals_used(table))
-    if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
-        kind = "def"
-    elif isinstance(node, ast.Import | ast.ImportFrom):
-        kind = "import"
-    else:
-        kind = "other"
-        binds |= set(_changed_in_place(node))
-    only_defines = kind != "other" or (isinstance(node, ast.Assign) and _is_inert(node))
-    return Statement(source, index, text, kind, frozenset(binds), frozenset(reads), only_defines)
+def _names_in(code: str) -> symtable.SymbolTable:
+    with warnings.catch_warnings(action="ignore"):
+        return symtable.symtable(AWAIT.sub("", code), "cell", "exec")
 
 
 def _is_inert(node: ast.Assign) -> bool:

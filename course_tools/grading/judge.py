@@ -37,7 +37,14 @@ class Names(dict[str, Any]):
         self.session = session
         self.borrowed, self.theirs = borrowed, set(borrowed)
         self.caught_up = 0  # with the cells above this position
-        self.fetched: dict[str, Any] = {}  # during the present cell
+        self.fetched: dict[str, Any] = {}
+        self.fetched_after = -1  # so many cells run in the worker
+
+    def forget(self, keep_functions: bool) -> None:
+        """Before each test. A name goes on meaning the same function until another cell runs."""
+        keep = keep_functions and self.fetched_after == self.session.cells_run
+        self.fetched = {k: v for k, v in self.fetched.items() if keep and isinstance(v, StandIn)}
+        self.fetched_after = self.session.cells_run
 
     def __missing__(self, name: str) -> Any:
         if name not in self.theirs:
@@ -134,8 +141,8 @@ def _set_up(notebook: Notebook, keys: set[str]) -> dict[int, list[str]]:
 def _execute(
     source: str, names: Names, seconds: float, guarded: bool
 ) -> tuple[Ending, BaseException | None]:
-    names.fetched = {}
     names.session.start()  # outside the `try`: the grader's own trouble must never become a mark
+    names.forget(keep_functions=not guarded)
     try:
         body, last = _compile(source)
         with names.session.step(seconds), no_text_as_code(guarded):

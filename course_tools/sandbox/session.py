@@ -14,6 +14,8 @@ from course_tools.sandbox.standins import StandIn, copy_back
 from course_tools.sandbox.watchdog import Watchdog
 from course_tools.sandbox.wire import Wire
 
+TOO_SHORT_TO_FILL = 0.003  # seconds; the watchdog's own rounds look after such steps
+
 
 class Session:
     """A confined kernel in a scratch folder. When its worker dies or has to be killed, the next
@@ -24,7 +26,7 @@ class Session:
     ) -> None:
         self.limits, self.confined = limits, confined
         self.code = code  # all that the student wrote
-        self.steps = 0
+        self.steps = self.cells_run = 0
         self.crashes: list[int] = []  # the steps in which a worker died
         self.scratch = Scratch(files, confined)
         self.worker: WorkerProcess | None = None
@@ -46,6 +48,7 @@ class Session:
         """Run a cell. `theirs` says that the student wrote it, and `draw` keeps its pictures."""
         self.start()  # outside the `try`: the grader's own trouble must never become a mark
         ending = Ending()
+        self.cells_run += 1
         try:
             with self.step(seconds, interrupt=True):
                 reply = self.ask("run", code, theirs, draw)
@@ -64,13 +67,14 @@ class Session:
         """Raises LimitReached if the code was stopped during the block, whatever the block did."""
         assert self.worker, "call start() first"
         self.callbacks, self.callback_error = [], None
-        watchdog, self.steps = self.watchdog, self.steps + 1
+        watchdog, self.steps, began = self.watchdog, self.steps + 1, time.monotonic()
         try:
             with watchdog.allow(seconds, interrupt):
                 yield
         finally:
             self.spent = watchdog.spent
-            watchdog.check_sizes()
+            if time.monotonic() - began > TOO_SHORT_TO_FILL:
+                watchdog.check_sizes()
             if limit := watchdog.limit:
                 watchdog.limit = ""
                 self.crashes += [self.steps] * (limit == "crash")

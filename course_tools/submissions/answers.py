@@ -1,14 +1,13 @@
 """Which of a student's cells hold their answer to an exercise."""
 
+import ast
 import re
 
 from course_tools.assignments.assignment import Cell
 from course_tools.assignments.statements import is_valid, statements
 from course_tools.submissions.recognise import Places, squeezed
 
-EMPTY_BODY = re.compile(
-    r'''def \w+\(.*:(\n    """(?s:.*?)""")?(\n    (pass|\.\.\.|raise NotImplementedError.*))*'''
-)
+NOT_YET = "NotImplementedError"
 
 
 def is_only_comments(cell: Cell) -> bool:
@@ -23,10 +22,23 @@ def is_filled(cell: Cell, stub: Cell) -> bool:
     code = statements(cell.source)
     if not code:
         return not is_only_comments(cell)
-    if [each.text for each in code] == [each.text for each in statements(stub.source)]:
+    could_be_the_stub = (NOT_YET in cell.source) == (NOT_YET in stub.source)
+    if could_be_the_stub and [s.text for s in code] == [s.text for s in statements(stub.source)]:
         return False
     defining = [each for each in code if each.kind == "def" and each.binds & stub.functions]
-    return not (defining and all(EMPTY_BODY.fullmatch(each.text) for each in defining))
+    return not (defining and all(_is_empty(each.node) for each in defining))
+
+
+def _is_empty(node: ast.stmt) -> bool:
+    """Whether it is a function with nothing but a docstring and placeholders."""
+    match node:
+        case ast.FunctionDef(body=body):
+            return all(map(_is_empty, body))
+        case ast.Raise(ast.Name(name) | ast.Call(ast.Name(name))):
+            return name == NOT_YET
+        case ast.Pass() | ast.Expr(ast.Constant()):
+            return True
+    return False
 
 
 def find_answer(

@@ -125,10 +125,14 @@ class Worker:
         """The result, the arguments that the function changed, and any that it handed back."""
         given = {**dict(enumerate(args)), **kwargs}
         mutable = {k: v for k, v in given.items() if isinstance(v, list | dict | np.ndarray)}
-        before = {key: self.wire.pack(value) for key, value in mutable.items()}
+        before = {key: self._state_of(value) for key, value in mutable.items()}
         result = call_without(off_limits, function, args, kwargs, every_thread=True)
-        changed = {k: v for k, v in mutable.items() if self.wire.pack(v) != before[k]}
+        changed = {k: v for k, v in mutable.items() if self._state_of(v) != before[k]}
         return result, changed, next((k for k, v in mutable.items() if v is result), None)
+
+    def _state_of(self, value: Any) -> object:
+        is_plain = type(value) is np.ndarray and not value.dtype.hasobject
+        return (value.shape, value.tobytes()) if is_plain else self.wire.pack(value)
 
     def apply(self, operation: str, *arguments: Any) -> Any:
         return OPERATIONS[operation](*arguments)

@@ -1,10 +1,13 @@
 """An IPython shell that keeps a cell's outputs, within the limits."""
 
+import ast
 import base64
+import contextlib
 import io
 import random
 import sys
 import traceback
+import warnings
 from typing import Any
 
 import matplotlib
@@ -111,6 +114,14 @@ class Shell(InteractiveShell):
         if self.complaint and not self.failure:
             self.failure = AssertionError(f"The test wrote to standard error: {self.complaint}")
         return result.result, result.error_before_exec or result.error_in_exec or self.failure
+
+    def transform_cell(self, raw_cell: str) -> str:
+        """Looking for magics is most of a short cell's time, and plain Python has none."""
+        if "\n" in raw_cell.strip():  # a single word may be a magic without its %
+            with contextlib.suppress(Exception), warnings.catch_warnings(action="ignore"):
+                ast.parse(raw_cell)
+                return raw_cell.lstrip("\n") + "\n" * (not raw_cell.endswith("\n"))
+        return super().transform_cell(raw_cell)
 
     def note_complaint(self, text: str) -> None:
         """To nbgrader, a test that writes to standard error has failed. A library's warning, or
