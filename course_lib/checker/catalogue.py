@@ -34,6 +34,11 @@ def all_exercises(folder: Folder = ".") -> Mapping[str, Exercise]:
     return ChainMap(exercises_in(folder), lesson_exercises())
 
 
+def exercise_called(name: str) -> Exercise | None:
+    """As `all_exercises().get`, without loading the lessons' for an assignment's own."""
+    return exercises_in(".").get(name) or lesson_exercises().get(name)
+
+
 def exercises_in(folder: Folder) -> dict[str, Exercise]:
     """The exercises of a folder's `*_exercises.py` files, as they are now. This runs the files."""
     modules = []

@@ -5,7 +5,12 @@ import threading
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from course_lib.checker.catalogue import UnknownExercise, all_exercises, missing_file
+from course_lib.checker.catalogue import (
+    UnknownExercise,
+    all_exercises,
+    exercise_called,
+    missing_file,
+)
 from course_lib.checker.diagnosis import Diagnosis, diagnose, diagnose_hidden
 from course_lib.checker.endless import EndlessLoop
 from course_lib.checker.exercise import Case, Exercise, Function, Mistake
@@ -118,20 +123,19 @@ def hint(name: str, step: int = 1) -> None:
 
 
 def _find(name: str) -> Exercise:
-    exercises = all_exercises()
     if not isinstance(name, str):
         raise UnknownExercise('Give the name of the exercise first, in quotes: "compute_cost".')
-    if name not in exercises:
+    if not (exercise := exercise_called(name)):
         if file := missing_file(name):
             raise UnknownExercise(
                 f'The file {file} is missing, so "{name}" cannot be checked. It belongs in the '
                 "same folder as this notebook.\nCopy it from the assignment's handout, or run "
                 "`course lab` again, which puts back missing files."
             )
-        close = difflib.get_close_matches(name, exercises, n=1)
+        close = difflib.get_close_matches(name, all_exercises(), n=1)
         guess = f' Did you mean "{close[0]}"?' if close else ""
         raise UnknownExercise(f'There is no exercise called "{name}".{guess}')
-    return exercises[name]
+    return exercise
 
 
 def _public_failure(

@@ -1,14 +1,11 @@
 """`course grade`"""
 
-from contextlib import nullcontext
+from contextlib import ExitStack
 
 import click
 
-from course_tools.course import Course
 from course_tools.errors import CourseError
-from course_tools.grading.batch import grade_class
-from course_tools.grading.cluster import cluster
-from course_tools.pages.table import summary_lines
+from course_tools.grading.pool import confined_if_possible, cores, judges
 
 
 @click.command()
@@ -38,15 +35,25 @@ def grade(
     Example:
       course grade ps2_gradient_descent
     """
-    course = Course.find()
-    assignment = course.assignment(assignment)
-    if unknown := set(students) - set(course.students(assignment)):
-        raise CourseError(
-            f"Nothing was handed in by {', '.join(sorted(unknown))}. "
-            "A student's id is the name of their folder in submitted/."
-        )
-    chosen = list(students) or None
-    with cluster(address, course.root) if address else nullcontext() as executor:
+    with ExitStack() as stack:
+        if not address:  # the judges warm up while nbgrader is imported, which takes a second
+            count = min(cores(), len(students) or cores())
+            executor = stack.enter_context(judges(count, confined_if_possible() and not unconfined))
+        from course_tools.course import Course
+        from course_tools.grading.batch import grade_class
+        from course_tools.grading.cluster import cluster
+        from course_tools.pages.table import summary_lines
+
+        course = Course.find()
+        assignment = course.assignment(assignment)
+        if unknown := set(students) - set(course.students(assignment)):
+            raise CourseError(
+                f"Nothing was handed in by {', '.join(sorted(unknown))}. "
+                "A student's id is the name of their folder in submitted/."
+            )
+        if address:
+            executor = stack.enter_context(cluster(address, course.root))
+        chosen = list(students) or None
         summary = grade_class(
             course, assignment, unconfined, students=chosen, force=force, executor=executor
         )

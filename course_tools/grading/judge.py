@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.checker import CheckFailed
-from course_lib.checker.catalogue import UnknownExercise, all_exercises, off_limits
+from course_lib.checker.catalogue import UnknownExercise, exercise_called, off_limits
 from course_tools.assignments.assignment import Assignment, Cell, Notebook
 from course_tools.assignments.statements import needed, parse, statements
 from course_tools.errors import CourseError
@@ -53,7 +53,7 @@ class Names(dict[str, Any]):
             self.fetched[name] = value = self.session.ask("get", name)
             if isinstance(value, StandIn):
                 value.__name__ = name
-                value._off_limits = off_limits(name, all_exercises().get(name))
+                value._off_limits = off_limits(name, exercise_called(name))
         return self.fetched[name]
 
 

@@ -42,7 +42,7 @@ def without_scratch_work(cells: list[Cell], an_answer_failed: bool) -> list[Cell
     own += [cell for cell in code if cell.role == "own"]
     theirs = [each for c in sorted(own, key=lambda c: is_valid(c.source)) for each in harmless(c)]
     provided = taken.union(*(each.binds for each in given + answers))
-    lacking = frozenset().union(*(each.reads for each in answers)) - provided
+    lacking = frozenset().union(*(each.reads for each in answers if theirs)) - provided
     helpers = needed([each for each in theirs if not each.binds & provided], lacking, provided)
 
     reading = [Cell("given", "code", each.code) for each in imports if own]
