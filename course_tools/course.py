@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 from filelock import FileLock, Timeout
-from nbgrader.api import Gradebook
+from nbgrader.api import Base, Gradebook
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.dbutil import ALEMBIC_DIR
 from sqlalchemy import NullPool, create_engine, inspect
@@ -30,13 +30,14 @@ def put_scripts_on_path() -> None:
 
 
 def _stamp_new_database(url: str) -> None:
-    """Record the schema's version, as nbgrader would. It starts `alembic` for that: two seconds."""
+    """Make the tables and record their version. nbgrader would start `alembic`: two seconds."""
     with create_engine(url, poolclass=NullPool).begin() as connection:
         if not inspect(connection).get_table_names():
             from alembic.migration import MigrationContext
             from alembic.script import ScriptDirectory
 
             MigrationContext.configure(connection).stamp(ScriptDirectory(ALEMBIC_DIR), "head")
+            Base.metadata.create_all(connection)
 
 
 class Course:

@@ -145,6 +145,8 @@ def _public_failure(
         trials = run_all(exercise, function, exercise.cases)
     else:
         trials = _until_one_fails(exercise, function, exercise.cases, parts)
+        if not trials:
+            return None
     if all(isinstance(trial.error, NotImplementedError) for trial in trials):
         message = (
             f"Not started: {label}.\nReplace `raise NotImplementedError` with your own code, and "
@@ -169,7 +171,7 @@ def _hidden_failure(
             f"The hidden test of {exercise.name} has no cases, so anything would pass."
         )
     trials = _until_one_fails(exercise, function, cases, parts)
-    if not _first_failure(trials[-1:], parts):
+    if not trials:
         return None
     if failure := _public_failure(exercise, function, parts, label):
         return failure
@@ -184,12 +186,13 @@ def _hidden_failure(
 def _until_one_fails(
     exercise: Exercise, function: Function, cases: Iterable[Case], parts: list[slice | None]
 ) -> list[Trial]:
+    """The trials up to the first that fails, or none if all pass."""
     trials: list[Trial] = []
     for case in cases:
         trials.append(run(exercise, function, case))
         if _first_failure(trials[-1:], parts):
-            break
-    return trials
+            return trials
+    return []
 
 
 def _first_failure(trials: list[Trial], parts: list[slice | None]) -> Trial | None:

@@ -16,7 +16,7 @@ from course_tools.sandbox import launch
 from course_tools.sandbox.launch import Scratch, WorkerProcess
 from course_tools.sandbox.limits import MB, LimitReached, Limits
 
-TICK = 0.03
+TICK = 0.1
 GRACE = 0.5  # seconds between an interrupt and the kill
 
 

@@ -18,23 +18,28 @@ import numpy as np
 from course_tools.sandbox import limits
 
 HEADER = struct.Struct("<II")  # the lengths of the JSON and of the array bytes
+AS_JSON = json.JSONEncoder(check_circular=False).encode
 PLAIN_DTYPES = "biufcSUMm"
 CONTAINERS: dict[str, Any] = {kind.__name__: kind for kind in (list, tuple, set, frozenset, deque)}
 
 
-def _as_floats(items: list[Any]) -> np.ndarray | None:
-    """A long history of floats, or of equally long lists of them, crosses faster as an array."""
+def _as_floats(items: list[Any]) -> tuple[np.ndarray, bool] | None:
+    """A history of floats, or of equally long lists of them, crosses faster as an array. With it
+    goes whether they were NumPy's."""
     rows = set(map(type, items)) == {list} and len(set(map(len, items))) == 1
     numbers = list(chain.from_iterable(items)) if rows else items
-    if set(map(type, numbers)) != {float}:
+    if (kinds := set(map(type, numbers))) not in ({float}, {np.float64}):
         return None
-    return np.array(numbers).reshape(len(items), -1) if rows else np.array(numbers)
+    array = np.array(numbers)
+    return array.reshape(len(items), -1) if rows else array, float not in kinds
 
 
-def _as_lists(floats: np.ndarray) -> list[Any]:
+def _as_lists(floats: np.ndarray, were_numpys: bool) -> list[Any]:
     if floats.dtype != float or floats.ndim > 2 or not floats.size:
         raise ValueError("not a list of floats")
-    return floats.tolist()
+    if not were_numpys:
+        return floats.tolist()
+    return [*map(list, floats)] if floats.ndim == 2 else list(floats)
 
 
 BUILDERS: dict[str, Callable[..., Any]] = {
@@ -78,7 +83,7 @@ class Wire:
 
     def pack(self, value: Any) -> bytes:
         blob = bytearray()
-        text = json.dumps(self._encode(value, blob), check_circular=False).encode()
+        text = AS_JSON(self._encode(value, blob)).encode()
         if len(text) + len(blob) > limits.VALUE:
             raise TooLarge(f"a value is over the limit of {limits.VALUE // limits.MB} MB")
         return HEADER.pack(len(text), len(blob)) + text + blob
@@ -94,7 +99,7 @@ class Wire:
         text_size, blob_size = HEADER.unpack(self._read(HEADER.size))
         if text_size + blob_size > limits.VALUE:
             raise TooLarge("a message is over the limit")
-        tree = json.loads(self._read(text_size))
+        tree = json.loads(self._read(text_size).decode())
         return self._decode(tree, memoryview(self._read(blob_size)), [blob_size])
 
     def _read(self, size: int) -> bytes:
@@ -116,9 +121,10 @@ class Wire:
                 raise TooLarge(f"an array is over the limit of {limits.VALUE // limits.MB} MB")
             blob += value.tobytes()
             return ["array", value.dtype.str, value.shape, len(blob) - value.nbytes]
-        if kind is list and len(value) > 100 and (floats := _as_floats(value)) is not None:
-            return ["floats", self._encode(floats, blob)]
-        tag, parts = self._take_apart(value)
+        if kind is list and len(value) > 8 and (floats := _as_floats(value)):
+            return ["floats", self._encode(floats[0], blob), floats[1]]
+        is_usual = kind is tuple or kind is list
+        tag, parts = (kind.__name__, value) if is_usual else self._take_apart(value)
         return [tag, *[self._encode(part, blob) for part in parts]]
 
     def _take_apart(self, value: Any) -> tuple[str, Any]:
@@ -168,7 +174,7 @@ class Wire:
 
     def _decode(self, tree: Any, blob: memoryview, unread: list[int]) -> Any:
         if type(tree) is not list:
-            return tree
+            raise ValueError("not a message")
         tag, *parts = tree
         if tag == "array":
             dtype, shape, start = np.dtype(parts[0]), parts[1], parts[2]
@@ -179,7 +185,7 @@ class Wire:
             if unread[0] < 0:
                 raise ValueError("arrays overlap")
             return array.copy()
-        parts = [self._decode(part, blob, unread) for part in parts]
+        parts = [self._decode(p, blob, unread) if type(p) is list else p for p in parts]
         if tag in CONTAINERS:
             return CONTAINERS[tag](parts)
         if tag == "fraction" and not all(type(part) is int for part in parts):
