@@ -145,7 +145,7 @@ def _public_failure(
         trials = run_all(exercise, function, exercise.cases)
     else:
         trials = _until_one_fails(exercise, function, exercise.cases, parts)
-        if not trials:
+        if exercise.cases and not trials:
             return None
     if all(isinstance(trial.error, NotImplementedError) for trial in trials):
         message = (

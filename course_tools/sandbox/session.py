@@ -14,8 +14,6 @@ from course_tools.sandbox.standins import StandIn, copy_back
 from course_tools.sandbox.watchdog import Watchdog
 from course_tools.sandbox.wire import Wire
 
-TOO_SHORT_TO_FILL = 0.003  # seconds; the watchdog's own rounds look after such steps
-
 
 class Session:
     """A confined kernel in a scratch folder. When its worker dies or has to be killed, the next
@@ -67,14 +65,13 @@ class Session:
         """Raises LimitReached if the code was stopped during the block, whatever the block did."""
         assert self.worker, "call start() first"
         self.callbacks, self.callback_error = [], None
-        watchdog, self.steps, began = self.watchdog, self.steps + 1, time.monotonic()
+        watchdog, self.steps = self.watchdog, self.steps + 1
         try:
             with watchdog.allow(seconds, interrupt):
                 yield
         finally:
             self.spent = watchdog.spent
-            if time.monotonic() - began > TOO_SHORT_TO_FILL:
-                watchdog.check_sizes()
+            watchdog.check_sizes()
             if limit := watchdog.limit:
                 watchdog.limit = ""
                 self.crashes += [self.steps] * (limit == "crash")
