@@ -35,6 +35,7 @@ from course_tools.grading.batch import grade_class
 CHECKOUT = Path(__file__).parents[1]
 ASSIGNMENT, QUESTION = "ps1_model_and_cost", "explain_the_cost"
 OURS, THEIRS = 100, 3  # steps that are timed
+NO_NEWS = ["--LabApp.news_url=None", "--LabApp.extension_manager=readonly"]
 STEP = """() => new Promise((done) => {
     const press = (key) => document.body.dispatchEvent(
         new KeyboardEvent("keydown", {key, code: "", bubbles: true}));
@@ -103,7 +104,8 @@ def time_formgrader(page: Page, course: Course) -> list[float]:
     with course.gradebook() as gradebook:
         first = min(each.id for each in gradebook.notebook_submissions(ASSIGNMENT, ASSIGNMENT))
     loaded, times = "input.score[placeholder]", []
-    with serving(course, "jupyter_server") as (address, token):
+    with serving(course, "jupyterlab", *NO_NEWS) as (address, token):
+        page.request.get(f"{address}lab{token}")  # for the cookies that Formgrader's marks need
         page.goto(f"{address}formgrader/submissions/{first}/{token}")
         page.wait_for_selector(loaded)
         for _ in range(THEIRS):
@@ -120,7 +122,7 @@ def main(size: int = 2000) -> None:
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         course = make_class(Path(scratch), size)
         page = playwright.chromium.launch(executable_path=chromium).new_page()
-        page.set_default_timeout(300_000)
+        page.set_default_timeout(120_000)
         ours = sorted(time_ours(page, course, min(OURS, size // 2)))
         theirs = statistics.median(time_formgrader(page, course))
     median, slow = statistics.median(ours), ours[int(0.95 * len(ours)) - 1]
