@@ -3,7 +3,7 @@
     python benchmarks/marking.py [STUDENTS]
 
 Ours is timed in the page, from the key press until the mark is saved and the next answer is drawn.
-It starts as soon as the page opens, while the server is still reading and comparing the class.
+It is timed as soon as the page opens, while the server is still comparing the class, and after.
 Formgrader is timed from a click on Next until the next notebook's marks have loaded.
 One simulated student is graded; the others get that result with a written answer of their own.
 """
@@ -93,11 +93,13 @@ def serving(course: Course, *command: str) -> Iterator[tuple[str, str]]:
         server.wait()
 
 
-def time_ours(page: Page, course: Course, steps: int) -> list[float]:
+def time_ours(page: Page, course: Course, steps: int) -> dict[str, list[float]]:
     with serving(course, "course_tools", "mark", ASSIGNMENT) as (address, token):
         page.goto(f"{address}mark/{ASSIGNMENT}/{token}")
         page.wait_for_selector("body[aria-busy=false] #answer[data-id]")
-        return [page.evaluate(STEP) for _ in range(steps)]
+        at_once = sorted(page.evaluate(STEP) for _ in range(steps))
+        page.wait_for_selector("nav [href='#copied'] .count:not(:empty)")
+        return {"at once": at_once, "later": sorted(page.evaluate(STEP) for _ in range(steps))}
 
 
 def time_formgrader(page: Page, course: Course) -> list[float]:
@@ -123,12 +125,13 @@ def main(size: int = 2000) -> None:
         course = make_class(Path(scratch), size)
         page = playwright.chromium.launch(executable_path=chromium).new_page()
         page.set_default_timeout(120_000)
-        ours = sorted(time_ours(page, course, min(OURS, size // 2)))
+        ours = time_ours(page, course, min(OURS, size // 3))
         theirs = statistics.median(time_formgrader(page, course))
-    median, slow = statistics.median(ours), ours[int(0.95 * len(ours)) - 1]
-    print(f"A class of {size}")
-    print(f"course mark  median {median:.0f} ms; 95% within {slow:.0f}, slowest {ours[-1]:.0f}")
-    print(f"Formgrader   median {theirs:.0f} ms: course mark is {theirs / median:.0f} times faster")
+    print(f"A class of {size}. Formgrader's median is {theirs:.0f} ms")
+    for when, times in ours.items():
+        median, slow = statistics.median(times), times[int(0.95 * len(times)) - 1]
+        spread = f"median {median:.0f} ms, 95% within {slow:.0f}, slowest {times[-1]:.0f}"
+        print(f"course mark, {when}: {spread}; {theirs / median:.0f} times as fast")
 
 
 if __name__ == "__main__":
