@@ -54,7 +54,7 @@ def is_sum(value: float, others: Array) -> bool:
 
 
 def is_mean(value: float, others: Array) -> bool:
-    return bool(abs(value - others.mean()) <= last_place(value) / 2 + abs(value) * 1e-9)
+    return bool(abs(value - others.mean()) <= last_place(value) / 2 + abs(value) * 1e-12)
 
 
 def last_place(value: float) -> float:

@@ -73,13 +73,22 @@ def player(steps: ipywidgets.IntSlider) -> ipywidgets.HBox:
     stop = ipywidgets.Button(description="Stop", layout={"width": "70px"})
     ipywidgets.jslink((steps, "value"), (clock, "value"))
     ipywidgets.jslink((play, "value"), (clock, "playing"))
+    is_stopping = False
 
     def rename(change: Any) -> None:
         play.description = "Pause" if change.new else "Play"
 
     def rewind(_: object) -> None:
+        nonlocal is_stopping
+        is_stopping = clock.playing
         play.value, steps.value = False, steps.min
 
+    def finish_stopping(change: Any) -> None:
+        """Ticks that were on their way at the click arrive before the clock says it has stopped."""
+        if is_stopping and not change.new:
+            rewind(None)
+
+    clock.observe(finish_stopping, "playing")
     play.observe(rename, "value")
     stop.on_click(rewind)
     return ipywidgets.HBox([play, stop, clock])

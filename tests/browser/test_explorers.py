@@ -112,8 +112,8 @@ def test_explorers_follow_mouse_and_keyboard_and_are_saved_as_stills(page, start
     step, *_ = after(descent.get_by_role("button", name="Play").click, descent)
     assert step < 100
     descent.get_by_role("button", name="Stop").click()
-    expect(descent).to_contain_text("Step 0 at")
     expect(descent.get_by_role("button", name="Play")).to_be_visible()
+    expect(descent).to_contain_text("Step 0 at")
 
     # A house is dragged off a line that fitted exactly, and stays where it is let go.
     picture = squares.locator("img")
