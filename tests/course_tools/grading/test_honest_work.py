@@ -66,6 +66,13 @@ def test_a_hidden_test_that_swaps_in_a_right_helper(course):
     )
     notebook = room.notebook({"a": "def f(n): return n", "b": "def g(n): return f(f(n))"})
     assert result(room, notebook) == (1, [])
+    wrong = room.notebook({"a": "def f(n): return n", "b": "def g(n): return f(n)"})
+    assert result(room, wrong) == (0, [])
+
+
+def test_a_librarys_warning_decides_nothing(course):
+    room = room_of(course, "", "n = 1", "assert np.log(n) < 1")
+    assert result(room, room.notebook({"a": "n = -1"})) == (0, [])  # NumPy warns here too
 
 
 def test_cells_dragged_into_another_order(course):
