@@ -2,6 +2,8 @@
 
 import hashlib
 import os
+import shutil
+from collections.abc import Mapping
 from pathlib import Path
 
 
@@ -21,16 +23,30 @@ def files_in(folder: Path, links: bool = False) -> dict[str, Path]:
     return dict(sorted(found.items()))
 
 
+def content_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 def digest(text: str, files: dict[str, Path]) -> str:
     total = hashlib.sha256(text.encode())
     for name, path in sorted(files.items()):
         try:
-            with path.open("rb") as file:
-                content = hashlib.file_digest(file, "sha256").digest()
+            content = bytes.fromhex(content_digest(path))
         except OSError:  # reading the submission reports this; the class goes on
             content = b"unreadable"
         total.update(os.fsencode(name) + b"\0" + content)
     return total.hexdigest()
+
+
+def fill_folder(folder: Path, files: Mapping[str, Path | str | bytes]) -> None:
+    """Each file is a copy of the path that is given for its name, or holds what is given."""
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, Path):
+            shutil.copyfile(content, folder / name)
+        else:
+            (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
 
 
 def write_whole(path: Path, content: str | bytes) -> None:

@@ -1,5 +1,7 @@
 """An assignment as plain data, which can be sent to another process."""
 
+import json
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -63,6 +65,16 @@ class Cell:
         """Whether it holds something that students were not given."""
         return self.source != self.released
 
+    @property
+    def is_skipped(self) -> bool:
+        return self.role == "given" and "skip-execution" in (self.metadata or {}).get("tags", [])
+
+    def as_node(self, source: str) -> dict[str, Any]:
+        """As a notebook's file holds it, with this text."""
+        node = {"cell_type": self.type, "id": self.id, "metadata": self.metadata or {}}
+        unrun: dict[str, Any] = {"execution_count": None, "outputs": []}
+        return node | {"source": source} | (unrun if self.type == "code" else {})
+
 
 @dataclass(frozen=True)
 class Notebook:
@@ -73,6 +85,11 @@ class Notebook:
     @property
     def asks_anything(self) -> bool:
         return any(cell.role != "given" or cell.carries_points for cell in self.cells)
+
+    def as_json(self, nodes: Iterable[dict[str, Any]]) -> str:
+        cells = [node | {"id": node["id"] or f"position-{n}"} for n, node in enumerate(nodes)]
+        content = {"cells": cells, "metadata": self.metadata}
+        return json.dumps(content | {"nbformat": 4, "nbformat_minor": 5})
 
 
 @dataclass(frozen=True)

@@ -8,15 +8,16 @@ from pathlib import Path
 import nbformat
 
 from course_tools.assignments.versions import files_beside, versions
-from course_tools.assignments.withholding import HOLDS_SECRETS, Secrets
+from course_tools.assignments.withholding import KeptBack, Secrets
 from course_tools.course import Course
 from course_tools.errors import CourseError
+from course_tools.files import fill_folder
 
 HANDOUTS = "handouts"
 MISSPELT_MARKER = re.compile(r"(?im)^\s*[#=]+ *begin +(hidden|solution|mark scheme).*")
 
 
-def student_files(course: Course, assignment: str) -> tuple[dict[str, bytes], dict[str, str]]:
+def student_files(course: Course, assignment: str) -> tuple[dict[str, bytes], dict[str, KeptBack]]:
     """What is in each file that students get, by its path, and why the others are kept back."""
     found, beside = versions(course, assignment), files_beside(course, assignment)
     for cell in (cell for each in found for cell in each.student.cells):
@@ -31,12 +32,12 @@ def student_files(course: Course, assignment: str) -> tuple[dict[str, bytes], di
     files = {name: path.read_bytes() for name, path in beside.items() if name not in withheld}
     for name in [name for name, content in files.items() if secrets.are_in(content, in_use=True)]:
         raise CourseError(
-            f"Students need {name}, but {HOLDS_SECRETS}. Take that out of it, or move it to a "
-            "file that only hidden tests use."
+            f"Students need {name}, but it holds a solution, a hidden test or a marking note. "
+            "Take that out of it, or move it to a file that only hidden tests use."
         )
     files |= {f"{each.name}.ipynb": f"{nbformat.writes(each.student)}\n".encode() for each in found}
     copies = (path.name for path in course.source(assignment).glob("[!.]*.ipynb"))
-    withheld |= {name: HOLDS_SECRETS for name in copies if name not in files}
+    withheld |= {name: KeptBack.HOLDS_SECRETS for name in copies if name not in files}
     return dict(sorted(files.items())), withheld
 
 
@@ -44,9 +45,7 @@ def write_release(course: Course, assignment: str, files: dict[str, bytes]) -> P
     folder = course.release(assignment)
     if folder.exists():
         shutil.rmtree(folder)
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
+    fill_folder(folder, files)
     return folder
 
 

@@ -9,6 +9,7 @@ from course_tools.assignments.assignment import Assignment, Cell, Notebook
 from course_tools.assignments.mark_scheme import Scheme, read_scheme, scheme_text
 
 HEADING = re.compile(r"^#{1,6} +(.+?)(?: \([\d.]+ points?\))?$", re.MULTILINE)
+LABELS = {"visible": "Visible tests", "hidden": "Hidden tests", "by hand": "Marked by hand"}
 
 
 @dataclass
@@ -16,9 +17,17 @@ class Part:
     """A cell that carries points."""
 
     name: str  # the cell's key
-    label: str
+    kind: str  # a key of LABELS
+    number: int  # among the question's parts of that kind
     points: float
-    by_hand: bool
+
+    @property
+    def by_hand(self) -> bool:
+        return self.kind == "by hand"
+
+    @property
+    def label(self) -> str:
+        return LABELS[self.kind] + f", part {self.number}" * (self.number > 1)
 
 
 @dataclass
@@ -74,11 +83,9 @@ def questions_in(notebook: Notebook) -> list[Question]:
             questions.append(new)
             text, pictures = "", {}
         if cell.carries_points:
-            label = "Hidden tests" if cell.is_hidden else "Visible tests"
-            label = "Marked by hand" if by_hand else label
-            if earlier := sum(part.label.startswith(label) for part in questions[-1].parts):
-                label += f", part {earlier + 1}"
-            questions[-1].parts.append(Part(cell.key, label, cell.points, by_hand))
+            kind = "by hand" if by_hand else "hidden" if cell.is_hidden else "visible"
+            number = 1 + sum(part.kind == kind for part in questions[-1].parts)
+            questions[-1].parts.append(Part(cell.key, kind, number, cell.points))
     _add_schemes(notebook.cells, [question for question in questions if question.by_hand])
     return questions
 

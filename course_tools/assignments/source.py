@@ -10,9 +10,9 @@ from nbgrader import utils
 
 from course_tools.assignments.assignment import Assignment, Cell, Notebook, Versions, cell_key
 from course_tools.assignments.settings import configured_limits
-from course_tools.assignments.statements import parse, statements
+from course_tools.assignments.statements import bound_by, parse, read_by, statements
 from course_tools.assignments.versions import files_beside, versions
-from course_tools.assignments.withholding import FOR_HIDDEN_TESTS, Secrets
+from course_tools.assignments.withholding import KeptBack, Secrets
 from course_tools.course import Course
 from course_tools.errors import CourseError
 from course_tools.files import digest
@@ -24,7 +24,7 @@ def load_assignment(course: Course, name: str) -> Assignment:
     found, files = versions(course, name), files_beside(course, name)
     withheld = Secrets(found).withheld(files)
     data = {key: path for key, path in files.items() if key not in withheld}
-    private = {key: files[key] for key, why in withheld.items() if why == FOR_HIDDEN_TESTS}
+    private = {key: files[key] for key, why in withheld.items() if why is KeptBack.FOR_HIDDEN_TESTS}
     return assemble(course, name, found, data, private)
 
 
@@ -92,7 +92,7 @@ def with_answer_names(cells: list[Cell]) -> list[Cell]:
     for cell in cells:
         if cell.type == "code" and cell.role != "answer":
             try:
-                used = used.union(*(statement.reads for statement in parse(cell.source)))
+                used |= read_by(parse(cell.source))
             except SyntaxError as error:
                 if cell.role == "test":
                     raise CourseError(
@@ -102,7 +102,7 @@ def with_answer_names(cells: list[Cell]) -> list[Cell]:
 
     def bound(cell: Cell, kind: str) -> frozenset[str]:
         model = statements(cell.model) if cell.type == "code" else ()
-        return frozenset(name for each in model if each.kind == kind for name in each.binds)
+        return bound_by(each for each in model if each.kind == kind)
 
     return [
         dataclasses.replace(

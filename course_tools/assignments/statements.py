@@ -8,10 +8,12 @@ import builtins
 import re
 import symtable
 import warnings
-from collections.abc import Iterator, Set
+from collections.abc import Iterable, Iterator, Set
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+
+from course_tools.assignments.assignment import Cell
 
 TRANSPARENT_MAGIC = re.compile(r"\A\s*%%(time|capture|prun)\b.*")  # these just run the cell's body
 BLOCK_START = re.compile(r"(?m)^(?=[^\s#)\]}])(?!(?:else|elif|except|finally)\b)")
@@ -71,12 +73,24 @@ class Statement:
         return self.kind != "other" or (isinstance(self.node, ast.Assign) and _is_inert(self.node))
 
 
-def needed(offered: list[Statement], wanted: Set[str], leave_alone: Set[str]) -> set[Statement]:
+def statements_in(cells: Iterable[Cell]) -> list[Statement]:
+    return [each for cell in cells if cell.type == "code" for each in statements(cell.source)]
+
+
+def bound_by(found: Iterable[Statement]) -> frozenset[str]:
+    return frozenset(name for each in found for name in each.binds)
+
+
+def read_by(found: Iterable[Statement]) -> frozenset[str]:
+    return frozenset(name for each in found for name in each.reads)
+
+
+def needed(offered: list[Statement], wanted: Set[str], leave_alone: Set[str]) -> list[Statement]:
     """Those that bind a wanted name or might change a wanted variable, and so on down.
 
     This is a guess, so no mark rests on it unless the model answers have borne it out.
     """
-    constant = {name for each in offered if each.kind != "other" for name in each.binds}
+    constant = bound_by(each for each in offered if each.kind != "other")
     constant |= {*leave_alone, *vars(builtins)}
     kept: set[Statement] = set()
     while more := [
@@ -90,8 +104,8 @@ def needed(offered: list[Statement], wanted: Set[str], leave_alone: Set[str]) ->
         )
     ]:
         kept.update(more)
-        wanted = frozenset(wanted).union(*(each.reads for each in more))
-    return kept
+        wanted = read_by(more) | wanted
+    return [each for each in offered if each in kept]
 
 
 @lru_cache(maxsize=256)

@@ -9,6 +9,7 @@ import lzma
 import re
 import zipfile
 from collections.abc import Iterator
+from enum import Enum, auto
 from pathlib import Path
 
 from nbgrader.utils import is_solution
@@ -21,8 +22,11 @@ MARKERS = (b"BEGINSOLUTION", b"BEGINHIDDENTESTS", b"BEGINMARKSCHEME")
 SHORTEST = 12  # characters; anything shorter could be a coincidence
 MOST_UNPACKED = 100_000_000
 UNPACKERS = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
-HOLDS_SECRETS = "it holds a solution, a hidden test or a marking note"
-FOR_HIDDEN_TESTS = "only hidden tests use it (name it in a question, if students need it)"
+
+
+class KeptBack(Enum):
+    HOLDS_SECRETS = auto()
+    FOR_HIDDEN_TESTS = auto()
 
 
 class Secrets:
@@ -69,7 +73,7 @@ class Secrets:
                 return True
         return False
 
-    def withheld(self, files: dict[str, Path]) -> dict[str, str]:
+    def withheld(self, files: dict[str, Path]) -> dict[str, KeptBack]:
         """The files to keep back, each with the reason."""
         modules = {n: p.read_text(errors="replace") for n, p in files.items() if n.endswith(".py")}
         public, hidden = with_modules(self.public, modules), with_modules(self.hidden, modules)
@@ -77,9 +81,9 @@ class Secrets:
         for name, path in files.items():
             use = Mention.FILE if name.endswith("_exercises.py") else mention(name, public)
             if mention(name, hidden) > use:
-                found[name] = FOR_HIDDEN_TESTS
+                found[name] = KeptBack.FOR_HIDDEN_TESTS
             elif use < Mention.FILE and self.are_in(path.read_bytes()):
-                found[name] = HOLDS_SECRETS
+                found[name] = KeptBack.HOLDS_SECRETS
         return found
 
 

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 import click
 
 from course_tools.errors import CourseError
-from course_tools.grading.pool import confined_if_possible, cores, judges
+from course_tools.grading.pool import judges
 
 
 @click.command()
@@ -37,8 +37,7 @@ def grade(
     """
     with ExitStack() as stack:
         if not address:  # the judges warm up while nbgrader is imported, which takes a second
-            count = min(cores(), len(students) or cores())
-            executor = stack.enter_context(judges(count, confined_if_possible() and not unconfined))
+            executor = stack.enter_context(judges(len(students), unconfined))
         from course_tools.course import Course
         from course_tools.grading.batch import grade_class
         from course_tools.grading.cluster import cluster

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from course_tools.workspace.files import lay_out, refuse_if_answers_would_show
 from course_tools.workspace.jupyter import folder_and_flags, run_jupyterlab
+from course_tools.workspace.material import lay_out, refuse_if_answers_would_show
 
 
 @click.command(context_settings={"ignore_unknown_options": True}, options_metavar="")

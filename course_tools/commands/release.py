@@ -3,7 +3,7 @@
 import click
 
 from course_tools.course import Course
-from course_tools.grading.pool import confined_if_possible, judges
+from course_tools.grading.pool import judges
 from course_tools.grading.releasing import release_assignment
 
 
@@ -27,6 +27,6 @@ def release(assignments: tuple[str, ...], drop_marks: bool) -> None:
     """
     course = Course.find()
     names = [course.assignment(typed) for typed in assignments] or course.assignments()
-    with judges(1, confined=confined_if_possible()) as executor:
+    with judges(1) as executor:
         for name in names:
             click.echo("\n".join(release_assignment(course, name, executor, drop_marks)))

@@ -16,7 +16,7 @@ from course_tools.gradebook.marking_tables import decisions
 from course_tools.gradebook.result import Result
 from course_tools.submissions.collection import read_collection
 from course_tools.submissions.folder import handed_in
-from course_tools.workspace.files import MATERIAL, PACKAGE
+from course_tools.workspace.material import MATERIAL, PACKAGE
 
 # Lines that only the instructor's copy of a notebook has.
 MARKERS = re.compile(rb"BEGIN (?:SOLUTION|HIDDEN TESTS|MARK SCHEME)")

@@ -4,9 +4,9 @@ import random
 
 from course_tools.assignments.questions import questions_of
 from course_tools.course import Course
+from course_tools.gradebook.class_results import class_results
 from course_tools.gradebook.editions import assignment_of_class
 from course_tools.gradebook.marking_tables import create_tables
-from course_tools.gradebook.reading import class_results
 from course_tools.gradebook.result import Why
 from course_tools.gradebook.written_answers import Marking, WrittenAnswers
 

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
-from nbgrader.api import Comment, Grade, Gradebook, Student, SubmittedAssignment, SubmittedNotebook
-from sqlalchemy.orm import Session
+from nbgrader.api import Comment, Grade, Gradebook
 
 from course_tools.assignments.assignment import Assignment
 from course_tools.errors import CourseError
+from course_tools.gradebook.entries import Entries
 from course_tools.gradebook.marking_tables import DECISIONS, put, settled_by_hand, transaction
 
 
@@ -44,23 +44,15 @@ def check_mark(mark: float | None, out_of: float) -> None:
         raise CourseError(f"{mark:g} is not a mark between 0 and {out_of:g}.")
 
 
-def enter_mark(
-    gradebook: Gradebook,
-    assignment: Assignment,
-    student: str,
-    key: str,
-    mark: float | None,
-    comment: str | None = None,
-) -> None:
+def enter(grade: Grade, mark: float | None) -> None:
     """As Formgrader does. A mark of None confirms the automatic one."""
-    submission = gradebook.find_submission(assignment.name, student)
-    _enter(assignment, submission, {key: mark}, {} if comment is None else {key: comment})
-    gradebook.db.commit()
+    grade.manual_score = mark
+    grade.needs_manual_grade = mark is None and grade.auto_score is None
 
 
 def read_marks(gradebook: Gradebook, assignment: Assignment, student: str) -> Marks:
-    with transaction(gradebook) as db:
-        return _read(assignment, _submission(db, gradebook, assignment, student))
+    with transaction(gradebook):
+        return _read(Entries(gradebook, assignment), student)
 
 
 def change_marks(
@@ -80,73 +72,30 @@ def change_marks(
     for key, mark in marks.items():
         check_mark(mark, out_of[key])
     with transaction(gradebook) as db:
+        entries = Entries(gradebook, assignment)
         for student, before in seen.items():
-            submission = _submission(db, gradebook, assignment, student)
-            if _read(assignment, submission) != before:
+            if _read(entries, student) != before:
                 raise Overtaken
-            if submission is None:
-                submission = _add_submission(db, gradebook, assignment, student)
-                submission.timestamp = handed_in_at
-            _enter(assignment, submission, marks, comments)
+            if not (notebooks := entries.notebooks(student)):
+                entries.add(student)
+                notebooks = entries.notebooks(student)
+                notebooks[0].assignment.timestamp = handed_in_at
+            grades, said = entries.rows(Grade, notebooks), entries.rows(Comment, notebooks)
+            for key, mark in marks.items():
+                enter(grades[key], mark)
+            for key, comment in comments.items():
+                said[key].manual_comment = comment or None
             if unreadable:
                 subject = settled_by_hand(student, unreadable)
                 put(db, DECISIONS, assignment=assignment.name, subject=subject)
-                for notebook in submission.notebooks:
+                for notebook in notebooks:
                     notebook.flagged = False
 
 
-def _submission(
-    db: Session, gradebook: Gradebook, assignment: Assignment, student: str
-) -> SubmittedAssignment | None:
-    row = gradebook.find_assignment(assignment.name)
-    return db.query(SubmittedAssignment).filter_by(assignment_id=row.id, student_id=student).first()
-
-
-def _add_submission(
-    db: Session, gradebook: Gradebook, assignment: Assignment, student: str
-) -> SubmittedAssignment:
-    """Gradebook.add_submission would commit half-way."""
-    row = gradebook.find_assignment(assignment.name)
-    person = db.get(Student, student) or Student(id=student)
-    db.add(submission := SubmittedAssignment(assignment=row, student=person))
-    with db.no_autoflush:
-        for notebook in row.notebooks:
-            db.add(handed_in := SubmittedNotebook(notebook=notebook, assignment=submission))
-            for table, cells in [(Grade, notebook.grade_cells), (Comment, notebook.solution_cells)]:
-                db.add_all(
-                    table(cell=c, notebook=handed_in) for c in [*cells, *notebook.task_cells]
-                )
-    return submission
-
-
-def _rows(assignment: Assignment, submission: SubmittedAssignment | None, kind: str) -> dict:
-    return {
-        assignment.key(notebook.name, row.name): row
-        for notebook in (submission.notebooks if submission else ())
-        for row in getattr(notebook, kind)
-    }
-
-
-def _read(assignment: Assignment, submission: SubmittedAssignment | None) -> Marks:
-    grades, comments = (_rows(assignment, submission, kind) for kind in ("grades", "comments"))
+def _read(entries: Entries, student: str) -> Marks:
+    notebooks = entries.notebooks(student)
+    grades, said = (sorted(entries.rows(table, notebooks).items()) for table in (Grade, Comment))
     return Marks(
-        {
-            key: Mark(g.auto_score, g.manual_score, g.needs_manual_grade)
-            for key, g in sorted(grades.items())
-        },
-        {key: row.manual_comment or "" for key, row in sorted(comments.items())},
+        {key: Mark(g.auto_score, g.manual_score, g.needs_manual_grade) for key, g in grades},
+        {key: row.manual_comment or "" for key, row in said},
     )
-
-
-def _enter(
-    assignment: Assignment,
-    submission: SubmittedAssignment,
-    marks: Mapping[str, float | None],
-    comments: Mapping[str, str],
-) -> None:
-    grades, said = (_rows(assignment, submission, kind) for kind in ("grades", "comments"))
-    for key, mark in marks.items():
-        grades[key].manual_score = mark
-        grades[key].needs_manual_grade = mark is None and grades[key].auto_score is None
-    for key, comment in comments.items():
-        said[key].manual_comment = comment or None

@@ -20,7 +20,7 @@ from nbgrader.api import (
 )
 from sqlalchemy.orm import Session
 
-from course_tools.assignments.assignment import Assignment, Cell
+from course_tools.assignments.assignment import Assignment
 from course_tools.course import Course
 from course_tools.errors import CourseError
 
@@ -40,8 +40,10 @@ def register(course: Course, assignment: Assignment, drop_marks: bool = False) -
             _add_notebook(db, row, name)
         for notebook in row.notebooks:
             source = wanted.get(notebook.name)
-            cells = filter(_is_listed, map(_as_node, source.cells if source else []))
-            by_name = {cell.metadata.nbgrader.grade_id: cell for cell in cells}
+            nodes = (
+                [from_dict(cell.as_node(cell.source)) for cell in source.cells] if source else []
+            )
+            by_name = {n.metadata.nbgrader.grade_id: n for n in nodes if _is_listed(n)}
             _update_marked_cells(db, notebook, by_name, drop_marks)
             _update_source_cells(db, notebook, by_name)
             if source:
@@ -50,10 +52,6 @@ def register(course: Course, assignment: Assignment, drop_marks: bool = False) -
                 for gone in [*notebook.submissions, notebook]:
                     db.delete(gone)
         db.commit()
-
-
-def _as_node(cell: Cell) -> NotebookNode:
-    return from_dict({"cell_type": cell.type, "source": cell.source, "metadata": cell.metadata})
 
 
 def _is_listed(cell: NotebookNode) -> bool:

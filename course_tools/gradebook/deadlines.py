@@ -9,8 +9,8 @@ from nbgrader.api import MissingEntry, SubmittedAssignment
 from course_tools.course import Course
 from course_tools.errors import CourseError
 from course_tools.files import write_whole
+from course_tools.gradebook.class_results import class_results
 from course_tools.gradebook.penalties import VERY_LATE, store_penalties
-from course_tools.gradebook.reading import class_results
 from course_tools.submissions.collection import read_collection, write_collection
 from course_tools.submissions.folder import TIMESTAMP_FILE
 

@@ -1,5 +1,6 @@
 """A student's mark, whether it is final, and why not. Every table, page and sheet reads this."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from enum import StrEnum
@@ -71,6 +72,14 @@ class Wait:
         return SENTENCES[self.why].format(cell=self.cell, detail=self.detail)
 
 
+def in_words(waiting: Iterable[Wait]) -> list[str]:
+    """A sentence for each cause, however many cells it holds back."""
+    cells: dict[tuple[Why, str], list[str]] = {}
+    for wait in waiting:
+        cells.setdefault((wait.why, wait.detail), []).append(wait.cell)
+    return [str(Wait(why, ", ".join(keys), detail)) for (why, detail), keys in cells.items()]
+
+
 @dataclass
 class Result:
     student: str
@@ -102,11 +111,7 @@ class Result:
 
     @property
     def why_not_final(self) -> list[str]:
-        """A sentence for each cause, however many cells it holds back."""
-        cells: dict[tuple[Why, str], list[str]] = {}
-        for wait in self.waiting:
-            cells.setdefault((wait.why, wait.detail), []).append(wait.cell)
-        return [str(Wait(why, ", ".join(keys), detail)) for (why, detail), keys in cells.items()]
+        return in_words(self.waiting)
 
     def waits_for(self, *reasons: Why) -> bool:
         return any(wait.why in reasons for wait in self.waiting)

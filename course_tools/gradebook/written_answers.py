@@ -14,7 +14,7 @@ from sqlalchemy.orm import Session
 
 from course_tools.assignments.questions import Question
 from course_tools.errors import CourseError
-from course_tools.gradebook.by_hand import Overtaken, check_mark
+from course_tools.gradebook.by_hand import Overtaken, check_mark, enter
 from course_tools.gradebook.marking_tables import CLAIMS, SCHEMES, TICKS, put, transaction
 from course_tools.gradebook.ticks import Criterion, add_up, adopt, from_entries, to_entries
 
@@ -76,16 +76,22 @@ class WrittenAnswers:
 
     def take(self, marker: str, after: str = "", marked_too: bool = False) -> Answer | None:
         """The next answer that nobody else has open. It is this marker's until they move on."""
+        free = select(Grade.id).filter_by(cell_id=self.cell)
+        free = free.where(Grade.id.not_in(select(CLAIMS.c.grade_id)))
+        free = free.where(Grade.id > after if marked_too else Grade.needs_manual_grade)
         with transaction(self.gradebook) as db:
-            return self._take(db, marker, after, marked_too)
+            _let_go(db, marker)
+            answer = db.scalar(free.order_by(Grade.id <= after, Grade.id).limit(1))
+            return self._claim(db, marker, answer) if answer else None
 
     def open(self, marker: str, answer: str) -> Answer:
         with transaction(self.gradebook) as db:
+            _let_go(db, marker)
             return self._claim(db, marker, answer)
 
     def release(self, marker: str) -> None:
         with transaction(self.gradebook) as db:
-            db.execute(delete(CLAIMS).filter_by(marker=marker))
+            _let_go(db, marker)
 
     def save(self, answer: str, version: str, marking: Marking) -> Answer:
         """Refuses if the answer is no longer as the marker saw it."""
@@ -100,9 +106,7 @@ class WrittenAnswers:
             earned = add_up(criteria, marking.met or (), self.out_of)
             mark = marking.typed if marking.typed is not None or marking.met is None else earned
             for each in self._with_partners(db, answer, now.student):
-                grade = db.get_one(Grade, each)
-                grade.manual_score = mark
-                grade.needs_manual_grade = mark is None and grade.auto_score is None
+                enter(grade := db.get_one(Grade, each), mark)
                 comment = update(Comment).filter_by(
                     cell_id=self.comment_cell, notebook_id=grade.notebook_id
                 )
@@ -110,14 +114,8 @@ class WrittenAnswers:
                 db.execute(delete(TICKS).filter_by(grade_id=each))
                 if criteria and marking.met is not None and mark is not None:
                     met = {item.id: item.id in marking.met for item in criteria}
-                    put(
-                        db,
-                        TICKS,
-                        grade_id=each,
-                        met=met,
-                        adjustment=round(mark - earned, 9),
-                        score=mark,
-                    )
+                    extra = round(mark - earned, 9)
+                    put(db, TICKS, grade_id=each, met=met, adjustment=extra, score=mark)
             db.flush()
             return self._read(db, answer)
 
@@ -160,20 +158,7 @@ class WrittenAnswers:
             comments = [text for text, _ in paragraphs.most_common(200) if text]
             return Progress(sum(counts.values()), counts.get(True, 0)), self._criteria(db), comments
 
-    def _take(self, db: Session, marker: str, after: str, marked_too: bool) -> Answer | None:
-        db.execute(
-            delete(CLAIMS).where((CLAIMS.c.marker == marker) | (CLAIMS.c.until < time.time()))
-        )
-        free = select(Grade.id).filter_by(cell_id=self.cell)
-        free = free.where(Grade.id.not_in(select(CLAIMS.c.grade_id)))
-        free = free.where(Grade.id > after if marked_too else Grade.needs_manual_grade)
-        answer = db.scalar(free.order_by(Grade.id <= after, Grade.id).limit(1))
-        return self._claim(db, marker, answer) if answer else None
-
     def _claim(self, db: Session, marker: str, answer: str) -> Answer:
-        db.execute(
-            delete(CLAIMS).where((CLAIMS.c.marker == marker) | (CLAIMS.c.until < time.time()))
-        )
         found = self._read(db, answer)
         for each in [] if found.open_elsewhere else self._with_partners(db, answer, found.student):
             put(db, CLAIMS, grade_id=each, marker=marker, until=time.time() + CLAIM_SECONDS)
@@ -242,6 +227,11 @@ class WrittenAnswers:
                 )
                 changed += mark != row.score
         return changed
+
+
+def _let_go(db: Session, marker: str) -> None:
+    """Of this marker's claims, and of all that have run out."""
+    db.execute(delete(CLAIMS).where((CLAIMS.c.marker == marker) | (CLAIMS.c.until < time.time())))
 
 
 def _short_hash(text: str) -> str:

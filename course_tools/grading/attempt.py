@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from course_tools.assignments.assignment import Assignment, Cell
-from course_tools.assignments.statements import needed, statements
-from course_tools.grading.judge import Judge, Names
+from course_tools.assignments.statements import bound_by, needed, statements
+from course_tools.grading.judge import Judge, Namespace
 from course_tools.grading.readings import Reading, students_code
 from course_tools.sandbox.ending import Ending
 from course_tools.sandbox.session import Session
@@ -61,17 +61,14 @@ class Attempt:
         return self
 
     def _run_notebook(self, number: int, cells: list[Cell]) -> None:
-        names = Names(self.session, self.borrowed or frozenset())
+        names = Namespace(self.session, self.borrowed or frozenset())
         answers = {
             cell.slot: cell for cell in cells if cell.role == "answer" and cell.type == "code"
         }
         failed, out_of_time = [], set()
         for position, cell in enumerate(cells):
             finished = len(self.tested) == len(self.keys)
-            is_skipped = cell.role == "given" and "skip-execution" in (cell.metadata or {}).get(
-                "tags", []
-            )
-            if cell.type != "code" or is_skipped or (finished and not self.whole):
+            if cell.type != "code" or cell.is_skipped or (finished and not self.whole):
                 continue
             if cell.role != "test":
                 ending = self.endings[number, position] = self._run_cell(cell, finished)
@@ -84,9 +81,7 @@ class Attempt:
             hurried = cell.is_checked and slot in out_of_time
             seconds = self.limits.seconds_again if hurried else self.limits.seconds
             if cell.key not in self.inside:
-                self._define(cell)
-            if self.borrowed is not None and not cell.is_checked:
-                self._swap_in(cell, names.theirs.union(*(a.functions for a in answers.values())))
+                self._define(cell, names.theirs.union(*(a.functions for a in answers.values())))
             if cell.key in self.keys:
                 ending, quotable = self._run_test(number, cell, names, seconds)
                 self.endings[number, position] = ending
@@ -109,7 +104,7 @@ class Attempt:
         return ending
 
     def _run_test(
-        self, number: int, cell: Cell, names: Names, seconds: float
+        self, number: int, cell: Cell, names: Namespace, seconds: float
     ) -> tuple[Ending, bool]:
         if self.judge and cell.key in self.judge.keys:
             self.judge.catch_up(self.assignment.notebooks[number], cell, names, self.limits.seconds)
@@ -121,16 +116,16 @@ class Attempt:
         ending = self.session.run(cell.source, seconds, theirs=False, draw=self.whole)
         return ending, not self.saw_hidden
 
-    def _define(self, test: Cell) -> None:
-        """An answer may use a name, such as `math`, that only a visible test cell defines."""
-        for statement in statements(test.released):
-            if statement.only_defines and "require" not in statement.binds:
-                self.session.run(statement.code, self.limits.seconds, theirs=False)
-
-    def _swap_in(self, test: Cell, theirs: set[str]) -> None:
-        """A hidden test may replace an earlier answer, so that one mistake is not charged twice."""
-        defining = [each for each in statements(test.source) if each.only_defines]
-        swaps = frozenset().union(*(each.binds & theirs for each in defining))
-        kept = needed(defining, swaps, leave_alone=swaps)
-        for statement in (each for each in defining if swaps and each in kept):
+    def _define(self, test: Cell, theirs: set[str]) -> None:
+        """What a test that the worker does not run would have defined there."""
+        # An answer may use a name, such as `math`, that only a visible test cell defines.
+        found = [
+            s for s in statements(test.released) if s.only_defines and "require" not in s.binds
+        ]
+        if self.borrowed is not None and not test.is_checked:
+            # A hidden test may replace an earlier answer, so that one mistake is not charged twice.
+            defining = [each for each in statements(test.source) if each.only_defines]
+            if swaps := bound_by(defining) & theirs:
+                found += needed(defining, swaps, leave_alone=swaps)
+        for statement in found:
             self.session.run(statement.code, self.limits.seconds, theirs=False)

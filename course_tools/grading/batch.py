@@ -1,27 +1,26 @@
 """A whole class: find what changed, grade it on all cores, save each result as it arrives."""
 
 import contextlib
-import os
+from collections.abc import Iterable
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from importlib.util import find_spec
-from pathlib import Path
 
 from course_tools.assignments.assignment import Assignment
 from course_tools.assignments.source import load_assignment
 from course_tools.course import Course
 from course_tools.errors import CourseError
 from course_tools.gradebook.cells import register
+from course_tools.gradebook.class_results import class_results
 from course_tools.gradebook.editions import refuse_other_edition
 from course_tools.gradebook.faults import noting_faults
 from course_tools.gradebook.penalties import store_penalties, store_times
-from course_tools.gradebook.reading import class_results
 from course_tools.gradebook.record import FORMAT
 from course_tools.gradebook.result import Result
 from course_tools.gradebook.saving import Saver
-from course_tools.grading.pool import OPT_OUT, cores, in_turn, judges
+from course_tools.grading.confinement import opted_out, require_confinement
+from course_tools.grading.pool import in_turn, judges
 from course_tools.grading.submission import grade_submission
-from course_tools.sandbox.confine import readable_paths, why_not_confinable
 from course_tools.submissions.collection import read_collection
 from course_tools.submissions.folder import copy_receipts
 
@@ -42,8 +41,7 @@ def grade_class(
     executor: Executor | None = None,
 ) -> Summary:
     """Grade the submissions that changed. `executor` must run its tasks in separate processes."""
-    confined = not (unconfined or os.environ.get(OPT_OUT) == "1")
-    if confined:
+    if confined := not opted_out(unconfined):
         require_confinement(course.root)
     chosen = set(course.students(assignment) if students is None else students)
     if not chosen:
@@ -52,7 +50,7 @@ def grade_class(
             "Collect it first, with `course collect` or `nbgrader collect`."
         )
     with course.lock():
-        pool = judges(min(cores(), len(chosen)), confined)
+        pool = judges(len(chosen), unconfined)
         with contextlib.nullcontext(executor) if executor else pool as executor:
             source = load_assignment(course, assignment)
             refuse_other_edition(course, source)
@@ -60,7 +58,11 @@ def grade_class(
             before = class_results(course, source, sorted(chosen))
             to_grade = [each for each, result in before.items() if force or _is_due(result)]
             if to_grade:
-                _grade_and_save(executor, course, source, to_grade, confined)
+                tasks = tasks_for(course, source, to_grade, confined)
+                with noting_faults(course, source), course.gradebook() as gradebook:
+                    saver = Saver(course, gradebook, source)
+                    for student, graded in in_turn(executor, grade_submission, tasks, "Grading"):
+                        saver.save(student, graded)
         for student in chosen:
             folders = course.submitted(student, assignment), course.autograded(student, assignment)
             copy_receipts(*folders)
@@ -76,29 +78,11 @@ def _is_due(result: Result) -> bool:
     return any(doubt.package and find_spec(doubt.package) for doubt in result.record.doubts)
 
 
-def _grade_and_save(
-    executor: Executor, course: Course, source: Assignment, students: list[str], confined: bool
-) -> None:
-    chosen = read_collection(course, source.name).chosen
-    tasks = {
-        student: (source, course.submitted(student, source.name), confined, chosen.get(student, ""))
-        for student in students
+def tasks_for(
+    course: Course, assignment: Assignment, students: Iterable[str], confined: bool
+) -> dict[str, tuple]:
+    """By student, the arguments of `grade_submission`."""
+    name, chosen = assignment.name, read_collection(course, assignment.name).chosen
+    return {
+        s: (assignment, course.submitted(s, name), confined, chosen.get(s, "")) for s in students
     }
-    with noting_faults(course, source), course.gradebook() as gradebook:
-        saver = Saver(course, gradebook, source)
-        for student, graded in in_turn(executor, grade_submission, tasks, "Grading"):
-            saver.save(student, graded)
-
-
-def require_confinement(root: Path) -> None:
-    reason = why_not_confinable()
-    if not reason:
-        folder = root.resolve()
-        around = [path for path in readable_paths() if folder.is_relative_to(path)]
-        reason = f"the course lies inside {around[0]}, which Python must read" if around else ""
-    if reason:
-        raise CourseError(
-            f"Students' code cannot be confined: {reason}. Grade on a current Linux or in a "
-            "container (docs/deploying.md), or, only if you trust every submission with "
-            f"your files, opt out with `course grade --unconfined` ({OPT_OUT}=1 for nbgrader)."
-        )

@@ -11,7 +11,7 @@ import course_lib
 import course_tools
 from course_tools.errors import CourseError
 from course_tools.files import digest
-from course_tools.grading.batch import require_confinement
+from course_tools.grading.confinement import require_confinement
 
 PATIENCE = 30  # seconds, for the scheduler to answer and for a first worker to join it
 AGAIN = "Run the command again; finished work is kept."

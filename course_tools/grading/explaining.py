@@ -3,18 +3,18 @@
 This is left until the pages are made, so the search for a faulty line costs grading no time.
 """
 
-import os
 from dataclasses import replace
 
 import click
 
 from course_tools.assignments.source import load_assignment
 from course_tools.course import Course
-from course_tools.gradebook.reading import class_results
+from course_tools.gradebook.class_results import class_results
 from course_tools.gradebook.record import FORMAT, Record, Verdict, write_record
-from course_tools.grading.pool import OPT_OUT, confined_if_possible, cores, in_turn, judges
+from course_tools.grading.batch import tasks_for
+from course_tools.grading.confinement import confined_if_possible, opted_out
+from course_tools.grading.pool import in_turn, judges
 from course_tools.grading.visible import explain_submission
-from course_tools.submissions.collection import read_collection
 
 CANNOT_RUN = (
     "Students' code cannot be confined here, so their mistakes get only short messages. For full "
@@ -27,30 +27,20 @@ def explain_class(course: Course, name: str) -> None:
     with course.lock():
         assignment = load_assignment(course, name)
         confined = confined_if_possible()
-        trusted = confined or os.environ.get(OPT_OUT) == "1"
         records = {
             student: result.record
             for student, result in class_results(course, assignment).items()
             if result.record and not (result.stale or result.unreadable)
             if _lacks_explanation(result.record)
         }
-        if not trusted and any(record.confined for record in records.values()):
+        if not (confined or opted_out()) and any(record.confined for record in records.values()):
             click.echo(CANNOT_RUN, err=True)
             records = {student: each for student, each in records.items() if not each.confined}
         if not records:
             return
-        chosen = read_collection(course, name).chosen
-        tasks = {
-            student: (
-                assignment,
-                course.submitted(student, name),
-                confined,
-                chosen.get(student, ""),
-                record,
-            )
-            for student, record in records.items()
-        }
-        with judges(min(cores(), len(tasks)), confined) as executor:
+        tasks = tasks_for(course, assignment, records, confined)
+        tasks = {student: (*task, records[student]) for student, task in tasks.items()}
+        with judges(len(tasks)) as executor:
             for student, visible in in_turn(executor, explain_submission, tasks, "Explaining"):
                 add_explanations(records[student], visible)
                 write_record(course.autograded(student, name), records[student])

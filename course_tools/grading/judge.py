@@ -11,13 +11,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 from types import CodeType
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 
 from course_lib.checker import CheckFailed
 from course_lib.checker.catalogue import UnknownExercise, exercise_called, off_limits
 from course_tools.assignments.assignment import Assignment, Cell, Notebook
-from course_tools.assignments.statements import needed, parse, statements
+from course_tools.assignments.statements import needed, parse, read_by, statements, statements_in
 from course_tools.errors import CourseError
 from course_tools.grading.judges_folder import JudgesFolder
 from course_tools.grading.text_guard import no_text_as_code
@@ -29,7 +30,7 @@ from course_tools.sandbox.standins import StandIn
 TEST_FILE = "<test cell>"
 
 
-class Names(dict[str, Any]):
+class Namespace(dict[str, Any]):
     """A test's global names. Only those that the model answers define come from the student."""
 
     def __init__(self, session: Session, borrowed: frozenset[str]) -> None:
@@ -70,7 +71,7 @@ class Judge:
         random.seed(0)
         np.random.seed(0)  # noqa: NPY002
         with (
-            _environment(NBGRADER_EXECUTION="autograde", MPLBACKEND="Agg"),
+            patch.dict(os.environ, NBGRADER_EXECUTION="autograde", MPLBACKEND="Agg"),
             self.folder.entered(),
             contextlib.redirect_stdout(io.StringIO()),
             contextlib.redirect_stderr(io.StringIO()),
@@ -80,19 +81,18 @@ class Judge:
         if pyplot := sys.modules.get("matplotlib.pyplot"):
             pyplot.close("all")
 
-    def catch_up(self, notebook: Notebook, test: Cell, names: Names, seconds: float) -> None:
+    def catch_up(self, notebook: Notebook, test: Cell, names: Namespace, seconds: float) -> None:
         """Do this process's share of the cells above a test."""
         for cell in notebook.cells[names.caught_up : test.slot]:
             for code in self.set_up[notebook.name].get(cell.slot, []):
                 _execute(code, names, seconds, guarded=True)
             names.theirs |= cell.functions | cell.variables
-            for name in (
-                cell.functions | cell.variables | (names.borrowed if cell.role != "test" else set())
-            ):
+            borrowed = () if cell.role == "test" else names.borrowed
+            for name in (*cell.functions, *cell.variables, *borrowed):
                 names.pop(name, None)
         names.caught_up = max(names.caught_up, test.slot)
 
-    def test(self, cell: Cell, names: Names, seconds: float) -> tuple[Ending, bool]:
+    def test(self, cell: Cell, names: Namespace, seconds: float) -> tuple[Ending, bool]:
         """How the cell ended, and whether the text of that can hold anything from the worker."""
         ending, error = _execute(cell.source, names, seconds, guarded=not cell.is_checked)
         if isinstance(error, UnknownExercise):
@@ -102,18 +102,6 @@ class Judge:
                 "CHANGELOG.md."
             )
         return ending, not isinstance(error, CheckFailed) or error.quotes_answer
-
-
-@contextlib.contextmanager
-def _environment(**variables: str) -> Iterator[None]:
-    before = {name: os.environ[name] for name in variables if name in os.environ}
-    os.environ.update(variables)
-    try:
-        yield
-    finally:
-        for name in variables:
-            os.environ.pop(name, None)
-        os.environ.update(before)
 
 
 def _set_up(notebook: Notebook, keys: set[str]) -> dict[int, list[str]]:
@@ -126,7 +114,7 @@ def _set_up(notebook: Notebook, keys: set[str]) -> dict[int, list[str]]:
         for statement in statements(cell.model or cell.source)
         if cell.role != "answer" or statement.kind == "import"
     ]
-    wanted = {name for cell in judged for each in statements(cell.source) for name in each.reads}
+    wanted = read_by(statements_in(judged))
     theirs = frozenset().union(*(cell.functions | cell.variables for cell in notebook.cells))
     tests = {cell.slot for cell in notebook.cells if cell.role == "test"}
     offered = [(slot, each) for slot, each in offered if slot not in tests or each.binds]
@@ -139,7 +127,7 @@ def _set_up(notebook: Notebook, keys: set[str]) -> dict[int, list[str]]:
 
 
 def _execute(
-    source: str, names: Names, seconds: float, guarded: bool
+    source: str, names: Namespace, seconds: float, guarded: bool
 ) -> tuple[Ending, BaseException | None]:
     names.session.start()  # outside the `try`: the grader's own trouble must never become a mark
     names.forget(keep_functions=not guarded)

@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from course_tools.files import files_in
+from course_tools.files import files_in, fill_folder
 
 
 class JudgesFolder:
@@ -44,9 +44,7 @@ class JudgesFolder:
     def _fill(self) -> None:
         shutil.rmtree(self.path, ignore_errors=True)
         self.path.mkdir(parents=True)
-        for name, original in self.files.items():
-            (self.path / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(original, self.path / name)
+        fill_folder(self.path, self.files)
         importlib.invalidate_caches()
         self.filled = self._listing()
 

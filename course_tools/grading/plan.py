@@ -20,11 +20,13 @@ from course_tools.sandbox import launch
 class Plan:
     """How each test of an assignment is marked."""
 
-    ordinary: set[str]  # run inside the worker
-    checked: Judge | None  # for the `require` cells, which never enter it
-    outside: Judge | None  # for the ordinary tests that the model answers pass outside too
-    not_credit: set[str] | None  # the number on their last line is no mark; None if unknown
+    assignment: Assignment
+    confined: bool
     files: dict[str, Path | str]  # what a worker's folder starts with
+    ordinary: set[str]  # run inside the worker
+    checked: Judge | None = None  # for the `require` cells, which never enter it
+    outside: Judge | None = None  # for the ordinary tests that the model answers pass outside too
+    not_credit: set[str] | None = None  # the number on their last line is no mark, if that is known
 
 
 _plans: dict[tuple[object, ...], Plan] = {}
@@ -53,9 +55,11 @@ def _work_out(assignment: Assignment, confined: bool) -> Plan:
     ordinary = {key for key, cell in tests.items() if not cell.is_checked}
     home = launch.warm_parent(confined).home if launch.CAN_FORK else None
     folder = JudgesFolder(assignment.name, assignment.data | assignment.private, home)
-    checked = (
-        Judge(assignment, tests.keys() - ordinary, folder) if tests.keys() - ordinary else None
-    )
+
+    def judge(keys: set[str]) -> Judge | None:
+        return Judge(assignment, keys, folder) if keys else None
+
+    checked = judge(tests.keys() - ordinary)
     given: dict[str, Path | str] = dict(assignment.data)
     if any(mention(name, tests[key].source) for name in assignment.private for key in ordinary):
         given |= assignment.private
@@ -79,7 +83,7 @@ def _work_out(assignment: Assignment, confined: bool) -> Plan:
 
     def judged_outside(keys: set[str]) -> set[str]:
         """A test that makes very many calls is too slow across the pipe."""
-        run = Attempt(assignment, files, confined, (), Judge(assignment, keys, folder)).run(reading)
+        run = Attempt(assignment, files, confined, (), judge(keys)).run(reading)
         quick = {key for key in keys if run.tested[key].seconds < 2 + 3 * first.tested[key].seconds}
         return {key for key in quick if passes(run.tested[key])}
 
@@ -88,13 +92,7 @@ def _work_out(assignment: Assignment, confined: bool) -> Plan:
         install_guard()
     while outside and (passed := judged_outside(outside)) != outside:
         outside = passed  # leaving one test out can take from the next a name that it needs
-    return Plan(
-        ordinary,
-        checked,
-        Judge(assignment, outside, folder) if outside else None,
-        not_credit,
-        given,
-    )
+    return Plan(assignment, confined, given, ordinary, checked, judge(outside), not_credit)
 
 
 def _model_fails(assignment: Assignment, failed: list[Tested]) -> ModelFails:

@@ -21,16 +21,10 @@ from typing import Any
 from tqdm import tqdm
 
 from course_tools.errors import CourseError
+from course_tools.grading.confinement import confined_if_possible
 from course_tools.sandbox import launch
-from course_tools.sandbox.confine import why_not_confinable
 
-OPT_OUT = "COURSE_UNCONFINED"
 IN_FLIGHT = 64  # tasks handed to the executor at once, so memory does not grow with the class
-
-
-def confined_if_possible() -> bool:
-    """For running code that is trusted: the instructor's, or a student's on their own machine."""
-    return not why_not_confinable() and os.environ.get(OPT_OUT) != "1"
 
 
 def cores() -> int:
@@ -38,7 +32,8 @@ def cores() -> int:
 
 
 @contextmanager
-def judges(count: int, confined: bool) -> Iterator[Executor]:
+def judges(most: int | None = None, unconfined: bool = False) -> Iterator[Executor]:
+    count, confined = min(cores(), most or cores()), confined_if_possible(unconfined)
     context = multiprocessing.get_context("spawn")
     homes = context.SimpleQueue()
     for core in range(count):

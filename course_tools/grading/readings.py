@@ -1,12 +1,19 @@
 """The ways in which a repaired notebook is run. The best result for each exercise counts."""
 
 import builtins
-import json
 import re
 from dataclasses import replace
 
 from course_tools.assignments.assignment import Assignment, Cell
-from course_tools.assignments.statements import Statement, is_valid, needed, statements
+from course_tools.assignments.statements import (
+    Statement,
+    bound_by,
+    is_valid,
+    needed,
+    read_by,
+    statements,
+    statements_in,
+)
 
 Reading = list[list[Cell]]  # the cells to run, for each notebook of the assignment
 
@@ -25,12 +32,12 @@ def without_scratch_work(cells: list[Cell], an_answer_failed: bool) -> list[Cell
     answer failed, they run a statement at a time, so that one line does not stop those below it.
     """
     code = [cell for cell in cells if cell.type == "code"]
-    given = [each for cell in code if cell.role == "given" for each in statements(cell.source)]
-    answers = [each for cell in code if cell.filled for each in statements(cell.source)]
+    given = statements_in(cell for cell in code if cell.role == "given")
+    answers = statements_in(cell for cell in code if cell.filled)
     imports = [each for each in given if each.kind == "import"]
     functions = frozenset().union(*(cell.functions for cell in code))
     variables = frozenset().union(*(cell.variables for cell in code))
-    taken = functions.union(vars(builtins), *(each.binds for each in imports))
+    taken = functions.union(vars(builtins), bound_by(imports))
 
     def harmless(cell: Cell) -> list[Statement]:
         """Without the likes of `sum = 0`, `np.allclose = ...` and `del compute_cost`."""
@@ -41,9 +48,9 @@ def without_scratch_work(cells: list[Cell], an_answer_failed: bool) -> list[Cell
     own = [Cell("own", "code", _added(cell)) for cell in code if cell.edited]
     own += [cell for cell in code if cell.role == "own"]
     theirs = [each for c in sorted(own, key=lambda c: is_valid(c.source)) for each in harmless(c)]
-    provided = taken.union(*(each.binds for each in given + answers))
-    lacking = frozenset().union(*(each.reads for each in answers if theirs)) - provided
-    helpers = needed([each for each in theirs if not each.binds & provided], lacking, provided)
+    provided = taken | bound_by(given + answers)
+    lacking = read_by(answers if theirs else ()) - provided
+    helpers = set(needed([each for each in theirs if not each.binds & provided], lacking, provided))
 
     reading = [Cell("given", "code", each.code) for each in imports if own]
     reading += [cell for cell in own if WRITES_A_FILE.match(cell.source)]
@@ -107,22 +114,16 @@ def notebooks_beside(assignment: Assignment, notebooks: Reading) -> dict[str, st
     """For code that runs or reads one of the notebooks. These copies hold no hidden test."""
     if not any("ipynb" in code for code in _code(notebooks)):
         return {}
-    files = {}
-    for source, cells in zip(assignment.notebooks, notebooks, strict=True):
-        nodes: list[dict[str, object]] = [
-            {"cell_type": cell.type, "metadata": cell.metadata or {}}
-            | {
-                "source": cell.source
-                if cell.filled
-                else cell.edited or cell.released or cell.source
-            }
-            | ({"outputs": [], "execution_count": None} if cell.type == "code" else {})
+    return {
+        f"{source.name}.ipynb": source.as_json(
+            cell.as_node(
+                cell.source if cell.filled else cell.edited or cell.released or cell.source
+            )
             for cell in cells
             if cell.released or cell.role in ("own", "answer")
-        ]
-        content = {"cells": nodes, "metadata": source.metadata, "nbformat": 4, "nbformat_minor": 4}
-        files[f"{source.name}.ipynb"] = json.dumps(content)
-    return files
+        )
+        for source, cells in zip(assignment.notebooks, notebooks, strict=True)
+    }
 
 
 def students_code(notebooks: Reading) -> str:

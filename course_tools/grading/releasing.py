@@ -4,12 +4,20 @@ from concurrent.futures import Executor
 
 from course_tools.assignments.handout import student_files, write_handout, write_release
 from course_tools.assignments.source import load_assignment
+from course_tools.assignments.withholding import KeptBack
 from course_tools.course import Course
 from course_tools.gradebook.cells import register
 from course_tools.gradebook.editions import refuse_other_edition
 from course_tools.gradebook.faults import noting_faults
-from course_tools.grading.pool import confined_if_possible
+from course_tools.grading.confinement import confined_if_possible
 from course_tools.grading.trying_out import try_out
+
+KEPT_BACK = {
+    KeptBack.HOLDS_SECRETS: "Kept back {}: it holds a solution, a hidden test or a marking note.",
+    KeptBack.FOR_HIDDEN_TESTS: (
+        "Kept back {}: only hidden tests use it (name it in a question, if students need it)."
+    ),
+}
 
 
 def release_assignment(
@@ -27,7 +35,7 @@ def release_assignment(
         written = [write_release(course, name, files), write_handout(course, name, files)]
     folder, handout = (path.relative_to(course.root) for path in written)
     listed = ", ".join(list(files)[:12]) + f" and {len(files) - 12} more" * (len(files) > 12)
-    kept_back = [f"Kept back {file}: {why}." for file, why in withheld.items()]
+    kept_back = [KEPT_BACK[why].format(file) for file, why in withheld.items()]
     return [
         f"Wrote {folder} and {handout}, with {listed}",
         *(f"  {line}" for line in kept_back + remarks),

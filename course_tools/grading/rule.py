@@ -11,17 +11,22 @@ import re
 import sys
 from collections import defaultdict
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
-from course_tools.assignments.assignment import Assignment
-from course_tools.assignments.statements import parse, statements
+from course_tools.assignments.statements import bound_by, parse, read_by, statements_in
 from course_tools.gradebook.record import Doubt, Verdict
 from course_tools.grading.attempt import Attempt, Tested
 from course_tools.grading.judge import Judge
 from course_tools.grading.plan import Plan
-from course_tools.grading.readings import Reading, as_written, second_chances, students_code
+from course_tools.grading.readings import (
+    Reading,
+    as_written,
+    notebooks_beside,
+    second_chances,
+    students_code,
+)
 from course_tools.grading.verdicts import is_no_credit, missing_module, verdict_on
+from course_tools.submissions.choose import Work
 
 SHELL_COMMAND = re.compile(r"(?m)^\s*(!(?!=)|%%(bash|sh)\b|get_ipython\(\)\.system)")
 DENIED = {
@@ -39,19 +44,12 @@ class Outcome:
     doubts: list[Doubt] = field(default_factory=list)
 
 
-class Runs:
+class Ruling:
     """One submission's runs. `outcomes` holds the result, by the test cells' keys."""
 
-    def __init__(
-        self,
-        assignment: Assignment,
-        plan: Plan,
-        notebooks: Reading,
-        files: dict[str, Path | str],
-        confined: bool,
-        whole: bool = True,
-    ) -> None:
-        self.assignment, self.plan, self.files, self.confined = assignment, plan, files, confined
+    def __init__(self, plan: Plan, work: Work, whole: bool) -> None:
+        self.plan, self.limits, notebooks = plan, plan.assignment.limits, work.notebooks
+        self.files = {**work.files, **notebooks_beside(plan.assignment, notebooks), **plan.files}
         self.code = students_code(notebooks)
         self.crashes: list[object] = []
         written = [as_written(cells) for cells in notebooks]
@@ -68,7 +66,8 @@ class Runs:
     def _attempt(
         self, reading: Reading, inside: set[str], judge: Judge | None, **options: Any
     ) -> Attempt:
-        attempt = Attempt(self.assignment, self.files, self.confined, inside, judge, **options)
+        plan = self.plan
+        attempt = Attempt(plan.assignment, self.files, plan.confined, inside, judge, **options)
         self.crashes.append(attempt.run(reading).session.crashes)
         return attempt
 
@@ -78,7 +77,7 @@ class Runs:
     def _outcome(self, tested: Tested) -> Outcome:
         known = self.plan.not_credit
         counts = not (is_no_credit(tested) if known is None else tested.cell.key in known)
-        verdict = verdict_on(tested, counts, self.assignment.limits, self.code)
+        verdict = verdict_on(tested, counts, self.limits, self.code)
         doubts = _not_their_fault(tested, self.code) if verdict.outcome == "wrong" else []
         return Outcome(tested, verdict, doubts)
 
@@ -104,7 +103,7 @@ class Runs:
                     text = (
                         f"it earns {inside:g} in the student's own kernel, but "
                         f"{outside[key].verdict.points:g} when judged outside it "
-                        f"({ending.summary(self.assignment.limits)})"
+                        f"({ending.summary(self.limits)})"
                     )
                     outcomes[key].doubts = [Doubt("disagreement", key, text)]
         return outcomes
@@ -136,17 +135,10 @@ class Runs:
 
 def _data_used(reading: Reading) -> frozenset[str]:
     """The variables of the given cells that the student's answers work with."""
-    code = [
-        (c, each)
-        for cells in reading
-        for c in cells
-        if c.type == "code"
-        for each in statements(c.source)
-    ]
-    given = [each for cell, each in code if cell.role == "given"]
-    data = {name for each in given if each.kind == "other" for name in each.binds}
-    data -= {name for each in given if each.kind != "other" for name in each.binds}
-    return frozenset(data & {name for cell, each in code if cell.filled for name in each.reads})
+    cells = [cell for notebook in reading for cell in notebook]
+    given = statements_in(cell for cell in cells if cell.role == "given")
+    data = bound_by(given) - bound_by(each for each in given if each.kind != "other")
+    return data & read_by(statements_in(cell for cell in cells if cell.filled))
 
 
 def _not_their_fault(tested: Tested, code: str) -> list[Doubt]:

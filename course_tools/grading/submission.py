@@ -7,13 +7,12 @@ from pathlib import Path
 
 from course_lib.checker import marking
 from course_tools.assignments.assignment import Assignment, Cell
-from course_tools.assignments.statements import needed, statements
+from course_tools.assignments.statements import needed, read_by, statements_in
 from course_tools.errors import CourseError
 from course_tools.gradebook.record import Doubt, Graded, Record
-from course_tools.grading.autograded import autograded_notebooks
+from course_tools.grading.markers_copy import markers_copy
 from course_tools.grading.plan import Plan, plan_for
-from course_tools.grading.readings import notebooks_beside
-from course_tools.grading.rule import Runs
+from course_tools.grading.rule import Ruling
 from course_tools.submissions.choose import Work, read_work
 from course_tools.submissions.folder import fingerprint_of_work
 from course_tools.submissions.read import Unreadable
@@ -34,12 +33,10 @@ def grade_submission(
                 "course's folder at that same path. Finished work is kept."
             )
         plan = plan_for(assignment, confined)
-        record = Record(
-            assignment.fingerprint, fingerprint_of_work(folder, chosen), assignment.edition
-        )
-        record.confined = confined
+        work = fingerprint_of_work(folder, chosen)
+        record = Record(assignment.fingerprint, work, assignment.edition, confined=confined)
         try:
-            return _grade(assignment, plan, read_work(assignment, folder, chosen), record)
+            return _grade(plan, read_work(assignment, folder, chosen), record)
         except Unreadable as error:
             return Graded(replace(record, unreadable=str(error)))
         except CourseError:
@@ -50,20 +47,19 @@ def grade_submission(
             )
 
 
-def mark(assignment: Assignment, plan: Plan, work: Work, confined: bool, whole: bool) -> Runs:
+def mark(plan: Plan, work: Work, whole: bool = False) -> Ruling:
     """A worker can be killed from outside, so a crash counts only if it comes again."""
-    files = {**work.files, **notebooks_beside(assignment, work.notebooks), **plan.files}
     earlier = None
     for _ in range(TRIES):
-        result = Runs(assignment, plan, work.notebooks, files, confined, whole)
+        result = Ruling(plan, work, whole)
         if not any(result.crashes) or result.crashes == earlier:
             return result
         earlier = result.crashes
     raise RuntimeError("its worker kept dying, in a different place each time")
 
 
-def _grade(assignment: Assignment, plan: Plan, work: Work, record: Record) -> Graded:
-    result = mark(assignment, plan, work, record.confined, whole=True)
+def _grade(plan: Plan, work: Work, record: Record) -> Graded:
+    result = mark(plan, work, whole=True)
     cells = [cell for notebook in work.notebooks for cell in notebook]
     record.verdicts = {key: outcome.verdict for key, outcome in result.outcomes.items()}
     record.answers = {cell.key: cell.source.strip() for cell in cells if cell.role == "answer"}
@@ -74,7 +70,7 @@ def _grade(assignment: Assignment, plan: Plan, work: Work, record: Record) -> Gr
     record.doubts += _doubts_about_files(work, record)
     record.repairs, record.remarks, record.other_files = work.notes, work.remarks, work.other_files
     record.other_code = "\n\n".join(filter(None, map(_other_code, work.notebooks)))
-    return Graded(record, autograded_notebooks(assignment, work.notebooks, result), work.blank)
+    return Graded(record, markers_copy(plan.assignment, work.notebooks, result), work.blank)
 
 
 def _doubts_about_files(work: Work, record: Record) -> Iterator[Doubt]:
@@ -89,12 +85,7 @@ def _doubts_about_files(work: Work, record: Record) -> Iterator[Doubt]:
 
 def _other_code(cells: list[Cell]) -> str:
     """The statements in the student's own cells that their answers use."""
-    code = [cell for cell in cells if cell.type == "code"]
-    own = [each for cell in code if cell.role == "own" for each in statements(cell.source)]
-    answers = (
-        [each for cell in code if cell.filled for each in statements(cell.source)] if own else []
-    )
-    theirs = frozenset().union(*(cell.functions for cell in code))
-    wanted = frozenset().union(*(each.reads for each in answers)) - theirs
-    kept = needed([each for each in own if each.binds], wanted, leave_alone=theirs)
-    return "\n\n".join(each.text for each in own if each in kept)
+    own = [each for each in statements_in(c for c in cells if c.role == "own") if each.binds]
+    theirs = frozenset().union(*(cell.functions for cell in cells))
+    wanted = read_by(statements_in(cell for cell in cells if own and cell.filled)) - theirs
+    return "\n\n".join(each.text for each in needed(own, wanted, leave_alone=theirs))

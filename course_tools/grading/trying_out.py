@@ -15,7 +15,7 @@ def try_out(assignment: Assignment, confined: bool) -> list[str]:
     untouched = Work([notebook.cells for notebook in assignment.notebooks])
     with ONE_AT_A_TIME, marking(explain=False):
         plan = plan_for(assignment, confined)
-        outcomes = mark(assignment, plan, untouched, confined, whole=False).outcomes
+        outcomes = mark(plan, untouched).outcomes
         outside = Attempt(assignment, plan.files, confined, (), plan.outside)
         strict = [
             key for key, t in outside.run(untouched.notebooks).tested.items() if t.ending.failed

@@ -6,13 +6,13 @@ from enum import StrEnum
 from pathlib import Path
 
 from course_tools.assignments.assignment import Cell
+from course_tools.assignments.original import as_released
 from course_tools.assignments.questions import Question, questions_of
-from course_tools.assignments.released import as_released
 from course_tools.assignments.statements import statements
 from course_tools.errors import CourseError
 from course_tools.files import files_in
 from course_tools.gradebook.record import Verdict
-from course_tools.grading.pool import confined_if_possible
+from course_tools.grading.confinement import confined_if_possible
 from course_tools.grading.visible import visible_verdicts
 from course_tools.submissions.choose import Work, own_files
 from course_tools.submissions.read import Unreadable, read_notebook

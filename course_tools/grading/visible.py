@@ -20,9 +20,9 @@ def visible_verdicts(
         for cells in work.notebooks
     ]
     tests = {cell.key for cell in assignment.cells if cell.role == "test"}
-    plan = Plan(tests - skip, None, None, None, dict(assignment.data))
+    plan = Plan(assignment, confined, dict(assignment.data), tests - skip)
     with ONE_AT_A_TIME:
-        result = mark(assignment, plan, replace(work, notebooks=notebooks), confined, whole=False)
+        result = mark(plan, replace(work, notebooks=notebooks))
     return {key: outcome.verdict for key, outcome in result.outcomes.items()}
 
 

@@ -11,7 +11,7 @@ from course_tools.course import CONFIG_FILE, Course
 from course_tools.errors import CourseError
 from course_tools.nbgrader_setup import COURSE_ID, SAFE_GRADER
 from course_tools.workspace import jupyter
-from course_tools.workspace.files import lay_out
+from course_tools.workspace.material import lay_out
 from course_tools.workspace.notebooks import newest_copy
 
 SETTINGS = Path(__file__).parent / "settings"

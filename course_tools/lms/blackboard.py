@@ -56,9 +56,6 @@ class Blackboard(Lms):
         match = TITLE.fullmatch(table.header[column])
         return re.sub(r"(?i)^up to | \D+$|,(?=\d{3}\b)", "", match["maximum"]) if match else ""
 
-    def columns_to_upload(self, table: Table) -> Sequence[int]:
-        return [index for index in map(table.find, self.titles) if index is not None]
-
 
 def _title(prefixes: set[str], roster: Roster) -> str:
     """A title and a username may both hold underscores, but the title is the same for everyone."""

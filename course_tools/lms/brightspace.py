@@ -67,9 +67,6 @@ class Brightspace(Lms):
         match = re.search(r"(?i)MaxPoints:([^\s>]+)", table.header[column])
         return match[1] if match else ""
 
-    def columns_to_upload(self, table: Table) -> Sequence[int]:
-        return [index for index in map(table.find, self.titles) if index is not None]
-
 
 def _read_time(text: str) -> datetime | None:
     """From "Jan 5, 2027 1159 PM". A month in figures could be the day, so is not read."""

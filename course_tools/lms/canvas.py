@@ -88,9 +88,6 @@ class Canvas(Lms):
                 return row
         return None
 
-    def columns_to_upload(self, table: Table) -> Sequence[int]:
-        return [index for index in map(table.find, self.titles) if index is not None]
-
     def feedback_names(self, collection: Collection, assignment: str) -> dict[str, str]:
         return {s: each.reply_as for s, each in collection.hand_ins.items() if each.reply_as}
 

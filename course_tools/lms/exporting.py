@@ -11,8 +11,8 @@ from course_tools.assignments.questions import Question, questions_of
 from course_tools.course import Course
 from course_tools.errors import CourseError
 from course_tools.files import write_whole
+from course_tools.gradebook.class_results import class_results
 from course_tools.gradebook.editions import assignment_of_class
-from course_tools.gradebook.reading import class_results
 from course_tools.gradebook.result import Result
 from course_tools.lms.formulas import escape_formula
 from course_tools.lms.mark_column import MarkColumn, find_mark_column

@@ -8,15 +8,15 @@ from tempfile import TemporaryDirectory
 from course_lib.data.tables import Table
 from course_tools.course import Course
 from course_tools.errors import CourseError
-from course_tools.gradebook.students import Person, due_date, enrol, name_the_nameless
+from course_tools.gradebook.people import Person, due_date, enrol, name_the_nameless
 from course_tools.lms.interface import Download, Lms
-from course_tools.lms.replacing import OLDER, Versions
+from course_tools.lms.replacing import OLDER, Replacer
 from course_tools.lms.roster import Roster
-from course_tools.lms.sorting import Attempt, Sorted, refuse_if_wrong, sort_files
+from course_tools.lms.sorting import Sorted, Upload, refuse_if_wrong, sort_files
 from course_tools.lms.systems import lms_of, read_sheet_of_class, roster_in
 from course_tools.lms.unpacking import File, Unpacker
 from course_tools.lms.unplaced import update_unplaced
-from course_tools.lms.work import Work
+from course_tools.lms.work import Bundle
 from course_tools.submissions.collection import (
     Collection,
     HandIn,
@@ -56,7 +56,7 @@ def collect_download(
         systems = list(dict.fromkeys(attempts[-1].lms for attempts in found.attempts.values()))
         result = Collected(collection, systems, due, notes=found.notes)
         try:
-            _place(found, Versions(course, assignment, collection, scratch), result, zone)
+            _place(found, Replacer(course, assignment, collection, scratch), result, zone)
             update_unplaced(course, assignment, collection, found)
         finally:
             if roster:
@@ -80,7 +80,7 @@ def _unpack(source: Path, table: Table | None, scratch: Path) -> list[File]:
         ) from error
 
 
-def _place(found: Sorted, versions: Versions, result: Collected, zone: tzinfo | None) -> None:
+def _place(found: Sorted, versions: Replacer, result: Collected, zone: tzinfo | None) -> None:
     for student, (*earlier, latest) in found.attempts.items():
         hand_in = _describe(latest, result.due, zone)
         hand_in.partners = sorted(found.groups[student] - {student})
@@ -92,7 +92,7 @@ def _place(found: Sorted, versions: Versions, result: Collected, zone: tzinfo | 
             result.notes.append((student, f"handed in {len(earlier) + 1} times; the last counts"))
 
 
-def _describe(attempt: Attempt, due: datetime | None, zone: tzinfo | None) -> HandIn:
+def _describe(attempt: Upload, due: datetime | None, zone: tzinfo | None) -> HandIn:
     """Work that is simply on time gets no timestamp, as the download does not say when it came."""
     owners, time = attempt.owners, _own_time(attempt.work)
     hand_in = HandIn(attempt.work.digest(), max(owner.upload for owner in owners), attempt.saved)
@@ -114,7 +114,7 @@ def _suits_feedback(name: str) -> tuple[bool, bool]:
     return name.lower().endswith(".ipynb"), name.lower().endswith(".zip")
 
 
-def _own_time(work: Work) -> datetime | None:
+def _own_time(work: Bundle) -> datetime | None:
     """The time in a plain folder's own timestamp.txt."""
     try:
         return read_timestamp(work.files[TIMESTAMP_FILE])
@@ -122,7 +122,7 @@ def _own_time(work: Work) -> datetime | None:
         return None
 
 
-def _check(work: Work) -> list[str]:
+def _check(work: Bundle) -> list[str]:
     notes = []
     if not work.notebooks:
         notes.append(f"no .ipynb file, only {', '.join(list(work.files)[:5])}")

@@ -55,6 +55,7 @@ class Lms(ABC):
     titles: tuple[str, ...] = ()  # of columns, which show where its sheet's header is
     gives_times = True  # if not, a timestamp.txt among the files is believed
     caps_marks = False  # whether it refuses a mark above the maximum
+    takes_whole_sheet = False  # or only the marks, with the columns in `titles`
     feedback_advice = ""
 
     @abstractmethod
@@ -97,7 +98,9 @@ class Lms(ABC):
 
     def columns_to_upload(self, table: Table) -> Sequence[int]:
         """Besides the marks. Any other would undo what has changed in the LMS since."""
-        return range(len(table.header.cells))
+        if self.takes_whole_sheet:
+            return range(len(table.header.cells))
+        return [index for index in map(table.find, self.titles) if index is not None]
 
     def feedback_names(self, collection: Collection, assignment: str) -> dict[str, str]:
         """By student id, the name in the one zip that it hands out. The ending says the kind."""

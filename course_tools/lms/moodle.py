@@ -42,6 +42,7 @@ class Moodle(Lms):
     name = "Moodle"
     titles = ("Identifier", "Grade", "Status", "フルネーム")
     caps_marks = True
+    takes_whole_sheet = True
     feedback_advice = (
         'Upload the marks first, and then give it to "Upload multiple feedback files in a zip". '
         "In the other order, Moodle ignores the marks."

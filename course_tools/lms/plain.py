@@ -29,6 +29,7 @@ class Plain(Lms):
     name = "files and folders"
     titles = ("学号", "学籍番号", "학번")
     gives_times = False
+    takes_whole_sheet = True
 
     def wrote(self, table: Table) -> bool:
         return True

@@ -6,8 +6,8 @@ from itertools import count
 from pathlib import Path
 
 from course_tools.course import Course
-from course_tools.files import write_whole
-from course_tools.lms.work import Work, content_digest
+from course_tools.files import content_digest, fill_folder, write_whole
+from course_tools.lms.work import Bundle
 from course_tools.submissions.collection import Collection, HandIn, collected_folder
 from course_tools.submissions.folder import TIMESTAMP_FILE, handed_in
 
@@ -15,13 +15,13 @@ NEW, REPLACED, UNCHANGED, OLDER = "new", "replaced", "unchanged", "older"
 
 
 @dataclass
-class Versions:
+class Replacer:
     course: Course
     assignment: str
     collection: Collection
     scratch: Path
 
-    def place(self, student: str, work: Work, new: HandIn) -> str:
+    def place(self, student: str, work: Bundle, new: HandIn) -> str:
         folder = self.course.submitted(student, self.assignment)
         old = self.collection.hand_ins.get(student) if folder.is_dir() else None
         if old and old.format == 1:
@@ -51,10 +51,10 @@ class Versions:
         self.collection.chosen.pop(student, None)
         return outcome
 
-    def _assemble(self, work: Work, hand_in: HandIn) -> Path:
+    def _assemble(self, work: Bundle, hand_in: HandIn) -> Path:
         folder = self.scratch / "ready"
         folder.mkdir()
-        work.write(folder)
+        fill_folder(folder, work.files)
         if hand_in.timestamp and TIMESTAMP_FILE not in work.files:
             write_whole(folder / TIMESTAMP_FILE, hand_in.timestamp)
         return folder
@@ -89,7 +89,7 @@ def _restamp(folder: Path, old: HandIn, new: HandIn) -> None:
     old.zone_is_unknown, old.timestamp_is_guess = new.zone_is_unknown, False
 
 
-def _digest_in_format_1(work: Work, old: HandIn, folder: Path) -> str | None:
+def _digest_in_format_1(work: Bundle, old: HandIn, folder: Path) -> str | None:
     """The digest that format 1 gave to this work, if it saw it. It kept hidden files too."""
     if (flat := work.flattened().digest()) in (old.digest, *old.earlier):
         return flat

@@ -9,20 +9,20 @@ from course_tools.errors import CourseError
 from course_tools.lms.interface import Download, Lms, Owner, Unplaced
 from course_tools.lms.systems import place_files
 from course_tools.lms.unpacking import File
-from course_tools.lms.work import Work, gather
+from course_tools.lms.work import Bundle, gather
 
 
 @dataclass
-class Attempt:
+class Upload:
     lms: Lms
-    work: Work
+    work: Bundle
     owners: list[Owner]  # one for each file as it came
     saved: str
 
 
 @dataclass
 class Sorted:
-    attempts: dict[str, list[Attempt]] = field(default_factory=dict)  # by student, oldest first
+    attempts: dict[str, list[Upload]] = field(default_factory=dict)  # by student, oldest first
     groups: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))  # by member
     placed: list[File] = field(default_factory=list)
     unplaced: list[tuple[File, Unplaced]] = field(default_factory=list)
@@ -51,7 +51,7 @@ def sort_files(files: list[File], download: Download, notebooks: int, scratch: P
         earlier = result.attempts.setdefault(student, [])
         if earlier:
             _carry_over(earlier[-1].work, work, notebooks)
-        earlier.append(Attempt(lms, work, owners, saved))
+        earlier.append(Upload(lms, work, owners, saved))
         remarks += [owner.remark for owner in owners if owner.remark]
         result.notes += [(student, remark) for remark in dict.fromkeys(remarks)]
     return result
@@ -87,7 +87,7 @@ def refuse_if_wrong(result: Sorted, download: Download, notebooks: int, name: st
             )
 
 
-def _carry_over(earlier: Work, later: Work, notebooks: int) -> None:
+def _carry_over(earlier: Bundle, later: Bundle, notebooks: int) -> None:
     """A second attempt may bring only the file that was wrong or missing."""
     replaced = set(later.files)
     if len(later.notebooks) >= notebooks:

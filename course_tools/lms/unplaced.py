@@ -7,11 +7,11 @@ from tempfile import TemporaryDirectory
 
 from course_tools.course import Course
 from course_tools.errors import CourseError
-from course_tools.files import files_in
+from course_tools.files import content_digest, files_in, fill_folder
 from course_tools.lms.interface import RECEIPT
 from course_tools.lms.roster import safe_id
 from course_tools.lms.sorting import Sorted
-from course_tools.lms.work import Work, content_digest, gather
+from course_tools.lms.work import Bundle, gather
 from course_tools.submissions.collection import (
     ON_TIME,
     Collection,
@@ -80,7 +80,7 @@ def update_unplaced(course: Course, assignment: str, collection: Collection, fou
     for file, unplaced in found.unplaced:
         if unplaced.path == RECEIPT:
             continue
-        alone = Work()
+        alone = Bundle()
         alone.add(unplaced.path, file.copy)
         candidates = [student.id for student in unplaced.candidates]
         (path,) = alone.files
@@ -91,7 +91,7 @@ def update_unplaced(course: Course, assignment: str, collection: Collection, fou
                 break
         if name in collection.unplaced or name not in collection.kept:
             collection.unplaced[name], collection.kept[name] = unplaced.why, kept
-            alone.write(_folder_of(course, assignment, kept))
+            fill_folder(_folder_of(course, assignment, kept), alone.files)
 
 
 def _take_off_the_list(course: Course, assignment: str, name: str) -> Collection:
@@ -101,14 +101,14 @@ def _take_off_the_list(course: Course, assignment: str, name: str) -> Collection
     return collection
 
 
-def _add_to(folder: Path, given: Work) -> None:
-    whole, there = Work(), files_in(folder)
+def _add_to(folder: Path, given: Bundle) -> None:
+    whole, there = Bundle(), files_in(folder)
     whole.uses.update(name.casefold() for name in there)
     whole.folders = {str(each).casefold() for name in there for each in Path(name).parents}
     for name, copy in given.files.items():
         if name not in there or content_digest(there[name]) != content_digest(copy):
             whole.add(tuple(name.split("/")), copy)
-    whole.write(folder)
+    fill_folder(folder, whole.files)
 
 
 def _folder_of(course: Course, assignment: str, kept: KeptFile) -> Path:

@@ -3,13 +3,13 @@
 import hashlib
 import os
 import re
-import shutil
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 
 from course_tools.errors import CourseError
+from course_tools.files import content_digest
 from course_tools.lms.interface import RECEIPT, Parts
 from course_tools.lms.unpacking import Unpacker
 from course_tools.submissions.folder import TIMESTAMP_FILE
@@ -18,7 +18,7 @@ Files = list[tuple[Parts, Path]]  # each file's own path, and where a copy of it
 
 
 @dataclass
-class Work:
+class Bundle:
     files: dict[str, Path] = field(default_factory=dict)
     uses: Counter[str] = field(default_factory=Counter)  # of each file's path, whatever its case
     folders: set[str] = field(default_factory=set)
@@ -43,31 +43,21 @@ class Work:
     def notebooks(self) -> list[str]:
         return [name for name in self.files if name.endswith(".ipynb")]
 
-    def write(self, folder: Path) -> None:
-        for name, copy in self.files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(copy, folder / name)
-
     def digest(self) -> str:
         contents = [(name, content_digest(path)) for name, path in self.files.items()]
         return hashlib.sha256(repr(sorted(contents)).encode()).hexdigest()[:12]
 
-    def flattened(self) -> "Work":
+    def flattened(self) -> "Bundle":
         """As format 1 collected it."""
-        flat = Work()
+        flat = Bundle()
         for name, copy in self.files.items():
             flat.add((PurePath(name).name,), copy)
         return flat
 
 
-def content_digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def gather(files: Files, scratch: Path, believe_time: bool) -> tuple[Work, list[str]]:
+def gather(files: Files, scratch: Path, believe_time: bool) -> tuple[Bundle, list[str]]:
     """The work, with the student's own zips unpacked, and remarks on those that cannot be."""
-    work, remarks, unpacker = Work(), [], None
+    work, remarks, unpacker = Bundle(), [], None
     if not believe_time:
         work.uses[TIMESTAMP_FILE] = 1  # students do not say when they handed in
     for path, copy in _unwrapped(files):

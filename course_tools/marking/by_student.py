@@ -11,8 +11,8 @@ from course_tools.errors import CourseError
 from course_tools.files import digest, is_junk, write_whole
 from course_tools.gradebook import deadlines
 from course_tools.gradebook.by_hand import Marks, Overtaken, change_marks, read_marks
+from course_tools.gradebook.people import due_date
 from course_tools.gradebook.result import LATENESS, Result, Why
-from course_tools.gradebook.students import due_date
 from course_tools.lms import unplaced
 from course_tools.marking.desk import Desk
 from course_tools.marking.file_previews import previews

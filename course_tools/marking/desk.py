@@ -10,13 +10,13 @@ from course_tools.assignments.questions import questions_of, title_of
 from course_tools.copying.findings import Finding
 from course_tools.course import Course
 from course_tools.errors import CourseError
+from course_tools.gradebook.class_results import class_results
 from course_tools.gradebook.editions import assignment_of_class
 from course_tools.gradebook.marking_tables import create_tables
 from course_tools.gradebook.penalties import store_penalties
-from course_tools.gradebook.reading import class_results
+from course_tools.gradebook.people import enrolled
 from course_tools.gradebook.record import Record, read_record
 from course_tools.gradebook.result import Result
-from course_tools.gradebook.students import enrolled
 from course_tools.gradebook.written_answers import WrittenAnswers
 from course_tools.grading.batch import grade_class
 from course_tools.pages import render

@@ -101,7 +101,7 @@ class Script(Handler):
         self.finish(SCRIPTS[script].read_bytes())
 
 
-class Download(Handler):
+class FileDownload(Handler):
     @web.authenticated
     async def get(self, name: str) -> None:
         desk, file = await self.desk(name), self.get_argument("name", strip=False)
@@ -134,7 +134,7 @@ class Action(Handler):
 
 def _add_handlers(server: ServerApp, desks: dict[str, Desk]) -> None:
     start = url_path_join(re.escape(server.base_url), "mark/([^/]+)")
-    paths = {"/?": Page, r"/(\w+\.js)": Script, "/download": Download, r"/api/(\w+)": Action}
+    paths = {"/?": Page, r"/(\w+\.js)": Script, "/download": FileDownload, r"/api/(\w+)": Action}
     handlers = [(start + path, handler, {"desks": desks}) for path, handler in paths.items()]
     server.web_app.add_handlers(".*$", handlers)
 

@@ -12,8 +12,8 @@ from course_tools.assignments.questions import Question, questions_of, title_of
 from course_tools.course import Course
 from course_tools.files import write_whole
 from course_tools.gradebook.autograded import answer_cell, autograded_cells
+from course_tools.gradebook.class_results import graded_results
 from course_tools.gradebook.editions import assignment_of_class
-from course_tools.gradebook.reading import graded_results
 from course_tools.gradebook.ticks import breakdowns
 from course_tools.pages.render import render
 from course_tools.submissions.folder import copy_receipts

@@ -11,8 +11,9 @@ from course_lib.checker.verdict import FAULTY_LINE
 from course_tools.assignments.questions import Question, questions_of, title_of
 from course_tools.copying.findings import class_findings
 from course_tools.course import Course
+from course_tools.files import write_whole
+from course_tools.gradebook.class_results import absent_students, graded_results
 from course_tools.gradebook.editions import assignment_of_class
-from course_tools.gradebook.reading import absent_students, graded_results
 from course_tools.gradebook.record import Verdict
 from course_tools.gradebook.result import Result, Why
 from course_tools.gradebook.ticks import Breakdown, Criterion, breakdowns
@@ -79,8 +80,7 @@ def write_report(course: Course, assignment: str) -> Path:
         alike=sum(not each.looked_at for each in class_findings(course, marked_on, results)),
     )
     path = report_path(course, assignment)
-    path.parent.mkdir(exist_ok=True)
-    path.write_text(page, encoding="utf-8")
+    write_whole(path, page)
     return path
 
 

@@ -1,6 +1,6 @@
 """The table that ends a grading run."""
 
-from course_tools.gradebook.result import SENTENCES, Result, Why
+from course_tools.gradebook.result import Result, Why, in_words
 
 
 def summary_lines(assignment: str, results: list[Result], graded_now: int) -> list[str]:
@@ -12,7 +12,7 @@ def summary_lines(assignment: str, results: list[Result], graded_now: int) -> li
     for_a_person = {
         each.label: reasons
         for each in results
-        if (reasons := [why for why in each.why_not_final if why != SENTENCES[Why.UNMARKED]])
+        if (reasons := in_words(wait for wait in each.waiting if wait.why != Why.UNMARKED))
     }
     unmarked = sum(each.waits_for(Why.UNMARKED) for each in results)
     unchanged = len(results) - graded_now

@@ -6,7 +6,7 @@ from nbgrader.converters import Autograde
 
 from course_tools.course import Course
 from course_tools.errors import CourseError
-from course_tools.gradebook.students import enrolled
+from course_tools.gradebook.people import enrolled
 from course_tools.grading.batch import grade_class
 from course_tools.pages.table import summary_lines
 from course_tools.plugins.takeover import TakeOver

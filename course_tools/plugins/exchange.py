@@ -11,7 +11,7 @@ from nbgrader.utils import notebook_hash
 
 from course_tools.course import Course
 from course_tools.files import write_whole
-from course_tools.gradebook.students import name_the_nameless
+from course_tools.gradebook.people import name_the_nameless
 from course_tools.submissions.folder import SECRET_FILE
 
 

@@ -6,9 +6,9 @@ from nbgrader.api import Gradebook
 from nbgrader.plugins import ExportPlugin
 
 from course_tools.course import Course
+from course_tools.gradebook.class_results import class_results
 from course_tools.gradebook.editions import assignment_of_class
-from course_tools.gradebook.reading import class_results
-from course_tools.gradebook.students import due_date, enrolled
+from course_tools.gradebook.people import due_date, enrolled
 from course_tools.lms.formulas import escape_formula
 
 # nbgrader's own columns, then the reason for a blank score.

@@ -18,6 +18,7 @@ import psutil
 from platformdirs import user_cache_path
 
 from course_tools.errors import CourseError
+from course_tools.files import fill_folder
 from course_tools.sandbox.limits import Limits
 
 CAN_FORK = sys.platform == "linux"
@@ -39,13 +40,7 @@ class Scratch:
     def _fill(self) -> None:
         self.path = Path(tempfile.mkdtemp(dir=self.home))
         self.is_spoilt = False  # by a worker that was killed
-        for name, content in self.given.items():
-            if "/" in name:
-                (self.path / name).parent.mkdir(parents=True, exist_ok=True)
-            if isinstance(content, str):
-                (self.path / name).write_text(content, encoding="utf-8")
-            else:
-                shutil.copyfile(content, self.path / name)
+        fill_folder(self.path, self.given)
 
     def remove(self) -> None:
         try:

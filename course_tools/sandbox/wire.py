@@ -64,7 +64,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
 }
 
 
-class TooLarge(ValueError):
+class OverLimit(ValueError):
     """A message is over the size limit."""
 
 
@@ -85,7 +85,7 @@ class Wire:
         blob = bytearray()
         text = AS_JSON(self._encode(value, blob)).encode()
         if len(text) + len(blob) > limits.VALUE:
-            raise TooLarge(f"a value is over the limit of {limits.VALUE // limits.MB} MB")
+            raise OverLimit(f"a value is over the limit of {limits.VALUE // limits.MB} MB")
         return HEADER.pack(len(text), len(blob)) + text + blob
 
     def send(self, *message: Any) -> None:
@@ -98,7 +98,7 @@ class Wire:
     def receive(self) -> tuple[Any, ...]:
         text_size, blob_size = HEADER.unpack(self._read(HEADER.size))
         if text_size + blob_size > limits.VALUE:
-            raise TooLarge("a message is over the limit")
+            raise OverLimit("a message is over the limit")
         tree = json.loads(self._read(text_size).decode())
         return self._decode(tree, memoryview(self._read(blob_size)), [blob_size])
 
@@ -118,7 +118,7 @@ class Wire:
             if value.dtype.kind not in PLAIN_DTYPES:
                 return ["object", self.export(value)]
             if value.nbytes + len(blob) > limits.VALUE:
-                raise TooLarge(f"an array is over the limit of {limits.VALUE // limits.MB} MB")
+                raise OverLimit(f"an array is over the limit of {limits.VALUE // limits.MB} MB")
             blob += value.tobytes()
             return ["array", value.dtype.str, value.shape, len(blob) - value.nbytes]
         if kind is list and len(value) > 8 and (floats := _as_floats(value)):

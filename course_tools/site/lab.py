@@ -13,8 +13,8 @@ from course_lib.progress.places import ASSIGNMENTS, LESSONS
 from course_tools.errors import CourseError
 from course_tools.site.links import retarget
 from course_tools.site.wheels import write_wheels
-from course_tools.workspace.files import DELIVERED, lay_out
 from course_tools.workspace.jupyter import SETTINGS
+from course_tools.workspace.material import DELIVERED, lay_out
 from course_tools.workspace.notebooks import as_text
 
 FOLDER = "lab"

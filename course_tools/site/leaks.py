@@ -5,7 +5,7 @@ from pathlib import Path
 
 from course_lib.progress.places import LESSONS
 from course_tools.assignments.versions import versions
-from course_tools.assignments.withholding import HOLDS_SECRETS, Secrets
+from course_tools.assignments.withholding import Secrets
 from course_tools.course import CONFIG_FILE, Course
 from course_tools.errors import CourseError
 
@@ -24,6 +24,7 @@ def refuse_secrets(root: Path, files: dict[str, Path]) -> None:
         secrets = tests_only if LESSON.fullmatch(name) else everything
         if secrets.are_in(path.read_bytes(), in_use=True):
             raise CourseError(
-                f"{name} would be in the site, but {HOLDS_SECRETS}. Take that out or move the "
-                "file; for an assignment, run `course release`. Nothing was written."
+                f"{name} would be in the site, but it holds a solution, a hidden test or a marking "
+                "note. Take that out or move the file; for an assignment, run `course release`. "
+                "Nothing was written."
             )

@@ -42,18 +42,18 @@ def _is_empty(node: ast.stmt) -> bool:
 
 
 def find_answer(
-    master: list[Cell], slot: int, theirs: list[Cell], places: Places
+    source: list[Cell], slot: int, theirs: list[Cell], places: Places
 ) -> tuple[list[int], list[str]]:
     """The cells that make up the answer for a slot, and notes on how that was decided."""
-    stub = master[slot]
+    stub = source[slot]
     labelled = [i for i, place in enumerate(places) if place == slot and is_filled(theirs[i], stub)]
     if stub.functions:
-        each = [_copies(name, master, slot, theirs, places, labelled) for name in stub.functions]
+        each = [_copies(name, source, slot, theirs, places, labelled) for name in stub.functions]
         chosen = sorted({copies[-1] for copies in each if copies}) or labelled[-1:]
         repeated = len(labelled) > 1 or any(len(copies) > 1 for copies in each)
     else:
         above = (
-            _above_the_tests(labelled, master, slot, places) if stub.type == "code" else labelled
+            _above_the_tests(labelled, source, slot, places) if stub.type == "code" else labelled
         )
         chosen = above[-1:] or _beside_the_cell(stub, slot, theirs, places)
         repeated = len(labelled) > 1
@@ -78,7 +78,7 @@ def _gives_a_meaning(original: Cell, name: str) -> bool:
 
 def _copies(
     name: str,
-    master: list[Cell],
+    source: list[Cell],
     slot: int,
     theirs: list[Cell],
     places: Places,
@@ -89,12 +89,12 @@ def _copies(
     A definition that Python would not see (below the tests, in a text cell, or with a syntax
     error) counts only if there is no other.
     """
-    others = {c.slot for c in master if c.slot != slot and _gives_a_meaning(c, name)}
+    others = {c.slot for c in source if c.slot != slot and _gives_a_meaning(c, name)}
     filled = [
         i
         for i, cell in enumerate(theirs)
         if (name if cell.type == "code" else f"def {name}") in cell.source
-        if places[i] not in others and is_filled(cell, master[slot])
+        if places[i] not in others and is_filled(cell, source[slot])
     ]
     code = [i for i in filled if theirs[i].type == "code"]
     defining = [i for i in filled if _defines(theirs[i], {name}, "def")]
@@ -107,12 +107,12 @@ def _copies(
         ]
         or [i for i in code if re.search(rf"(?m)^\s*def {name}\b", theirs[i].source)]
     )
-    return _above_the_tests(found, master, slot, places)
+    return _above_the_tests(found, source, slot, places)
 
 
-def _above_the_tests(found: list[int], master: list[Cell], slot: int, places: Places) -> list[int]:
+def _above_the_tests(found: list[int], source: list[Cell], slot: int, places: Places) -> list[int]:
     """Or all of them, if none is."""
-    later_tests = [s for s, cell in enumerate(master) if s > slot and cell.role == "test"]
+    later_tests = [s for s, cell in enumerate(source) if s > slot and cell.role == "test"]
     tests_at = next((i for i, place in enumerate(places) if place in later_tests), len(places))
     return [i for i in found if i < tests_at] or found
 

@@ -13,12 +13,12 @@ def squeezed(text: str) -> str:
     return "".join(text.split())
 
 
-def recognise(master: list[Cell], theirs: list[Cell]) -> Places:
+def recognise(source: list[Cell], theirs: list[Cell]) -> Places:
     """For each of their cells, the source cell that it is a copy of: by label, id or text."""
-    by_name = {cell.name: slot for slot, cell in enumerate(master) if cell.name}
-    by_id = {cell.id: slot for slot, cell in enumerate(master) if cell.id}
+    by_name = {cell.name: slot for slot, cell in enumerate(source) if cell.name}
+    by_id = {cell.id: slot for slot, cell in enumerate(source) if cell.id}
     by_text = defaultdict(list)
-    for slot, cell in enumerate(master):
+    for slot, cell in enumerate(source):
         by_text[squeezed(cell.released)].append(slot)
 
     def checksum(cell: Cell) -> object:
@@ -27,13 +27,13 @@ def recognise(master: list[Cell], theirs: list[Cell]) -> Places:
     intact = {
         c.name
         for c in theirs
-        if c.name in by_name and checksum(c) == checksum(master[by_name[c.name]])
+        if c.name in by_name and checksum(c) == checksum(source[by_name[c.name]])
     }
     places: Places = []
     latest = -1
     for cell in theirs:
         place = by_name.get(cell.name) if cell.name else by_id.get(cell.id)
-        if place is not None and cell.name in intact and checksum(cell) != checksum(master[place]):
+        if place is not None and cell.name in intact and checksum(cell) != checksum(source[place]):
             place = None  # from another assignment, which uses the same label
         if place is None and cell.source.strip():
             same = by_text.get(squeezed(cell.source), [])
@@ -43,13 +43,13 @@ def recognise(master: list[Cell], theirs: list[Cell]) -> Places:
     return places
 
 
-def likeness(master: list[Cell], theirs: list[Cell]) -> int:
+def likeness(source: list[Cell], theirs: list[Cell]) -> int:
     """How many of the source's cells they have, by checksum or by text."""
 
     def signs(cell: Cell, text: str) -> set[str]:
         return {str(cell.labels.get("checksum", "")), squeezed(text)} - {""}
 
-    ours = {sign for cell in master for sign in signs(cell, cell.released)}
+    ours = {sign for cell in source for sign in signs(cell, cell.released)}
     return len(ours & {sign for cell in theirs for sign in signs(cell, cell.source)})
 
 

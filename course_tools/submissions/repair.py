@@ -29,9 +29,9 @@ class Repaired:
         return sum(cell.filled for cell in self.cells)
 
 
-def repair(master: list[Cell], theirs: list[Cell]) -> Repaired:
-    places = recognise(master, theirs)
-    known = [(c, master[p]) for c, p in zip(theirs, places, strict=True) if p is not None]
+def repair(source: list[Cell], theirs: list[Cell]) -> Repaired:
+    places = recognise(source, theirs)
+    known = [(c, source[p]) for c, p in zip(theirs, places, strict=True) if p is not None]
     result = Repaired()
     result.genuine = any(
         ours.source == ours.released
@@ -40,25 +40,25 @@ def repair(master: list[Cell], theirs: list[Cell]) -> Repaired:
         for cell, ours in known
     )
     chosen: dict[int, list[int]] = {}
-    answers = [slot for slot, cell in enumerate(master) if cell.role == "answer"]
+    answers = [slot for slot, cell in enumerate(source) if cell.role == "answer"]
     for slot in answers:
-        indices, notes = find_answer(master, slot, theirs, places)
+        indices, notes = find_answer(source, slot, theirs, places)
         result.notes += notes
         if indices:
             chosen[slot] = indices
             if places[indices[0]] not in answers:  # another exercise keeps its own cell
                 places[indices[0]] = slot
 
-    result.lacks_questions = any(c.role == "answer" and c.slot not in places for c in master)
+    result.lacks_questions = any(c.role == "answer" and c.slot not in places for c in source)
     result.has_labels = any(is_labelled(cell, ours) for cell, ours in known)
-    own = _own_cells(master, theirs, places, chosen)
+    own = _own_cells(source, theirs, places, chosen)
     edited = {
         place: cell.source
         for cell, place in zip(theirs, places, strict=True)
-        if place is not None and place not in chosen and _is_edited(cell, master[place])
+        if place is not None and place not in chosen and _is_edited(cell, source[place])
     }
     result.cells = own[-1][:]
-    for slot, cell in enumerate(master):
+    for slot, cell in enumerate(source):
         if slot in places:
             cell = replace(cell, order=chosen[slot][0] if slot in chosen else places.index(slot))
         if slot in chosen:
@@ -75,7 +75,7 @@ def repair(master: list[Cell], theirs: list[Cell]) -> Repaired:
             cell = replace(cell, later_copy=later[-1].source) if later else cell
         result.cells += [replace(cell, edited=edited[slot]) if slot in edited else cell, *own[slot]]
     _find_remarks(result, own)
-    result.notes = list(dict.fromkeys(result.notes + _damage(master, theirs, places)))
+    result.notes = list(dict.fromkeys(result.notes + _damage(source, theirs, places)))
     return result
 
 
@@ -123,7 +123,7 @@ def _is_edited(cell: Cell, original: Cell) -> bool:
 
 
 def _own_cells(
-    master: list[Cell], theirs: list[Cell], places: Places, chosen: dict[int, list[int]]
+    source: list[Cell], theirs: list[Cell], places: Places, chosen: dict[int, list[int]]
 ) -> dict[int, list[Cell]]:
     """The cells that are not answers, by the slot that they follow."""
     own = defaultdict(list)
@@ -134,9 +134,9 @@ def _own_cells(
             index not in used and index > chosen.get(-1 if place is None else place, [index])[0]
         )
         after = after if place is None or is_spare_copy else place
-        text = "" if index in used else _own_text(cell, None if place is None else master[place])
+        text = "" if index in used else _own_text(cell, None if place is None else source[place])
         if not text and index not in used and place in chosen and cell.type == "code":
-            text = _around_the_answer(cell, master[place])
+            text = _around_the_answer(cell, source[place])
         if text:
             above_the_answer = after in chosen and index < chosen[after][0]
             kept = Cell("own", cell.type, text, attachments=cell.attachments, order=index)
@@ -172,10 +172,10 @@ def _own_text(cell: Cell, original: Cell | None) -> str:
     )
 
 
-def _damage(master: list[Cell], theirs: list[Cell], places: Places) -> list[str]:
-    tests = [slot for slot, cell in enumerate(master) if cell.role == "test"]
+def _damage(source: list[Cell], theirs: list[Cell], places: Places) -> list[str]:
+    tests = [slot for slot, cell in enumerate(source) if cell.role == "test"]
     pairs = list(zip(theirs, places, strict=True))
-    known = [(cell, master[place]) for cell, place in pairs if place is not None]
+    known = [(cell, source[place]) for cell, place in pairs if place is not None]
     signs = {
         "missing test cells put back": any(slot not in places for slot in tests),
         "duplicated test cells removed": any(places.count(slot) > 1 for slot in tests),

@@ -7,7 +7,7 @@ import small_class
 from playwright.sync_api import expect
 from small_assignment import NAME
 
-from course_tools.gradebook.reading import class_results
+from course_tools.gradebook.class_results import class_results
 from course_tools.pages.feedback import Feedback
 from course_tools.pages.report import write_report
 

@@ -20,8 +20,8 @@ from course_tools.assignments.source import load_assignment
 from course_tools.course import Course
 from course_tools.demo.canvas import canvas_id
 from course_tools.demo.students import Simulation
-from course_tools.gradebook.reading import class_results
-from course_tools.gradebook.students import set_due_date
+from course_tools.gradebook.class_results import class_results
+from course_tools.gradebook.people import set_due_date
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import nbformat
 from playwright.sync_api import expect
 from running import script
 
-from course_tools.workspace.files import lay_out
+from course_tools.workspace.material import lay_out
 
 PS1 = "assignments/ps1_model_and_cost/ps1_model_and_cost.ipynb"
 MODEL = "def compute_model_output(x, w, b): return w * x {} b"

@@ -14,7 +14,7 @@ from running import CHECKOUT, run
 from website import copy_checkout, served
 
 from course_tools.demo.students import Simulation
-from course_tools.gradebook.reading import class_results
+from course_tools.gradebook.class_results import class_results
 
 PYODIDE = os.environ.get("COURSE_PYODIDE")
 pytestmark = pytest.mark.skipif(

@@ -22,7 +22,7 @@ import numpy as np
 from course_lib.checker.reference import call_without
 from course_tools.sandbox import syscalls
 from course_tools.sandbox.ending import Ending
-from course_tools.sandbox.wire import TooLarge, Wire
+from course_tools.sandbox.wire import OverLimit, Wire
 from course_tools.sandbox.worker.shell import OUTPUTS, Shell, seed_everything
 
 
@@ -55,7 +55,7 @@ def describe(error: BaseException) -> Ending:
     ending = Ending.of_error(error)
     if isinstance(error, MemoryError):
         ending.limit = "memory"
-    elif isinstance(error, TooLarge):
+    elif isinstance(error, OverLimit):
         ending.limit = "value"
     elif isinstance(error, OSError):
         ending.limit = LIMIT_BY_ERRNO.get(error.errno, "")

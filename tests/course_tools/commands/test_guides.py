@@ -19,7 +19,7 @@ from running import CHECKOUT, run
 from course_tools.cli import COMMANDS, main
 from course_tools.course import Course
 from course_tools.demo.students import Simulation
-from course_tools.gradebook.reading import class_results
+from course_tools.gradebook.class_results import class_results
 
 PS1 = "ps1_model_and_cost"
 NOISE = re.compile("Warning|Traceback|ERROR|checksum|without encryption|invalid")

@@ -12,7 +12,7 @@ from running import CHECKOUT, run
 
 from course_tools.cli import main
 from course_tools.course import Course
-from course_tools.gradebook.reading import class_results
+from course_tools.gradebook.class_results import class_results
 
 PS2 = "ps2_gradient_descent"
 

@@ -13,7 +13,7 @@ from running import run
 from small_assignment import cell
 from two_exercises import Classroom, add, graded_cell
 
-from course_tools.gradebook.reading import class_results
+from course_tools.gradebook.class_results import class_results
 
 CELLS = run_path(str(Path(__file__).with_name("plain_cells.py")))
 EXERCISES = CELLS["EXERCISES"]

@@ -16,7 +16,7 @@ from two_exercises import RIGHT, WRONG, Classroom, add, graded_cell, source_cell
 
 from course_tools.errors import CourseError
 from course_tools.files import digest, files_in
-from course_tools.gradebook.reading import class_results
+from course_tools.gradebook.class_results import class_results
 from course_tools.gradebook.record import read_record
 from course_tools.grading.batch import grade_class
 

@@ -5,7 +5,7 @@ from click.testing import CliRunner
 from two_exercises import NAME, RIGHT, WRONG, Classroom
 
 from course_tools.cli import main
-from course_tools.gradebook.reading import class_results
+from course_tools.gradebook.class_results import class_results
 from course_tools.grading import cluster
 
 distributed = pytest.importorskip("distributed")

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 from click.testing import CliRunner
+from formgrader import enter_mark
 from nbformat.v4 import new_code_cell
 from nbgrader.apps.api import NbGraderAPI
 from running import run
@@ -14,8 +15,7 @@ from two_exercises import RIGHT, WRONG, Classroom, add, graded_cell, points, sou
 
 from course_tools.cli import main
 from course_tools.errors import CourseError
-from course_tools.gradebook.by_hand import enter_mark
-from course_tools.gradebook.reading import class_results
+from course_tools.gradebook.class_results import class_results
 from course_tools.gradebook.result import Why
 from course_tools.grading.batch import grade_class
 from course_tools.grading.submission import grade_submission

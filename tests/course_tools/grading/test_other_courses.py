@@ -13,7 +13,7 @@ from course_tools.assignments.source import load_assignment
 from course_tools.assignments.versions import versions
 from course_tools.course import Course
 from course_tools.errors import CourseError
-from course_tools.gradebook.reading import class_results
+from course_tools.gradebook.class_results import class_results
 
 
 def write(folder, name, *cells, language="python"):

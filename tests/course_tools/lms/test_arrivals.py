@@ -14,7 +14,7 @@ from lms_files import MOODLE_HEADER, TUESDAY, moodle_row, zipped
 from course_tools.cli import main
 from course_tools.course import Course
 from course_tools.errors import CourseError
-from course_tools.gradebook.reading import class_results
+from course_tools.gradebook.class_results import class_results
 from course_tools.lms import unpacking
 from course_tools.lms.unplaced import dismiss_file, give_file, unplaced_files
 from course_tools.submissions.collection import read_collection

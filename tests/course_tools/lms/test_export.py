@@ -15,10 +15,10 @@ from lms_files import CANVAS, MOODLE_HEADER, moodle_row, read_sheet, write_sheet
 from course_tools.cli import main
 from course_tools.course import Course
 from course_tools.errors import CourseError
+from course_tools.gradebook.class_results import class_results
 from course_tools.gradebook.deadlines import grant_extension, say_how_late
-from course_tools.gradebook.reading import class_results
+from course_tools.gradebook.people import set_due_date
 from course_tools.gradebook.result import LATENESS, Why
-from course_tools.gradebook.students import set_due_date
 from course_tools.grading.batch import grade_class
 from course_tools.lms.importing import collect_download
 from course_tools.lms.unplaced import give_file

@@ -12,7 +12,7 @@ from small_assignment import NAME
 
 from course_tools.errors import CourseError
 from course_tools.gradebook import written_answers
-from course_tools.gradebook.reading import class_results
+from course_tools.gradebook.class_results import class_results
 from course_tools.grading.batch import grade_class
 from course_tools.marking import by_question
 from course_tools.marking.desk import Desk

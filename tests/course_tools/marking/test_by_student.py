@@ -15,7 +15,7 @@ from small_assignment import NAME
 from course_tools.course import Course
 from course_tools.errors import CourseError
 from course_tools.gradebook.by_hand import Overtaken
-from course_tools.gradebook.reading import class_results
+from course_tools.gradebook.class_results import class_results
 from course_tools.gradebook.result import Why
 from course_tools.grading.batch import grade_class
 from course_tools.marking import by_question, by_student, side_by_side

@@ -9,6 +9,7 @@ import small_assignment
 import small_class
 from bs4 import BeautifulSoup
 from click.testing import CliRunner
+from formgrader import enter_mark
 from nbgrader.apps import NbGraderAPI
 from small_assignment import NAME, SECRETS
 
@@ -17,7 +18,6 @@ from course_tools.assignments.source import load_assignment
 from course_tools.cli import main
 from course_tools.course import Course
 from course_tools.demo.students import Simulation
-from course_tools.gradebook.by_hand import enter_mark
 from course_tools.grading.batch import grade_class
 from course_tools.grading.explaining import explain_class
 from course_tools.pages.feedback import Feedback

@@ -10,7 +10,7 @@ import pytest
 from two_exercises import RIGHT, points
 
 from course_tools.errors import CourseError
-from course_tools.grading import batch
+from course_tools.grading import batch, confinement
 from course_tools.sandbox import launch
 from course_tools.sandbox.confine import why_not_confinable
 
@@ -173,8 +173,8 @@ def test_limits_cannot_be_raised(room):
 
 
 def test_grading_refuses_where_it_cannot_confine(room, monkeypatch):
-    monkeypatch.setattr(batch, "why_not_confinable", lambda: "confinement needs Linux")
-    monkeypatch.delenv(batch.OPT_OUT, raising=False)
+    monkeypatch.setattr(confinement, "why_not_confinable", lambda: "confinement needs Linux")
+    monkeypatch.delenv(confinement.OPT_OUT, raising=False)
     room.hand_in(room.notebook())
     with pytest.raises(CourseError, match="needs Linux.*container.*--unconfined"):
         batch.grade_class(room.course, "two")

@@ -8,7 +8,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from course_tools.errors import CourseError
-from course_tools.workspace.files import DELIVERED, Changes, lay_out
+from course_tools.workspace.material import DELIVERED, Changes, lay_out
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from nbgrader.utils import compute_checksum
 from course_tools.assignments.assignment import Assignment, Cell, Versions
 from course_tools.assignments.source import read_versions
 from course_tools.sandbox.limits import Limits
-from course_tools.workspace.files import MATERIAL
+from course_tools.workspace.material import MATERIAL
 
 CHECK = re.compile(r"""(?m)^check(\(["'](\w+)["'],.*)""")
 

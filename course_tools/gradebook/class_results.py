@@ -10,10 +10,10 @@ from course_tools.gradebook.editions import SameTests, assignment_of_class
 from course_tools.gradebook.faults import failed_by_model
 from course_tools.gradebook.marking_tables import decisions, settled_by_hand
 from course_tools.gradebook.penalties import Lateness
+from course_tools.gradebook.people import enrolled
 from course_tools.gradebook.queries import comment_rows, grade_rows, submission_rows
 from course_tools.gradebook.record import Record, read_record
 from course_tools.gradebook.result import Result, Wait, Why
-from course_tools.gradebook.students import enrolled
 from course_tools.submissions.collection import label, read_collection
 from course_tools.submissions.folder import fingerprint_of_work
 

@@ -1,14 +1,13 @@
-"""The notebooks that grading writes: the marker's copy, and those that a worker finds beside it."""
+"""The notebooks in autograded/: the student's cells and the tests, with their outputs."""
 
 import base64
-import json
 import re
 from typing import Any
 
 from course_tools.assignments.assignment import Assignment, Cell
 from course_tools.gradebook.record import Verdict
 from course_tools.grading.readings import Reading, as_written
-from course_tools.grading.rule import Runs
+from course_tools.grading.rule import Ruling
 from course_tools.sandbox.ending import Ending
 from course_tools.sandbox.limits import MB, Limits
 
@@ -18,9 +17,7 @@ BASE64 = re.compile(r"[A-Za-z0-9+/=\s]*")
 PICTURES = 4 * MB  # kept for one submission
 
 
-def autograded_notebooks(
-    assignment: Assignment, notebooks: Reading, result: Runs
-) -> dict[str, str]:
+def markers_copy(assignment: Assignment, notebooks: Reading, result: Ruling) -> dict[str, str]:
     """For staff only: they hold the hidden tests, and outputs from a worker that saw them."""
     written, room = {}, PICTURES
     for number, (source, cells) in enumerate(zip(assignment.notebooks, notebooks, strict=True)):
@@ -35,32 +32,22 @@ def autograded_notebooks(
                 outputs = [
                     _output(*each) for each in ending.outputs if each[0] != "png" or room >= 0
                 ]
-                outputs += (
-                    [_error(assignment.limits.sentence(ending.limit))] if ending.limit else []
-                )
-            nodes.append(_node(cell, position, outputs))
-        written[source.name] = _as_json(nodes, source.metadata)
+                if ending.limit:
+                    outputs.append(_error(assignment.limits.sentence(ending.limit)))
+            nodes.append(_node(cell, outputs))
+        written[source.name] = source.as_json(nodes)
     return written
 
 
-def _node(cell: Cell, position: int, outputs: list[Output]) -> dict[str, Any]:
-    node = {
-        "cell_type": cell.type,
-        "id": cell.id or f"position-{position}",
-        "metadata": cell.metadata or {},
-        "source": cell.source,
-    }
+def _node(cell: Cell, outputs: list[Output]) -> dict[str, Any]:
+    node = cell.as_node(cell.source)
     if cell.type == "code":
-        return node | {"execution_count": None, "outputs": outputs}
+        return node | {"outputs": outputs}
     if cell.role == "given":
         return node | {"attachments": cell.attachments or {}}
     # A Formgrader that lacks this course's settings would run a student's HTML as the instructor.
     inert = LIVE_MARKUP.sub(r"\g<0> ", cell.source)
     return node | {"source": inert, "attachments": _pictures(cell.attachments)}
-
-
-def _as_json(cells: list[dict[str, Any]], metadata: dict[str, Any]) -> str:
-    return json.dumps({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5})
 
 
 def _output(kind: str, content: Any) -> Output:
