@@ -17,7 +17,8 @@ from course_tools.course import Course
 from course_tools.errors import CourseError
 from course_tools.files import digest
 
-RULES = 2  # Raise this when a change to the grader or the checker could change a mark.
+RULES = 3  # Raise this when a change to the grader or the checker could change a mark.
+REQUIRE = re.compile(r"(?m)^[^#\n]*\b(?<!np\.)(?<!numpy\.)require\(")
 
 
 def load_assignment(course: Course, name: str) -> Assignment:
@@ -38,7 +39,7 @@ def assemble(
     notebooks = [read_versions(each, several=len(found) > 1) for each in found]
     limits = configured_limits(course.config)
     marked_on = [
-        (notebook.name, cell.role, cell.source, cell.model, cell.labels)
+        (notebook.name, cell.role, cell.source, cell.model, cell.labels, cell.is_skipped)
         for notebook in notebooks
         for cell in notebook.cells
     ]
@@ -59,7 +60,7 @@ def read_versions(version: Versions, several: bool = False) -> Notebook:
             name=_grade_id(cell),
             key=cell_key(version.name, _grade_id(cell), several),
             slot=slot,
-            is_checked=has_checker and bool(re.search(r"(?m)^[^#\n]*\brequire\(", cell.source)),
+            is_checked=has_checker and bool(REQUIRE.search(cell.source)),
             id=cell.get("id", ""),
             metadata=_plain(cell.metadata),
             attachments=_plain(cell.get("attachments")),

@@ -81,12 +81,16 @@ def change_marks(
                 notebooks = entries.notebooks(student)
                 notebooks[0].assignment.timestamp = handed_in_at
             grades, said = entries.rows(Grade, notebooks), entries.rows(Comment, notebooks)
+            if grades.keys() != out_of.keys():
+                raise CourseError(
+                    f"Its questions have changed. Run `course grade {assignment.name}`."
+                )
             for key, mark in marks.items():
                 enter(grades[key], mark)
             for key, comment in comments.items():
                 said[key].manual_comment = comment or None
             if unreadable:
-                subject = settled_by_hand(student, unreadable)
+                subject = settled_by_hand(student, unreadable, assignment.fingerprint)
                 put(db, DECISIONS, assignment=assignment.name, subject=subject)
                 for notebook in notebooks:
                     notebook.flagged = False

@@ -24,7 +24,7 @@ def class_results(
     """By id, for `students` or else for everyone who has a folder in submitted/."""
     if isinstance(assignment, str):
         assignment = assignment_of_class(course, assignment)
-    name, people = assignment.name, enrolled(course)
+    name, tests, people = assignment.name, assignment.fingerprint, enrolled(course)
     collection, same_tests = read_collection(course, name), SameTests(course, assignment)
     lateness, results = Lateness(course, name, collection), {}
     faults = failed_by_model(course, assignment)
@@ -45,19 +45,19 @@ def class_results(
                 result.waiting = [Wait(Why.MODEL_FAILS, detail=", ".join(faults))]
             elif record is None:
                 result.waiting = [Wait(Why.NOT_GRADED)]
-            elif record.unreadable and settled_by_hand(student, work) in settled:
+            elif result.unreadable and settled_by_hand(student, work, tests) in settled:
                 result.waiting = [*_waits_for_a_person(assignment, record, grades[student])]
                 lateness.apply(result, rows[student])
-            elif not is_current:
-                result.waiting = [Wait(Why.CHANGED)]
-            elif record.unreadable:
+            elif record.failure:
+                result.waiting = [Wait(Why.GRADER_FAILED, detail=record.failure)]
+            elif is_current and record.unreadable:
                 why = Why.UNREADABLE_AGAIN if result.marks else Why.UNREADABLE
                 result.waiting = [Wait(why, detail=record.unreadable)]
-            elif not _is_whole(course, assignment, student, record, grades[student]):
-                result.waiting = [Wait(Why.CHANGED)]
-            else:
+            elif is_current and _is_whole(course, assignment, student, record, grades[student]):
                 result.waiting = [*_waits_for_a_person(assignment, record, grades[student])]
                 lateness.apply(result, rows[student])
+            else:
+                result.waiting = [Wait(Why.CHANGED)]
     return results
 
 
@@ -112,12 +112,15 @@ def _is_whole(
 def _waits_for_a_person(
     assignment: Assignment, record: Record, grades: dict[str, Any]
 ) -> Iterator[Wait]:
-    causes = {entry["cell"]: entry.get("cause", Why.RESUBMITTED) for entry in record.superseded}
+    latest = {entry["cell"]: entry for entry in record.superseded}
     for cell in (cell for cell in assignment.cells if cell.carries_points):
         key, row = cell.key, grades[cell.key]
         if row.manual_score is not None:
             if row.needs_manual_grade:
-                yield Wait(Why(causes.get(key, Why.POINTS_CHANGED)), key, f"{row.manual_score:g}")
+                entry = latest.get(key)
+                is_cause = entry and entry.get("out_of", cell.points) == cell.points
+                why = latest[key].get("cause", Why.RESUBMITTED) if is_cause else Why.POINTS_CHANGED
+                yield Wait(Why(why), key, f"{row.manual_score:g}")
         elif row.auto_score is None:
             yield Wait(Why.UNMARKED, key)
         elif row.needs_manual_grade and (doubts := record.doubts_about(key)):

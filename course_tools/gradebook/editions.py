@@ -62,17 +62,21 @@ class SameTests:
 
     def __init__(self, course: Course, assignment: Assignment) -> None:
         self.course, self.assignment = course, assignment
-        self.known = {assignment.fingerprint: True}
+        self.known: dict[str, bool] = {}
 
     def __call__(self, student: str, record: Record) -> bool:
-        if record.tests not in self.known:
-            folder = self.course.autograded(student, self.assignment.name)
-            # Format 1's fingerprint covered the course's own code too, so the tests are compared.
-            comparable = record.format == 1 or not any(c.model for c in self.assignment.cells)
-            if not comparable or record.unreadable or not any(folder.glob("*.ipynb")):
-                return comparable and bool(record.unreadable)
+        if record.tests == self.assignment.fingerprint:
+            return True
+        # Format 1's fingerprint covered the course's own code too, so the tests are compared.
+        comparable = record.format == 1 or not any(c.model for c in self.assignment.cells)
+        return comparable and (bool(record.unreadable) or self.by_any_rules(student, record))
+
+    def by_any_rules(self, student: str, record: Record) -> bool:
+        """Whatever has become of the limits and the rules of marking."""
+        folder = self.course.autograded(student, self.assignment.name)
+        if record.tests not in self.known and any(folder.glob("*.ipynb")):
             self.known[record.tests] = self._agrees(folder)
-        return self.known[record.tests]
+        return self.known.get(record.tests, record.tests == self.assignment.fingerprint)
 
     def _agrees(self, folder: Path) -> bool:
         now, then = self.assignment, _as_graded(self.course, self.assignment.name, folder)

@@ -90,6 +90,6 @@ def decide(gradebook: Gradebook, assignment: str, subject: str, dealt_with: bool
             db.execute(delete(DECISIONS).filter_by(assignment=assignment, subject=subject))
 
 
-def settled_by_hand(student: str, work: str) -> str:
-    """The subject of a decision about an unreadable hand-in. It lapses when the files change."""
-    return f"unreadable/{student}/{work}"
+def settled_by_hand(student: str, work: str, tests: str) -> str:
+    """The subject of a decision about an unreadable hand-in. It lapses with either fingerprint."""
+    return f"unreadable/{student}/{work}/{tests}"

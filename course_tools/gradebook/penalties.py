@@ -75,7 +75,7 @@ def store_times(course: Course, assignment: str) -> None:
     with course.gradebook() as gradebook:
         for student, row in submission_rows(gradebook, assignment).items():
             record = read_record(course.autograded(student, assignment))
-            if record and not record.unreadable:  # or the time is not that of the marked work
+            if record and not (record.unreadable or record.failure):  # or it is other work's time
                 with contextlib.suppress(ValueError):  # the result reports this
                     time = read_timestamp(course.submitted(student, assignment) / TIMESTAMP_FILE)
                     if time or (student in hand_ins and not hand_ins[student].timestamp):

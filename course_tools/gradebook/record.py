@@ -46,18 +46,24 @@ class Record:
     work: str = ""  # a fingerprint of the files that were handed in
     edition: int = 1  # of the assignment
     unreadable: str = ""  # why the latest hand-in could not be graded; earlier marks stay
+    failure: str = ""  # for staff: how the grader itself failed on the latest try
     repairs: list[str] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
     verdicts: dict[str, Verdict] = field(default_factory=dict)  # by test cell
     answers: dict[str, str] = field(default_factory=dict)  # by answer cell
     other_code: str = ""  # the student's own statements that the answers use
     remarks: dict[str, str] = field(default_factory=dict)  # their other text near a written answer
+    enclosed: str = ""  # a fingerprint of their other files and pasted pictures, if any
     superseded: list[dict[str, Any]] = field(default_factory=list)  # marks for earlier answers
     kept: list[str] = field(default_factory=list)  # tests that keep a higher mark from format 1
     other_files: list[str] = field(default_factory=list)  # which may hold a written answer
     confined: bool = True
     explained: bool = False  # the messages are the full ones
     format: int = FORMAT
+
+    def is_marked_on(self, work: str) -> bool:
+        """After an unreadable hand-in, the marks are those of an earlier one."""
+        return self.work == work and not self.unreadable
 
     def doubts_about(self, cell: str) -> list[Doubt]:
         return [doubt for doubt in self.doubts if doubt.cell == cell]
@@ -90,7 +96,7 @@ def read_record(autograded: Path) -> Record | None:
             f"{path} is in format {fields['format']}, from a newer version of the course; this one "
             f"reads up to format {FORMAT}. Nothing was changed. Upgrade the course."
         )
-    if fields["format"] == 1:
+    if "held" in fields:  # format 1
         held, flags = fields.pop("held"), fields.pop("flags")
         fields["doubts"] = [{"kind": "other", "cell": held, "text": t} for t in flags if held]
     fields["doubts"] = [Doubt(**each) for each in fields["doubts"]]

@@ -15,6 +15,7 @@ class Why(StrEnum):
     NOT_GRADED = "not graded"
     CHANGED = "changed"
     MODEL_FAILS = "model fails"
+    GRADER_FAILED = "grader failed"
     UNREADABLE = "unreadable"
     UNREADABLE_AGAIN = "unreadable again"
     DOUBT = "doubt"
@@ -44,6 +45,7 @@ SENTENCES = {
     Why.NOT_GRADED: "not graded yet",
     Why.CHANGED: "changed since it was graded",
     Why.MODEL_FAILS: "not graded, because the model answers fail {detail}",
+    Why.GRADER_FAILED: "not graded, because the grader failed on it: {detail}",
     Why.UNREADABLE: "unreadable: {detail}",
     Why.UNREADABLE_AGAIN: "unreadable: {detail} (a resubmission; the earlier marks are kept)",
     Why.DOUBT: "confirm the mark for {cell}: {detail}",
@@ -70,6 +72,11 @@ class Wait:
 
     def __str__(self) -> str:
         return SENTENCES[self.why].format(cell=self.cell, detail=self.detail)
+
+
+def rounded(points: float) -> float:
+    """As pages and sheets show a mark. A half goes up, as it would by hand."""
+    return round(points + 1e-9, 2)
 
 
 def in_words(waiting: Iterable[Wait]) -> list[str]:
@@ -119,7 +126,7 @@ class Result:
     @property
     def stale(self) -> bool:
         """Whether grading it (again) is the next step."""
-        return self.waits_for(Why.NOT_GRADED, Why.CHANGED, Why.MODEL_FAILS)
+        return self.waits_for(Why.NOT_GRADED, Why.CHANGED, Why.MODEL_FAILS, Why.GRADER_FAILED)
 
     @property
     def label(self) -> str:
@@ -128,11 +135,18 @@ class Result:
 
     @property
     def unreadable(self) -> str:
-        return self.record.unreadable if self.record else ""
+        """Why the latest hand-in has no automatic marks, in words for the student."""
+        record = self.record or Record()
+        return "the grader failed on it" if record.failure else record.unreadable
 
     @property
     def verdicts(self) -> dict[str, Verdict]:
         return self.record.verdicts if self.record else {}
+
+    def is_overruled(self, test: str) -> bool:
+        """Whether a person has given a test's cell other points than the test did."""
+        verdict = self.verdicts.get(test)
+        return test in self.by_hand and (not verdict or self.marks[test] != verdict.points)
 
     @property
     def answers(self) -> dict[str, str]:

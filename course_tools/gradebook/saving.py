@@ -31,31 +31,39 @@ class Saver:
     def save(self, student: str, graded: Graded) -> None:
         folder = self.course.autograded(student, self.assignment.name)
         record, old = graded.record, read_record(folder) or Record()
+        if record.failure:
+            return write_record(folder, replace(old, failure=record.failure))
         notebooks = self.entries.notebooks(student)
         if record.unreadable or old.unreadable:
             for notebook in notebooks:
                 notebook.flagged = bool(record.unreadable)
         if record.unreadable:
-            record = replace(
-                old, tests=record.tests, work=record.work, unreadable=record.unreadable
-            )
-            record.edition, record.format = graded.record.edition, graded.record.format
-        else:
-            record.superseded = old.superseded
-            if old.work == record.work and self.same_tests(student, old):
-                _keep_higher_marks(record, old)
-            for key, comment in self.entries.rows(Comment, notebooks).items():
-                comment.auto_comment = _note(key, graded)
-            for key, grade in self.entries.rows(Grade, notebooks).items():
-                _enter_mark(key, grade, graded, old)
-            if not notebooks:
-                self.entries.add(student, partial(_first_values, graded))
+            self.entries.db.commit()
+            new = "tests", "work", "edition", "unreadable", "failure", "format"
+            return write_record(folder, replace(old, **{n: getattr(record, n) for n in new}))
+        record.superseded = old.superseded
+        if old.is_marked_on(record.work):
+            self._keep_higher_marks(student, record, old)
+        for key, comment in self.entries.rows(Comment, notebooks).items():
+            comment.auto_comment = _note(key, graded)
+        for key, grade in self.entries.rows(Grade, notebooks).items():
+            _enter_mark(key, grade, graded, old)
+        if not notebooks:
+            self.entries.add(student, partial(_first_values, graded))
         self.entries.db.commit()
-        if not record.unreadable:
-            for name, text in graded.notebooks.items():
-                write_whole(folder / f"{name}.ipynb", text)
-            fill_folder(folder, self.assignment.data)
+        for name, text in graded.notebooks.items():
+            write_whole(folder / f"{name}.ipynb", text)
+        fill_folder(folder, self.assignment.data)
         write_record(folder, record)
+
+    def _keep_higher_marks(self, student: str, record: Record, old: Record) -> None:
+        """No upgrade lowers what version 1.0 gave for the same work on the same tests."""
+        for key in old.verdicts if old.format == 1 else old.kept:
+            then, now = old.verdicts[key], record.verdicts.get(key)
+            if now and then.points > now.points and self.same_tests.by_any_rules(student, old):
+                record.verdicts[key] = then
+                record.doubts = [doubt for doubt in record.doubts if doubt.cell != key]
+                record.kept.append(key)
 
 
 def _first_values(graded: Graded, table: Any, key: str) -> dict[str, Any]:
@@ -70,41 +78,36 @@ def _note(key: str, graded: Graded) -> str | None:
     return "No response." if key in graded.blank else None
 
 
-def _keep_higher_marks(record: Record, old: Record) -> None:
-    """An upgrade never lowers what version 1.0 gave for the same work on the same tests."""
-    for key in old.verdicts if old.format == 1 else old.kept:
-        if key in record.verdicts and old.verdicts[key].points > record.verdicts[key].points:
-            record.verdicts[key] = old.verdicts[key]
-            record.doubts = [doubt for doubt in record.doubts if doubt.cell != key]
-            record.kept.append(key)
-
-
 def _enter_mark(key: str, grade: Any, graded: Graded, old: Record) -> None:
     record, before = graded.record, grade.auto_score
     verdict = record.verdicts.get(key)
     grade.auto_score = verdict.points if verdict else 0.0 if key in graded.blank else None
+    same_work = old.is_marked_on(record.work)
+    doubts, known = record.doubts_about(key), old.doubts_about(key)
+    # Format 1 put the same doubts in other words.
+    is_other_doubt = doubts and known and doubts != known and old.format != 1
     if grade.manual_score is None:
-        unchanged = old.work == record.work and before == grade.auto_score
-        confirmed = unchanged and old.doubts_about(key) and not grade.needs_manual_grade
-        held = bool(record.doubts_about(key)) and not confirmed
-        grade.needs_manual_grade = grade.auto_score is None or held
+        unchanged = same_work and before == grade.auto_score and not is_other_doubt
+        is_confirmed = unchanged and known and not grade.needs_manual_grade
+        grade.needs_manual_grade = grade.auto_score is None or (bool(doubts) and not is_confirmed)
         return
-    if old.work != record.work and _marked(old, key) != _marked(record, key):
+    if not same_work and _marked(old, key) != _marked(record, key):
         cause = Why.RESUBMITTED
-    elif verdict and verdict.points not in (before, grade.manual_score):
+    elif verdict and (verdict.points not in (before, grade.manual_score) or is_other_doubt):
         cause = Why.TEST_CHANGED
     else:
         return
     grade.needs_manual_grade = grade.notebook.flagged = True
     answer = old.answers.get(verdict.exercise if verdict else key)
-    entry = {"cell": key, "mark": grade.manual_score, "answer": answer, "cause": cause}
-    record.superseded.append(entry)
+    entry = {"cell": key, "mark": grade.manual_score, "out_of": grade.max_score}
+    record.superseded.append(entry | {"answer": answer, "cause": cause})
 
 
 def _marked(record: Record, cell: str) -> tuple[object, ...]:
     """The work that a person's mark on a cell is given for."""
-    if cell in record.verdicts:
-        return record.answers.get(record.verdicts[cell].exercise), record.other_code
-    if cell in record.answers:
-        return record.answers[cell], record.remarks.get(cell)
-    return record.answers, record.remarks  # a task cell's mark is for the notebook as a whole
+    if cell in record.remarks:  # an answer in words
+        return record.answers[cell], record.remarks[cell], record.enclosed
+    answer = record.verdicts[cell].exercise if cell in record.verdicts else cell
+    # A task cell has no answer of its own, so its mark is for the notebook as a whole.
+    marked = record.answers.get(answer, (record.answers, record.remarks))
+    return marked, record.other_code, record.enclosed

@@ -39,13 +39,6 @@ class Namespace(dict[str, Any]):
         self.borrowed, self.theirs = borrowed, set(borrowed)
         self.caught_up = 0  # with the cells above this position
         self.fetched: dict[str, Any] = {}
-        self.fetched_after = -1  # so many cells run in the worker
-
-    def forget(self, keep_functions: bool) -> None:
-        """Before each test. A name goes on meaning the same function until another cell runs."""
-        keep = keep_functions and self.fetched_after == self.session.cells_run
-        self.fetched = {k: v for k, v in self.fetched.items() if keep and isinstance(v, StandIn)}
-        self.fetched_after = self.session.cells_run
 
     def __missing__(self, name: str) -> Any:
         if name not in self.theirs:
@@ -85,7 +78,7 @@ class Judge:
         """Do this process's share of the cells above a test."""
         for cell in notebook.cells[names.caught_up : test.slot]:
             for code in self.set_up[notebook.name].get(cell.slot, []):
-                _execute(code, names, seconds, guarded=True)
+                _execute(code, names, seconds)
             names.theirs |= cell.functions | cell.variables
             borrowed = () if cell.role == "test" else names.borrowed
             for name in (*cell.functions, *cell.variables, *borrowed):
@@ -94,7 +87,7 @@ class Judge:
 
     def test(self, cell: Cell, names: Namespace, seconds: float) -> tuple[Ending, bool]:
         """How the cell ended, and whether the text of that can hold anything from the worker."""
-        ending, error = _execute(cell.source, names, seconds, guarded=not cell.is_checked)
+        ending, error = _execute(cell.source, names, seconds)
         if isinstance(error, UnknownExercise):
             raise CourseError(
                 f"The test {cell.key} cannot run, so nothing was graded. {error} An assignment's "
@@ -126,14 +119,12 @@ def _set_up(notebook: Notebook, keys: set[str]) -> dict[int, list[str]]:
     return found
 
 
-def _execute(
-    source: str, names: Namespace, seconds: float, guarded: bool
-) -> tuple[Ending, BaseException | None]:
+def _execute(source: str, names: Namespace, seconds: float) -> tuple[Ending, BaseException | None]:
     names.session.start()  # outside the `try`: the grader's own trouble must never become a mark
-    names.forget(keep_functions=not guarded)
+    names.fetched.clear()
     try:
         body, last = _compile(source)
-        with names.session.step(seconds), no_text_as_code(guarded):
+        with names.session.step(seconds), no_text_as_code():
             exec(body, names)
             return Ending.of_value(eval(last, names)), None
     except KeyboardInterrupt:

@@ -11,7 +11,6 @@ from course_tools.grading.attempt import Attempt, Tested
 from course_tools.grading.judge import Judge
 from course_tools.grading.judges_folder import JudgesFolder
 from course_tools.grading.readings import Reading, notebooks_beside
-from course_tools.grading.text_guard import install_guard
 from course_tools.grading.verdicts import is_no_credit, points_for
 from course_tools.sandbox import launch
 
@@ -40,7 +39,7 @@ def plan_for(assignment: Assignment, confined: bool) -> Plan:
             raise CourseError(f"A grading process cannot see {assignment.folder}.")
         _plans.clear()
         _plans[key] = _work_out(assignment, confined)
-    return _plans[key]
+    return dataclasses.replace(_plans[key], assignment=assignment)
 
 
 def model_reading(assignment: Assignment) -> Reading:
@@ -88,8 +87,6 @@ def _work_out(assignment: Assignment, confined: bool) -> Plan:
         return {key for key in quick if passes(run.tested[key])}
 
     outside = ordinary
-    if ordinary:
-        install_guard()
     while outside and (passed := judged_outside(outside)) != outside:
         outside = passed  # leaving one test out can take from the next a name that it needs
     return Plan(assignment, confined, given, ordinary, checked, judge(outside), not_credit)

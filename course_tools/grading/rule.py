@@ -55,13 +55,13 @@ class Ruling:
         written = [as_written(cells) for cells in notebooks]
         self.first = self._attempt(written, plan.ordinary, plan.checked, whole=whole)
         self.outcomes = self._confirmed(written, self._judged(self.first))
-        if self._has_wrong():
+        if self._has_failed():
             for reading in second_chances(notebooks, self.first.an_answer_failed):
-                if self._has_wrong():
+                if self._has_failed():
                     self._try_again(reading)
 
-    def _has_wrong(self) -> bool:
-        return any(each.verdict.outcome == "wrong" for each in self.outcomes.values())
+    def _has_failed(self) -> bool:
+        return any(each.verdict.outcome != "right" for each in self.outcomes.values())
 
     def _attempt(
         self, reading: Reading, inside: set[str], judge: Judge | None, **options: Any
@@ -144,7 +144,7 @@ def _data_used(reading: Reading) -> frozenset[str]:
 def _not_their_fault(tested: Tested, code: str) -> list[Doubt]:
     """Reasons why code that works on the student's computer may have failed here."""
     key, texts = tested.cell.key, []
-    if module := missing_module(tested, code):
+    if module := missing_module(tested):
         text = f"the answers import {module}, which is not installed here"
         return [Doubt("package", key, text, package=module)]
     lacks_something = tested.ending.error in ("NameError", "FileNotFoundError")

@@ -41,10 +41,8 @@ def grade_submission(
             return Graded(replace(record, unreadable=str(error)))
         except CourseError:
             raise
-        except Exception as error:  # with no fingerprint of the work, the next run tries again
-            return Graded(
-                replace(record, work="", unreadable=f"the grader failed ({error!r:.200})")
-            )
+        except Exception as error:
+            return Graded(replace(record, failure=f"{error!r:.200}"))
 
 
 def mark(plan: Plan, work: Work, whole: bool = False) -> Ruling:
@@ -69,6 +67,7 @@ def _grade(plan: Plan, work: Work, record: Record) -> Graded:
     record.doubts = [doubt for outcome in result.outcomes.values() for doubt in outcome.doubts]
     record.doubts += _doubts_about_files(work, record)
     record.repairs, record.remarks, record.other_files = work.notes, work.remarks, work.other_files
+    record.enclosed = work.enclosed
     record.other_code = "\n\n".join(filter(None, map(_other_code, work.notebooks)))
     return Graded(record, markers_copy(plan.assignment, work.notebooks, result), work.blank)
 

@@ -1,7 +1,7 @@
 """Keeps a test from running a student's text as code in the judge, which is not confined.
 
 `eval(answer)`, `sympify(answer)` and `pickle.loads(answer)` are ordinary things for a test to do.
-Here they fail, so such a cell is left to the confined worker.
+Here they fail, so an ordinary cell is left to the confined worker, and a `require` cell is refused.
 """
 
 import contextlib
@@ -18,9 +18,9 @@ _guarded: set[int] = set()
 
 
 @contextlib.contextmanager
-def no_text_as_code(guarded: bool) -> Iterator[None]:
-    if guarded:
-        _guarded.add(threading.get_ident())
+def no_text_as_code() -> Iterator[None]:
+    _install()
+    _guarded.add(threading.get_ident())
     try:
         yield
     finally:
@@ -28,8 +28,7 @@ def no_text_as_code(guarded: bool) -> Iterator[None]:
 
 
 @cache
-def install_guard() -> None:
-    """Only for an assignment with ordinary tests, since a hook slows its process for good."""
+def _install() -> None:
     sys.addaudithook(_refuse)
 
 
@@ -39,4 +38,7 @@ def _refuse(event: str, _: object) -> None:
         caller = str(frames[0].f_globals.get("__name__")).partition(".")[0]
         importing = any("importlib._bootstrap" in frame.f_code.co_filename for frame in frames)
         if not importing and not (event == "compile" and caller in WRITE_THEIR_OWN_CODE):
-            raise PermissionError("Text is not run as code outside the confined worker.")
+            raise PermissionError(
+                "Text is not run as code outside the confined worker. That needs a test cell "
+                "without `require`."
+            )

@@ -54,13 +54,12 @@ def verdict_on(tested: Tested, number_counts: bool, limits: Limits, code: str) -
     return verdict
 
 
-def missing_module(tested: Tested, code: str) -> str:
-    """The module for want of which the test failed, if the student's code names it."""
+def missing_module(tested: Tested) -> str:
+    """The module for want of which the test failed. The name may carry a hidden input."""
     ending = tested.ending
     causes = [ending, *(tested.earlier if "is not defined" in ending.text else [])]
     found = (MISSING_MODULE.search(each.text) for each in causes)
-    modules = (match[1].partition(".")[0] for match in found if match)
-    return next((module for module in modules if module in code), "")
+    return next((match[1].partition(".")[0] for match in found if match), "")
 
 
 def _explain(tested: Tested, limits: Limits, code: str) -> str:
@@ -71,7 +70,7 @@ def _explain(tested: Tested, limits: Limits, code: str) -> str:
         return "Partly right." if (ending.number or 0) > 0 else "Wrong."
     if ending.error == "UsedReference":
         return "Your answer calls the course_lib function that it was meant to replace."
-    if module := missing_module(tested, code):
+    if (module := missing_module(tested)) and module in code:
         return f"Your code needs the module {module}, which is not installed on the grader."
     if ending.error == "NameError" and (cause := _why_undefined(tested, limits, code)):
         return cause

@@ -13,7 +13,7 @@ from course_tools.errors import CourseError
 from course_tools.files import write_whole
 from course_tools.gradebook.class_results import class_results
 from course_tools.gradebook.editions import assignment_of_class
-from course_tools.gradebook.result import Result
+from course_tools.gradebook.result import Result, rounded
 from course_tools.lms.formulas import escape_formula
 from course_tools.lms.mark_column import MarkColumn, find_mark_column
 from course_tools.lms.roster import Roster, Student
@@ -106,7 +106,7 @@ class FilledSheet:
     def _enter_mark(self, row: Row, result: Result, score: float) -> list[str]:
         notes, top, decimal = [], self.target.maximum, self.target.decimal
         scaled = score * top / result.max_score if top and result.max_score else score
-        mark = round(scaled + 1e-9, 2)  # a half goes up, as it would by hand
+        mark = rounded(scaled)
         if top and mark > top and (score <= result.max_score or self.lms.caps_marks):
             if score > result.max_score:
                 notes.append(f"{mark:g} is capped at {top:g}, as {self.lms.name} takes no more")

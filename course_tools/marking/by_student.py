@@ -10,7 +10,7 @@ from typing import Any
 from course_tools.errors import CourseError
 from course_tools.files import digest, is_junk, write_whole
 from course_tools.gradebook import deadlines
-from course_tools.gradebook.by_hand import Marks, Overtaken, change_marks, read_marks
+from course_tools.gradebook.by_hand import Marks, Overtaken, change_marks, check_mark, read_marks
 from course_tools.gradebook.people import due_date
 from course_tools.gradebook.result import LATENESS, Result, Why
 from course_tools.lms import unplaced
@@ -114,7 +114,11 @@ def enter_marks(
         for key, text in said.items()
         if text != seen[student].comments.get(key, "").strip()
     }
-    unreadable = _work(desk, student) if settle and desk.record(student).unreadable else ""
+    record, unreadable = desk.record(student), ""
+    if settle and (record.unreadable or record.failure):
+        unreadable = _work(desk, student)
+        for cell in desk.assignment.cells:  # a mark that is kept may be out of other points
+            check_mark((marks or {}).get(cell.key), cell.points)
     time = None
     with contextlib.suppress(ValueError):  # the queue then asks how late it was
         time = read_timestamp(folder_of(desk, student) / TIMESTAMP_FILE)

@@ -6,6 +6,7 @@ HEADLINES = {
     Why.NOT_GRADED: "Not graded yet",
     Why.CHANGED: "Changed since it was graded",
     Why.MODEL_FAILS: "The model answers fail",
+    Why.GRADER_FAILED: "The grader failed on the work",
     Why.UNREADABLE: "The file is unreadable",
     Why.UNREADABLE_AGAIN: "The resubmitted file is unreadable",
     Why.DOUBT: "An automatic mark is in doubt",

@@ -6,6 +6,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
+from course_tools.gradebook.result import rounded
 from course_tools.pages import markup
 from course_tools.pages.next_steps import headline
 
@@ -33,7 +34,7 @@ TEMPLATES.filters |= {
     "course_text": _course_text,
     "heading": _heading,
     "headline": headline,
-    "number": lambda value: f"{round(value, 2):g}",
+    "number": lambda value: f"{rounded(value):g}",
 }
 
 

@@ -22,7 +22,7 @@ from course_tools.pages.render import render
 from course_tools.submissions.collection import read_collection
 
 BINS = 10
-EXPLAINED = Why.UNREADABLE, Why.UNREADABLE_AGAIN, Why.DOUBT  # their detail can stand alone
+EXPLAINED = Why.UNREADABLE, Why.UNREADABLE_AGAIN, Why.GRADER_FAILED, Why.DOUBT  # by their detail
 
 
 @dataclass
@@ -120,11 +120,7 @@ def outcome(result: Result, exercise: Question) -> str:
 
 def standing(result: Result) -> dict[str, Verdict]:
     """The verdicts that no marker has overruled."""
-    return {
-        key: verdict
-        for key, verdict in result.verdicts.items()
-        if key not in result.by_hand or result.marks[key] <= verdict.points
-    }
+    return {key: each for key, each in result.verdicts.items() if not result.is_overruled(key)}
 
 
 def is_shared(verdict: Verdict) -> bool:

@@ -56,7 +56,7 @@ def _rows(course: Course, name: str) -> list[dict[str, object]]:
         }
         if person := people.get(student):
             row |= {key: getattr(person, key) for key in ["last_name", "first_name", "email"]}
-        if result and result.marks and not result.unreadable:
+        if result and result.marks and (result.final or not result.unreadable):
             row |= {"timestamp": result.handed_in_at, "raw_score": result.total}
         if result and result.final:
             row |= {"late_submission_penalty": result.penalty, "score": result.score}

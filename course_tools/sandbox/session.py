@@ -24,7 +24,7 @@ class Session:
     ) -> None:
         self.limits, self.confined = limits, confined
         self.code = code  # all that the student wrote
-        self.steps = self.cells_run = 0
+        self.steps = 0
         self.crashes: list[int] = []  # the steps in which a worker died
         self.scratch = Scratch(files, confined)
         self.worker: WorkerProcess | None = None
@@ -46,7 +46,6 @@ class Session:
         """Run a cell. `theirs` says that the student wrote it, and `draw` keeps its pictures."""
         self.start()  # outside the `try`: the grader's own trouble must never become a mark
         ending = Ending()
-        self.cells_run += 1
         try:
             with self.step(seconds, interrupt=True):
                 reply = self.ask("run", code, theirs, draw)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from course_tools.assignments.assignment import Assignment, Cell, Notebook, edition_of
+from course_tools.files import digest
 from course_tools.sandbox.limits import MB
 from course_tools.submissions.folder import handed_in
 from course_tools.submissions.read import Unreadable, read_notebook
@@ -24,6 +25,7 @@ class Work:
     doubts: list[list[tuple[str, list[str]]]] = field(default_factory=list)
     files: dict[str, Path] = field(default_factory=dict)  # their modules and data, for the worker
     other_files: list[str] = field(default_factory=list)  # which may hold a written answer
+    enclosed: str = ""  # a fingerprint of all those, and of the pictures that they pasted in
     notes: list[str] = field(default_factory=list)  # what was put right
     blank: set[str] = field(default_factory=set)  # the answers that certainly were not started
     remarks: dict[str, str] = field(default_factory=dict)  # text that may belong to an answer
@@ -73,6 +75,9 @@ def work_in(assignment: Assignment, files: dict[str, Path], chosen: str = "") ->
     work.other_files = [name for name in beside if not name.endswith(CODE_AND_DATA)]
     if work.other_files:
         work.blank -= {cell.key for cell in assignment.cells if cell.carries_points}
+    pasted = [c.attachments for each in work.notebooks for c in each if c.role != "given"]
+    if (pasted := [*filter(None, pasted)]) or beside:
+        work.enclosed = digest(ascii(pasted), {name: files[name] for name in beside})
     work.files = own_files({n: files[n] for n in files if n not in graded}, graded[0], assignment)
     return work
 

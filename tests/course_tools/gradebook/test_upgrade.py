@@ -3,6 +3,7 @@
 import csv
 import json
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -13,6 +14,8 @@ from running import CHECKOUT, run
 from course_tools.cli import main
 from course_tools.course import Course
 from course_tools.gradebook.class_results import class_results
+from course_tools.grading import submission
+from course_tools.grading.batch import grade_class
 
 PS2 = "ps2_gradient_descent"
 
@@ -91,3 +94,28 @@ def test_a_newer_format_is_refused(old):
     edit(old.autograded("4402", "two") / "grading.json", lambda record: record.update(format=3))
     for step in ("grade", "feedback"):
         assert "from a newer version of the course" in command(step, "two").output
+
+
+@pytest.mark.parametrize("event", ["the grader fails once", "new rules", "new limits"])
+def test_nothing_that_comes_between_lowers_a_mark_either(old, monkeypatch, event):
+    def grade():
+        with ThreadPoolExecutor(1) as executor:
+            return grade_class(old, "two", students=["4402"], executor=executor).results[0]
+
+    before = class_results(old, "two")["4402"]
+    with monkeypatch.context() as broken:
+        if event == "the grader fails once":
+            broken.setattr(submission, "read_work", lambda *_: 1 / 0)
+        grade()
+    if event == "new rules":
+        monkeypatch.setattr("course_tools.assignments.source.RULES", 99)
+    if event == "new limits":
+        old.config.Limits.threads = 65
+    assert class_results(old, "two")["4402"].stale
+    assert grade().marks == before.marks
+
+
+def test_marks_for_an_earlier_file_are_not_kept_for_one_that_was_unreadable(old):
+    edit(old.autograded("4402", "two") / "grading.json", lambda r: r.update(unreadable="is odd"))
+    command("grade", "two")
+    assert class_results(old, "two")["4402"].marks["cost_visible"] == 0

@@ -5,6 +5,8 @@ from nbformat.v4 import new_code_cell
 from small_assignment import cell
 from two_exercises import Classroom, add, graded_cell, points
 
+from course_tools.errors import ModelFails
+
 EXERCISES = """
 from course_lib.checker import Case, Exercise
 HINTS = ("a", "b", "c")
@@ -126,3 +128,26 @@ def test_a_computed_helper_survives_scratch_work_that_breaks_the_kernel(room):
 def test_a_value_too_large_for_the_pipe(room):
     graded = room.grade(room.notebook(RIGHT, half="def half(v):\n    return bytes(10**7)"))
     assert "size limit" in graded.record.verdicts["half_visible"].message
+
+
+def test_a_students_text_is_not_run_beside_require_either(course):
+    course.source("two").mkdir()
+    (course.source("two") / "two_exercises.py").write_text(EXERCISES)
+    cells = [
+        cell(new_code_cell, "from course_lib.checker import require", "setup"),
+        cell(new_code_cell, f"{RIGHT['half']}\nformula = '1 / 2'", "half", solution=True),
+        graded_cell("half_visible", "require('half', half)\nassert eval(formula) == 0.5", 1),
+    ]
+    room = Classroom(course, cells)
+    with pytest.raises(ModelFails, match="half_visible.*Text is not run.*without `require`"):
+        room.grade(room.notebook({}))
+
+
+def test_numpys_require_is_not_the_checkers(course):
+    cells = [
+        cell(new_code_cell, "import numpy as np, course_lib", "setup"),
+        cell(new_code_cell, "class Line: pass", "line", solution=True),
+        graded_cell("is_one", "np.require([1.0])\nassert isinstance(Line(), Line)", 1),
+    ]
+    room = Classroom(course, cells)
+    assert room.score(room.notebook({"line": "class Line:\n    slope = 1"})) == 1

@@ -10,15 +10,21 @@ from datetime import datetime
 
 import psutil
 import pytest
+from nbformat.v4 import new_code_cell
 from nbgrader.apps.api import NbGraderAPI
 from running import run, script
+from small_assignment import cell
 from two_exercises import RIGHT, WRONG, Classroom, add, graded_cell, source_cells
 
 from course_tools.errors import CourseError
 from course_tools.files import digest, files_in
 from course_tools.gradebook.class_results import class_results
 from course_tools.gradebook.record import read_record
+from course_tools.gradebook.result import Why
+from course_tools.grading import submission
 from course_tools.grading.batch import grade_class
+from course_tools.pages.feedback import Feedback
+from course_tools.sandbox.confine import why_not_confinable
 
 HALF = RIGHT | {"compute_cost": WRONG["compute_cost"]}
 
@@ -46,9 +52,9 @@ def scores(course):
         return {each.student_id: each.score for each in gradebook.assignment_submissions("two")}
 
 
-def mark_by_hand(room, cell, score):
+def mark_by_hand(room, key, score):
     with room.course.gradebook() as gradebook:
-        row = gradebook.find_grade(cell, "two", "two", "simulated")
+        row = gradebook.find_grade(key, "two", "two", "simulated")
         row.manual_score, row.needs_manual_grade = score, False  # as Formgrader does
         gradebook.db.commit()
 
@@ -143,7 +149,7 @@ def test_manual_marks_follow_the_answer(room):
         assert standing(room).score is None
         assert "review the mark of 2 for why" in standing(room).why_not_final[0]
     assert standing(room).record.superseded == [
-        {"cell": "why", "mark": 2, "answer": "First.", "cause": "resubmitted"}
+        {"cell": "why", "mark": 2, "out_of": 2, "answer": "First.", "cause": "resubmitted"}
     ]
     mark_by_hand(room, "why", 1)
     assert standing(room).score == 6
@@ -244,3 +250,86 @@ def test_a_changed_continuation_of_a_written_answer_is_flagged(room):
         grade(room)
         assert standing(room).score is None
         mark_by_hand(room, "why", 2)
+
+
+@pytest.mark.parametrize("where", ["answer.pdf", "my.png", "helper"])
+def test_a_mark_by_hand_is_reviewed_when_what_goes_with_the_answer_changes(course, where):
+    cells = source_cells()
+    cells[9] = cell(new_code_cell, "print(1)", "why", solution=True, points=2)
+    room = Classroom(course, cells)
+
+    def hand_in(content):
+        notebook = room.notebook(why="show()")
+        if where == "my.png":
+            add(notebook, "why", "![](attachment:my.png)", "markdown")
+            notebook["cells"][10]["attachments"] = {where: {"image/png": content}}
+        add(notebook, "setup", f"def show(): print({content if where == 'helper' else ''!r})")
+        room.hand_in({"two.ipynb": notebook} | ({where: content} if "pdf" in where else {}))
+        grade(room)
+
+    hand_in("AAAA")
+    mark_by_hand(room, "why", 1)
+    path = room.course.submitted("simulated", "two") / "two.ipynb"
+    path.write_text(path.read_text() + "\n")  # saved again, and no more
+    grade(room)
+    assert standing(room).score == 11
+    hand_in("BBBB")
+    assert [wait.why for wait in standing(room).waiting] == [Why.RESUBMITTED]
+
+
+def test_a_review_names_its_latest_cause(room):
+    for text in ("First.", "Second."):
+        room.hand_in(room.notebook(why=text))
+        grade(room)
+        mark_by_hand(room, "why", 2)
+    cells = source_cells()
+    cells[9].metadata.nbgrader.points = 4
+    room.set_source(cells)
+    grade(room)
+    assert [wait.why for wait in standing(room).waiting] == [Why.POINTS_CHANGED]
+
+
+@pytest.mark.skipif(bool(why_not_confinable()), reason="needs the network to be denied")
+@pytest.mark.parametrize(("typed", "why"), [(None, Why.DOUBT), (0, Why.TEST_CHANGED)])
+def test_confirming_one_doubt_does_not_confirm_another(course, typed, why):
+    """Its package is missing at first. Then it is there, and the answer needs the network."""
+    room = Classroom(course)
+    code = "def compute_cost(x, y, w, b):\n    import late, socket\n    socket.socket()"
+    room.hand_in(room.notebook(compute_cost=code))
+    grade(room)
+    for test in ("cost_visible", "cost_hidden"):
+        mark_by_hand(room, test, typed)
+    assert standing(room).score == 5
+    (course.source("two") / "late.py").write_text("")
+    grade(room)
+    assert [wait.why for wait in standing(room).waiting] == [why] * 2
+
+
+def test_a_failure_of_the_grader_is_named_and_tried_again(room, monkeypatch):
+    room.hand_in(room.notebook(why="Yes."))
+    grade(room)
+    mark_by_hand(room, "why", 2)
+    with monkeypatch.context() as broken:
+        broken.setattr(submission, "read_work", lambda *_: {}["7391"])
+        [result] = grade_class(room.course, "two", force=True, executor=Inline()).results
+    assert "the grader failed" in result.why_not_final[0] and "7391" in result.why_not_final[0]
+    assert "7391" not in Feedback(room.course, "two").page("simulated")
+    assert grade(room).graded == ["simulated"] and standing(room).score == 12
+
+
+def test_a_given_cell_that_is_now_skipped_is_a_change(room):
+    room.hand_in(room.notebook())
+    grade(room)
+    cells = source_cells()
+    cells[1].metadata.tags = ["skip-execution"]
+    room.set_source(cells)
+    assert standing(room).stale
+
+
+def test_a_judge_that_lives_on_uses_the_assignment_as_it_is_now(room):
+    """A picture in a question is in no fingerprint, as no mark depends on it."""
+    room.grade(room.notebook())
+    cells = source_cells()
+    cells[0].attachments = {"new.png": {"image/png": "AAAA"}}
+    again = Classroom(room.course, cells)
+    assert "new.png" in again.grade(again.notebook()).notebooks["two"]

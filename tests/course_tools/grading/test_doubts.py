@@ -11,7 +11,7 @@ from formgrader import enter_mark
 from nbformat.v4 import new_code_cell
 from nbgrader.apps.api import NbGraderAPI
 from running import run
-from two_exercises import RIGHT, WRONG, Classroom, add, graded_cell, points, source_cells
+from two_exercises import RIGHT, WRONG, Classroom, add, find, graded_cell, points, source_cells
 
 from course_tools.cli import main
 from course_tools.errors import CourseError
@@ -152,3 +152,22 @@ def test_advice_and_a_failed_test_of_no_points(course):
     verdict = room.explained(room.notebook(**{COST: WRONG[COST]})).verdicts["cost_visible"]
     assert verdict.outcome == "wrong" and "Halve it." in verdict.message
     assert points(room.grade(room.notebook())) == 8
+
+
+def test_a_package_that_only_their_own_module_imports_is_a_doubt_too(room):
+    notebook = room.notebook(**{COST: f"from mine import ONE\n{RIGHT[COST]} * ONE"})
+    record = room.grade({"two.ipynb": notebook, "mine.py": "import not_here\nONE = 1"}).record
+    assert {(doubt.cell, doubt.package) for doubt in record.doubts} == {
+        ("cost_visible", "not_here"),
+        ("cost_hidden", "not_here"),
+    }
+    assert "not_here" not in record.verdicts["cost_hidden"].message  # it could carry an input
+
+
+@pytest.mark.parametrize("others", [RIGHT, WRONG])
+def test_a_second_chance_does_not_depend_on_another_exercise(room, others):
+    begun = "def compute_cost(x, y, w, b):\n    m = len(x)\n    raise NotImplementedError()"
+    notebook = room.notebook(others, **{COST: begun})
+    add(notebook, "cost_hidden", find(notebook, COST) | {"id": "copy", "source": RIGHT[COST]})
+    verdicts = room.grade(notebook).record.verdicts
+    assert verdicts["cost_visible"].points + verdicts["cost_hidden"].points == 5

@@ -9,7 +9,7 @@ import nbformat
 import pytest
 import small_assignment as small
 from marking_class import hand_in, work
-from running import CHECKOUT
+from running import CHECKOUT, run
 from small_assignment import NAME
 
 from course_tools.course import Course
@@ -18,6 +18,7 @@ from course_tools.gradebook.by_hand import Overtaken
 from course_tools.gradebook.class_results import class_results
 from course_tools.gradebook.result import Why
 from course_tools.grading.batch import grade_class
+from course_tools.lms.exporting import export_marks
 from course_tools.marking import by_question, by_student, side_by_side
 from course_tools.marking.desk import Desk
 from course_tools.pages.feedback import Feedback
@@ -138,3 +139,34 @@ def test_a_class_that_version_1_graded_can_be_marked_on(tmp_path):
     assert [each.marks.get(question) for each in class_results(course, name).values()].count(
         0.25
     ) == 1
+
+
+def test_marks_for_an_unreadable_file_hold_only_for_the_assignment_as_it_was(desk):
+    hand_in(desk.course, "cy", "{")
+    desk.grade(["cy"])
+    marks = {"visible": 1, "hidden": 2, "why": 3}
+    by_student.enter_marks(desk, "cy", version(desk, "cy"), marks, settle=True)
+    assert result(desk, "cy").score == 6
+    run(desk.course, "nbgrader", "export")
+    assert ",cy,cy,,,6.0,0.0,6.0,6.0," in (desk.course.root / "grades.csv").read_text()
+
+    source = small.notebook()
+    small.find(source, "hidden").metadata.nbgrader.points = 1
+    source.cells.append(small.cell(nbformat.v4.new_code_cell, "double(1)", "more", points=0))
+    small.write(desk.course, source)
+    assert result(desk, "cy").stale
+    desk.grade(["cy"])
+    assert result(desk, "cy").waits_for(Why.UNREADABLE_AGAIN)
+    with pytest.raises(CourseError, match="2 is not a mark between 0 and 1"):
+        by_student.enter_marks(desk, "cy", version(desk, "cy"), marks | {"more": 0}, settle=True)
+    marks |= {"hidden": 1, "more": 0}
+    by_student.enter_marks(desk, "cy", version(desk, "cy"), marks, settle=True)
+    assert result(desk, "cy").score == 5
+
+
+def test_the_page_and_the_sheet_round_a_half_alike(desk):
+    by_student.enter_marks(desk, "cy", version(desk, "cy"), {"why": 1.625})
+    (sheet := desk.course.root / "list.csv").write_text("id\ncy\n")
+    exported = export_marks(desk.course, NAME, sheet, sheet.with_name("marks.csv"))
+    assert exported.marks == {"cy": "4.63"}
+    assert '"big">4.63 ' in Feedback(desk.course, NAME).page("cy")
