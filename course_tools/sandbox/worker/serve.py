@@ -5,7 +5,6 @@ Nothing here is trusted, since the student's code can change all of it.
 
 import builtins
 import errno
-import io
 import multiprocessing.context
 import operator
 import os
@@ -136,18 +135,6 @@ class Worker:
 
     def apply(self, operation: str, *arguments: Any) -> Any:
         return OPERATIONS[operation](*arguments)
-
-
-def rehearse(shell: Shell) -> None:
-    """Do a worker's first-time work once, before the fork, instead of in every worker."""
-    seed_everything()
-    pipe = io.BytesIO()
-    worker = Worker(shell, pipe, pipe)
-    for path in ("compute_cost", "Scaler.fit", "plots.plot_model"):
-        worker.wire.send(worker.call(np.mean, (path,), (np.ones(2), None), {}))
-        pipe.seek(0)
-        worker.wire.receive()
-        pipe.seek(0)
 
 
 def _import_from_here_first(scratch: str) -> None:

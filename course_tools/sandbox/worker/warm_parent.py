@@ -17,7 +17,7 @@ import traceback
 
 from course_tools.sandbox.confine import Confinement
 from course_tools.sandbox.limits import Limits
-from course_tools.sandbox.worker.serve import rehearse, serve
+from course_tools.sandbox.worker.serve import serve
 from course_tools.sandbox.worker.shell import make_shell
 
 
@@ -35,7 +35,6 @@ def fork_workers(home: str, confined: bool) -> None:
     confinement = Confinement() if confined else None
     denied = _ineffective_grant(confinement, home) if confinement else ""
     shell = make_shell()
-    rehearse(shell)
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # the kernel reaps the workers
     while True:
         message, pipes, _, _ = socket.recv_fds(control, 100_000, 2)
