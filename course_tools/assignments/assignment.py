@@ -42,6 +42,7 @@ class Cell:
     edited: str = ""  # the student's version of any other cell that is not locked
     later_copy: str = ""  # another version of the answer, below its tests
     order: int | None = field(default=None, compare=False)  # its position in the student's file
+    pieces: tuple[tuple[int, str], ...] = field(default=(), compare=False)  # if joined, with orders
     part_of: str = ""  # the whole answer, where the source is one statement of it
 
     @property

@@ -35,7 +35,7 @@ class Statement:
     @cached_property
     def text(self) -> str:
         """Without comments or particular spacing."""
-        with suppress(RecursionError):
+        with suppress(RecursionError, ValueError):
             return ast.unparse(self.node)
         return ast.get_source_segment(self.cell, self.node) or ""
 

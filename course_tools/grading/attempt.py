@@ -24,6 +24,7 @@ class Tested:
     ending: Ending
     quotable: bool  # nothing in the ending comes from a process that has seen a hidden test
     earlier: list[Ending]  # those of the student's cells above it that failed
+    causes: list[Ending]  # its own, and those of the code that may have made it fail
     seconds: float
 
 
@@ -65,7 +66,8 @@ class Attempt:
         answers = {
             cell.slot: cell for cell in cells if cell.role == "answer" and cell.type == "code"
         }
-        failed, out_of_time = [], set()
+        failed: list[tuple[int, Ending]] = []  # with the cell's slot
+        out_of_time = set()
         for position, cell in enumerate(cells):
             finished = len(self.tested) == len(self.keys)
             if cell.type != "code" or cell.is_skipped or (finished and not self.whole):
@@ -73,7 +75,7 @@ class Attempt:
             if cell.role != "test":
                 ending = self.endings[number, position] = self._run_cell(cell, finished)
                 if ending.failed and (cell.role != "answer" or cell.filled):
-                    failed.append(ending)
+                    failed.append((cell.slot, ending))
                     self.an_answer_failed |= cell.filled
                 continue
             self.saw_hidden |= cell.is_hidden
@@ -85,8 +87,12 @@ class Attempt:
             if cell.key in self.keys:
                 ending, quotable = self._run_test(number, cell, names, seconds)
                 self.endings[number, position] = ending
+                causes = [ending, *self.session.raised]
+                lacks = any(each.lacks for each in causes)
+                causes += [each for place, each in failed if lacks or place == slot != -1]
+                earlier = [each for _, each in failed]
                 self.tested[cell.key] = Tested(
-                    cell, answers.get(slot), ending, quotable, failed[:], self.session.spent
+                    cell, answers.get(slot), ending, quotable, earlier, causes, self.session.spent
                 )
                 out_of_time |= {slot} if ending.limit == "time" else set()
             if self.borrowed is not None and not cell.is_checked:  # for the names that it sets
@@ -120,7 +126,10 @@ class Attempt:
         """What a test that the worker does not run would have defined there."""
         # An answer may use a name, such as `math`, that only a visible test cell defines.
         found = [
-            s for s in statements(test.released) if s.only_defines and "require" not in s.binds
+            each
+            for each in statements(test.released)
+            if each.only_defines or (test.is_checked and each.binds)
+            if "require" not in each.binds | each.reads
         ]
         if self.borrowed is not None and not test.is_checked:
             # A hidden test may replace an earlier answer, so that one mistake is not charged twice.

@@ -17,6 +17,7 @@ from course_tools.assignments.statements import (
 
 Reading = list[list[Cell]]  # the cells to run, for each notebook of the assignment
 
+FORGETS = re.compile(r"del [\w, ]+")
 WRITES_A_FILE = re.compile(r"\s*%%(writefile|file)\b")
 
 
@@ -42,7 +43,7 @@ def without_scratch_work(cells: list[Cell], an_answer_failed: bool) -> list[Cell
     def harmless(cell: Cell) -> list[Statement]:
         """Without the likes of `sum = 0`, `np.allclose = ...` and `del compute_cost`."""
         others = taken - cell.functions - cell.variables
-        found = [each for each in statements(cell.source) if not each.text.startswith("del ")]
+        found = [each for each in statements(cell.source) if not FORGETS.fullmatch(each.text)]
         return [each for each in found if each.kind != "other" or not each.binds & others]
 
     own = [Cell("own", "code", _added(cell)) for cell in code if cell.edited]
@@ -67,11 +68,31 @@ def without_scratch_work(cells: list[Cell], an_answer_failed: bool) -> list[Cell
         elif cell.filled and (
             an_answer_failed or len(harmless(cell)) < len(statements(cell.source))
         ):
-            parts = [each.code for each in harmless(cell)] or [""]
-            reading += [replace(cell, source=part, part_of=cell.source) for part in parts]
+            reading += _in_parts(cell, harmless(cell))
         else:
             reading.append(cell)
     return reading
+
+
+def _in_parts(answer: Cell, harmless: list[Statement]) -> list[Cell]:
+    """A statement at a time. Those that work out a tested variable stay together and whole, or a
+    starting value could pass for the result of a loop that failed."""
+    found = list(statements(answer.source))
+    working = [s for s in needed(found, answer.variables, set()) if s.kind == "other"]
+    together = "\n".join(each.code for each in working) if answer.variables else ""
+    if together and not is_valid(answer.source):
+        broken = set(answer.source.splitlines()) - set(found[0].cell.splitlines())
+        if bound_by(working) & set(re.findall(r"\w+", "\n".join(broken))):
+            together = answer.source
+    parts = [
+        together if together and each == working[-1] else each.code
+        for each in found
+        if (each == working[-1] if together and each in working else each in harmless)
+    ]
+    if together:  # after `sum = 0`, the next answer may need the built-in function again
+        hidden = sorted(bound_by(working) & vars(builtins).keys() - answer.variables)
+        parts += [f"globals().pop({name!r}, None);" for name in hidden]
+    return [replace(answer, source=part, part_of=answer.source) for part in parts or [""]]
 
 
 def _added(cell: Cell) -> str:
@@ -85,7 +106,9 @@ def in_their_order(cells: list[Cell]) -> list[Cell]:
     placed, order = [], -1
     for cell in cells:
         order = order if cell.order is None else cell.order
-        if cell.order is not None or cell.name:
+        if cell.pieces:
+            placed += [(at, replace(cell, source=s, part_of=cell.source)) for at, s in cell.pieces]
+        elif cell.order is not None or cell.name:
             placed.append((order, cell))
     return [cell for _, cell in sorted(placed, key=lambda pair: pair[0])]
 

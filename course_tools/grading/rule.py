@@ -28,7 +28,9 @@ from course_tools.grading.readings import (
 from course_tools.grading.verdicts import is_no_credit, missing_module, verdict_on
 from course_tools.submissions.choose import Work
 
-SHELL_COMMAND = re.compile(r"(?m)^\s*(!(?!=)|%%(bash|sh)\b|get_ipython\(\)\.system)")
+SHELL_COMMAND = re.compile(
+    r"(?m)^\s*(!(?!=)|%%(bash|sh)\b|%?(mkdir|cp|mv|rm|rmdir) +[-\w./])|\.system\("
+)
 DENIED = {
     "full disk": "the grader's disk was full",
     "files": "the code uses a file outside its own folder, which is denied here",
@@ -143,14 +145,13 @@ def _data_used(reading: Reading) -> frozenset[str]:
 
 def _not_their_fault(tested: Tested, code: str) -> list[Doubt]:
     """Reasons why code that works on the student's computer may have failed here."""
-    key, texts = tested.cell.key, []
+    key = tested.cell.key
     if module := missing_module(tested):
         text = f"the answers import {module}, which is not installed here"
-        return [Doubt("package", key, text, package=module)]
-    lacks_something = tested.ending.error in ("NameError", "FileNotFoundError")
-    endings = [tested.ending, *(tested.earlier if lacks_something else [])]
-    texts += [DENIED[ending.limit] for ending in endings if ending.limit in DENIED]
-    if tested.ending.error == "FileNotFoundError" and SHELL_COMMAND.search(code):
+        return [Doubt("package", key, text, package="" if "." in module else module)]
+    reached = {each.limit for each in tested.causes}
+    texts = [text for limit, text in DENIED.items() if limit in reached]
+    if not texts and any(c.lacks == "file" for c in tested.causes) and SHELL_COMMAND.search(code):
         texts.append("the code runs a shell command, which is skipped here")
     source = tested.answer.whole if tested.answer else ""
     if "\n<<<<<<< " in f"\n{source}":

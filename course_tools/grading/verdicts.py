@@ -10,7 +10,6 @@ from course_tools.grading.attempt import Tested
 from course_tools.sandbox.ending import Ending
 from course_tools.sandbox.limits import Limits
 
-MISSING_MODULE = re.compile(r"No module named '([\w.]{1,60})'")
 UNDEFINED = re.compile(r"name '(\w+)' is not defined")
 
 
@@ -56,10 +55,7 @@ def verdict_on(tested: Tested, number_counts: bool, limits: Limits, code: str) -
 
 def missing_module(tested: Tested) -> str:
     """The module for want of which the test failed. The name may carry a hidden input."""
-    ending = tested.ending
-    causes = [ending, *(tested.earlier if "is not defined" in ending.text else [])]
-    found = (MISSING_MODULE.search(each.text) for each in causes)
-    return next((match[1].partition(".")[0] for match in found if match), "")
+    return next((each.missing for each in tested.causes if each.missing), "")
 
 
 def _explain(tested: Tested, limits: Limits, code: str) -> str:
@@ -108,18 +104,18 @@ def _raised(ending: Ending, quotable: bool, code: str) -> str:
 
 
 def _assert_message(test: Cell, ending: Ending) -> str:
-    """The instructor's own words for the assert that failed, unless they repeat its values."""
+    """The instructor's own words for the assert that failed, unless they could give a value away:
+    they hold a digit, or repeat a constant from anywhere in the cell."""
     if ending.error != "AssertionError" or not ending.line or not statements(test.source):
         return ""
     python = statements(test.source)[0].cell
-    for node in ast.walk(ast.parse(python)):
-        if isinstance(node, ast.Assert) and isinstance(node.msg, ast.Constant):
-            lines = python.splitlines()[node.lineno - 1 : node.end_lineno]
-            values = [
-                str(each.value) for each in ast.walk(node.test) if isinstance(each, ast.Constant)
-            ]
-            message = str(node.msg.value)
-            repeats = any(re.search(rf"(?<!\w){re.escape(v)}(?!\w)", message) for v in values if v)
-            if ending.line.text in map(str.strip, lines) and not repeats:
-                return message
+    nodes = [*ast.walk(ast.parse(python))]
+    asserts = [node for node in nodes if isinstance(node, ast.Assert)]
+    messages = [node.msg for node in asserts]
+    values = {str(n.value) for n in nodes if isinstance(n, ast.Constant) and n not in messages}
+    secret = "|".join([r"\d", *(rf"(?<!\w){re.escape(v)}(?!\w)" for v in values if v.strip())])
+    for node in asserts:
+        lines = python.splitlines()[node.lineno - 1 : node.end_lineno]
+        if isinstance(node.msg, ast.Constant) and ending.line.text in map(str.strip, lines):
+            return "" if re.search(secret, str(node.msg.value)) else str(node.msg.value)
     return ""

@@ -1,6 +1,7 @@
 """How a cell or a call ended, as plain data. From a worker, none of it can be trusted."""
 
 import builtins
+import re
 from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any
@@ -18,6 +19,8 @@ class Ending:
     line: StudentLine | None = None
     check: tuple[str, ...] = ()  # a CheckFailed's outcome, mistake, section and mistake_id
     limit: str = ""
+    missing: str = ""  # a module that could not be imported
+    lacks: str = ""  # "name" or "file", if it failed for want of one
     number: float | None = None  # the value of the last line, if it is one
     is_numpy: bool = False  # that number is NumPy's, which nbgrader cannot read
     outputs: list[tuple[str, Any]] = field(default_factory=list)
@@ -72,6 +75,8 @@ class Ending:
             line=line or None,
             check=tuple(_text(part)[:200] for part in sent.check),
             limit=sent.limit if sent.limit in limits.SENTENCES else "",
+            missing=sent.missing if re.fullmatch(r"[\w.]{1,60}", sent.missing, re.ASCII) else "",
+            lacks=sent.lacks if sent.lacks in ("name", "file") else "",
             number=None if sent.number is None else float(sent.number),
             is_numpy=sent.is_numpy is True,
             outputs=checked_outputs(sent.outputs),

@@ -30,6 +30,8 @@ class Session:
         self.worker: WorkerProcess | None = None
         self.history: list[tuple[Any, ...]] = []
         self.spent = 0.0  # seconds, by the latest step
+        self.raised: list[Ending] = []  # by the calls of the latest step
+        self.afresh = False  # each call starts with no figure open, and no warning can stop it
         self.callbacks: list[Callable[..., Any]] = []
         self.callback_error: Exception | None = None
 
@@ -63,7 +65,7 @@ class Session:
     def step(self, seconds: float, interrupt: bool = False) -> Iterator[None]:
         """Raises LimitReached if the code was stopped during the block, whatever the block did."""
         assert self.worker, "call start() first"
-        self.callbacks, self.callback_error = [], None
+        self.callbacks, self.raised, self.callback_error = [], [], None
         watchdog, self.steps = self.watchdog, self.steps + 1
         try:
             with watchdog.allow(seconds, interrupt):
@@ -95,7 +97,7 @@ class Session:
                 self.run(*cell)
 
     def call(self, function: StandIn, off_limits: tuple, args: tuple, kwargs: dict) -> Any:
-        reply = self.ask("call", function, off_limits, args, kwargs)
+        reply = self.ask("call", function, off_limits, args, kwargs, self.afresh)
         with self._distrusting():
             result, changed, handed_back = reply
             given: dict[Any, Any] = {**dict(enumerate(args)), **kwargs}
@@ -119,6 +121,7 @@ class Session:
                     if kind == "result":
                         return value
                     ending = Ending.from_worker(value)
+                    self.raised = [*self.raised[-9:], ending]
                     error = ending.as_exception(self.code)
                     break
                 function, args, kwargs = self._resolve(parts[0]), *parts[1:]

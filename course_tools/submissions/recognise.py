@@ -43,6 +43,15 @@ def recognise(source: list[Cell], theirs: list[Cell]) -> Places:
     return places
 
 
+def spare_copies(source: list[Cell], theirs: list[Cell], places: Places) -> list[int]:
+    """The copies of a given code cell, but for the first that has its label, or else the first."""
+    copies = defaultdict(list)
+    for index, place in enumerate(places):
+        if place is not None and source[place].role == "given" and source[place].type == "code":
+            copies[place].append((not is_labelled(theirs[index], source[place]), index))
+    return [index for each in copies.values() for _, index in sorted(each)[1:]]
+
+
 def likeness(source: list[Cell], theirs: list[Cell]) -> int:
     """How many of the source's cells they have, by checksum or by text."""
 

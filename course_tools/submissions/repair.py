@@ -7,7 +7,13 @@ from dataclasses import dataclass, field, replace
 from course_tools.assignments.assignment import Cell
 from course_tools.assignments.statements import is_valid, statements
 from course_tools.submissions.answers import find_answer, is_filled
-from course_tools.submissions.recognise import Places, is_labelled, recognise, squeezed
+from course_tools.submissions.recognise import (
+    Places,
+    is_labelled,
+    recognise,
+    spare_copies,
+    squeezed,
+)
 
 # A comment or a string of eight words or more, or as many Chinese or Japanese characters.
 SENTENCE = re.compile(r"""(?m)(?:#|^\s*["']).*?((?:[^\W\d]+[ ,.;:']+){7}\w|[\u3040-\u9fff]{8}).*""")
@@ -32,7 +38,9 @@ class Repaired:
 def repair(source: list[Cell], theirs: list[Cell]) -> Repaired:
     places = recognise(source, theirs)
     known = [(c, source[p]) for c, p in zip(theirs, places, strict=True) if p is not None]
-    result = Repaired()
+    theirs, result = list(theirs), Repaired()
+    for index in spare_copies(source, theirs, places):  # they run again, as in a kernel
+        theirs[index], places[index] = replace(theirs[index], name=""), None
     result.genuine = any(
         ours.source == ours.released
         if ours.role == "test"
@@ -64,14 +72,16 @@ def repair(source: list[Cell], theirs: list[Cell]) -> Repaired:
         if slot in chosen:
             parts = [theirs[index] for index in chosen[slot]]
             shared = {i for other in chosen if other != slot for i in chosen[other]}
-            text = "\n\n".join(
-                _definitions(part, cell) if i in shared and places[i] != slot else part.source
+            pieces = tuple(
+                (i, _definitions(part, cell) if i in shared and places[i] != slot else part.source)
                 for i, part in zip(chosen[slot], parts, strict=True)
             )
+            text = "\n\n".join(piece for _, piece in pieces)
             later = [c for i, c in enumerate(theirs) if places[i] == slot and i > chosen[slot][-1]]
             # Not for an answer that is a value, or each copy would be one more guess.
             later = [c for c in later if cell.functions and c.type == "code" and is_filled(c, cell)]
             cell = replace(cell, source=text, attachments=parts[0].attachments, filled=True)
+            cell = replace(cell, pieces=pieces) if len(pieces) > 1 else cell
             cell = replace(cell, later_copy=later[-1].source) if later else cell
         result.cells += [replace(cell, edited=edited[slot]) if slot in edited else cell, *own[slot]]
     _find_remarks(result, own)

@@ -10,15 +10,19 @@ import operator
 import os
 import pkgutil
 import signal
+import socket
 import sys
 import tempfile
 import threading
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import IO, Any
 
+import matplotlib.pyplot as plt
 import numpy as np
 
 from course_lib.checker.reference import call_without
+from course_lib.checker.running import no_warnings
 from course_tools.sandbox import syscalls
 from course_tools.sandbox.ending import Ending
 from course_tools.sandbox.wire import OverLimit, Wire
@@ -39,6 +43,8 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "getitem": operator.getitem,
     "array": as_array,
 }
+MOST_CAUSES = 20
+LACKS: dict[type, str] = {NameError: "name", FileNotFoundError: "file", OSError: "file"}
 ALWAYS_THE_INSTALLED = {"numpy", "matplotlib", "IPython", "course_lib", "course_tools"}
 LIMIT_BY_ERRNO: dict[int | None, str] = {
     syscalls.NO_PROCESSES: "processes",
@@ -51,16 +57,31 @@ LIMIT_BY_ERRNO: dict[int | None, str] = {
 
 
 def describe(error: BaseException) -> Ending:
+    """A library often raises an error of its own over the one that says what happened."""
     ending = Ending.of_error(error)
-    if isinstance(error, MemoryError):
-        ending.limit = "memory"
-    elif isinstance(error, OverLimit):
-        ending.limit = "value"
-    elif isinstance(error, OSError):
-        ending.limit = LIMIT_BY_ERRNO.get(error.errno, "")
-    elif ending.text == "can't start new thread":
-        ending.limit = "threads"
+    cause: BaseException | None = error
+    for _ in range(MOST_CAUSES):
+        if isinstance(cause, ModuleNotFoundError):
+            ending.missing = ending.missing or cause.name or ""
+        ending.limit = ending.limit or _limit_behind(cause)
+        ending.lacks = ending.lacks or LACKS.get(type(cause), "")
+        cause = cause and (cause.__cause__ or cause.__context__)
     return ending
+
+
+def _limit_behind(error: BaseException | None) -> str:
+    match error:
+        case MemoryError():
+            return "memory"
+        case OverLimit():
+            return "value"
+        case socket.gaierror():
+            return "network"
+        case OSError():
+            return LIMIT_BY_ERRNO.get(error.errno, "")
+        case RuntimeError(args=("can't start new thread",)):
+            return "threads"
+    return ""
 
 
 class Worker:
@@ -119,13 +140,16 @@ class Worker:
         return [name for name, file in files.items() if file and not file.startswith(self.scratch)]
 
     def call(
-        self, function: Any, off_limits: tuple, args: tuple, kwargs: dict
+        self, function: Any, off_limits: tuple, args: tuple, kwargs: dict, afresh: bool
     ) -> tuple[Any, dict, Any]:
         """The result, the arguments that the function changed, and any that it handed back."""
         given = {**dict(enumerate(args)), **kwargs}
         mutable = {k: v for k, v in given.items() if isinstance(v, list | dict | np.ndarray)}
         before = {key: self._state_of(value) for key, value in mutable.items()}
-        result = call_without(off_limits, function, args, kwargs, every_thread=True)
+        if afresh and plt.get_fignums():
+            plt.close("all")
+        with no_warnings() if afresh else nullcontext():
+            result = call_without(off_limits, function, args, kwargs, every_thread=True)
         changed = {k: v for k, v in mutable.items() if self._state_of(v) != before[k]}
         return result, changed, next((k for k, v in mutable.items() if v is result), None)
 

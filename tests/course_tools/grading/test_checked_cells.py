@@ -151,3 +151,29 @@ def test_numpys_require_is_not_the_checkers(course):
     ]
     room = Classroom(course, cells)
     assert room.score(room.notebook({"line": "class Line:\n    slope = 1"})) == 1
+
+
+@pytest.mark.parametrize("strict", ["np.seterr(all='raise')", "warnings.simplefilter('error')"])
+def test_a_checked_call_is_made_as_the_checker_makes_it_in_a_kernel(room, strict):
+    """No warning stops it, and it does not find the figure of the call before."""
+    answer = f"""import warnings, numpy as np, matplotlib.pyplot as plt
+{strict}
+def half(v):
+    np.float64(1) / 0
+    plt.plot([v])
+    return v / 2 * len(plt.gca().lines)"""
+    assert room.score(room.notebook(RIGHT, half=answer)) == 4
+
+
+def test_an_answer_may_use_a_name_that_a_require_cell_works_out(course):
+    course.source("two").mkdir()
+    (course.source("two") / "two_exercises.py").write_text(EXERCISES)
+    cells = [
+        cell(new_code_cell, "from course_lib.checker import require", "setup"),
+        cell(new_code_cell, RIGHT["half"], "half", solution=True),
+        graded_cell("half_visible", "sizes = list(range(2))\nrequire('half', half)", 1),
+        cell(new_code_cell, "m = 2", "m", solution=True),
+        graded_cell("m_visible", "assert m == 2", 1),
+    ]
+    room = Classroom(course, cells)
+    assert room.score(room.notebook({"half": RIGHT["half"], "m": "m = len(sizes)"})) == 2
