@@ -79,10 +79,12 @@ class Secrets:
         public, hidden = with_modules(self.public, modules), with_modules(self.hidden, modules)
         found = {}
         for name, path in files.items():
-            use = Mention.FILE if name.endswith("_exercises.py") else mention(name, public)
+            if name.endswith("_exercises.py"):
+                continue
+            use = mention(name, public)
             if mention(name, hidden) > use:
                 found[name] = KeptBack.FOR_HIDDEN_TESTS
-            elif use < Mention.FILE and self.are_in(path.read_bytes()):
+            elif use[0] < Mention.FILE and self.are_in(path.read_bytes()):
                 found[name] = KeptBack.HOLDS_SECRETS
         return found
 

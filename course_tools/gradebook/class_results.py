@@ -37,15 +37,15 @@ def class_results(
             result = results[student] = Result(student, called, assignment.points, record)
             _add_marks(result, grades[student], comments[student])
             result.handed_in_at = rows[student].timestamp if student in rows else None
-            work = fingerprint_of_work(
-                course.submitted(student, name), collection.chosen.get(student, "")
-            )
+            folder = course.submitted(student, name)
+            work = fingerprint_of_work(folder, collection.choice(student, folder))
+            is_settled = student in rows and settled_by_hand(student, work, tests) in settled
             is_current = record and record.work == work and same_tests(student, record)
             if faults and (not is_current or _was_misled(result, faults)):
                 result.waiting = [Wait(Why.MODEL_FAILS, detail=", ".join(faults))]
             elif record is None:
                 result.waiting = [Wait(Why.NOT_GRADED)]
-            elif result.unreadable and settled_by_hand(student, work, tests) in settled:
+            elif result.unreadable and is_settled:
                 result.waiting = [*_waits_for_a_person(assignment, record, grades[student])]
                 lateness.apply(result, rows[student])
             elif record.failure:

@@ -23,6 +23,7 @@ def say_how_late(course: Course, assignment: str, student: str, late_by: timedel
         collection = read_collection(course, assignment)
         if hand_in := collection.hand_ins.get(student):
             hand_in.timestamp, hand_in.late = "", bool(late_by)  # the time is no longer the LMS's
+            hand_in.given_delay = None
             write_collection(course, assignment, collection)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import nbformat
 from nbgrader.utils import is_solution
 
-from course_tools.assignments.assignment import Assignment
+from course_tools.assignments.assignment import Assignment, Cell
 from course_tools.assignments.source import assemble, load_assignment
 from course_tools.assignments.versions import from_markers_copy
 from course_tools.course import Course
@@ -62,7 +62,7 @@ class SameTests:
 
     def __init__(self, course: Course, assignment: Assignment) -> None:
         self.course, self.assignment = course, assignment
-        self.known: dict[str, bool] = {}
+        self.known: dict[str, list[Cell] | None] = {}
 
     def __call__(self, student: str, record: Record) -> bool:
         if record.tests == self.assignment.fingerprint:
@@ -71,25 +71,30 @@ class SameTests:
         comparable = record.format == 1 or not any(c.model for c in self.assignment.cells)
         return comparable and (bool(record.unreadable) or self.by_any_rules(student, record))
 
-    def by_any_rules(self, student: str, record: Record) -> bool:
-        """Whatever has become of the limits and the rules of marking."""
+    def by_any_rules(self, student: str, record: Record, test: Cell | None = None) -> bool:
+        """Whatever has become of the limits and the rules of marking. With `test`, the other
+        tests and the answers' points may have changed too."""
         folder = self.course.autograded(student, self.assignment.name)
         if record.tests not in self.known and any(folder.glob("*.ipynb")):
-            self.known[record.tests] = self._agrees(folder)
-        return self.known.get(record.tests, record.tests == self.assignment.fingerprint)
+            self.known[record.tests] = self._changed_cells(folder)
+        if (changed := self.known.get(record.tests)) is None:
+            return False
+        return not any(not test or c.role == "given" or c.name == test.name for c in changed)
 
-    def _agrees(self, folder: Path) -> bool:
+    def _changed_cells(self, folder: Path) -> list[Cell] | None:
+        """None if the data has changed."""
         now, then = self.assignment, _as_graded(self.course, self.assignment.name, folder)
-        return _marked_on(now) == _marked_on(then) and all(
-            path.read_bytes() == then.data[name].read_bytes()
-            for name, path in (now.data | now.private).items()
-            if name in then.data
-        )
+        for name, path in (now.data | now.private).items():
+            if name in then.data and path.read_bytes() != then.data[name].read_bytes():
+                return None
+        ours, theirs = _marked_on(now), _marked_on(then)
+        return [(ours | theirs)[each] for each in ours.keys() ^ theirs.keys()]
 
 
-def _marked_on(assignment: Assignment) -> list[tuple[str, str, float]]:
-    return [
-        (cell.key, cell.source if cell.role != "answer" else "", cell.points)
-        for cell in assignment.cells
+def _marked_on(assignment: Assignment) -> dict[tuple[str, str, str, float], Cell]:
+    return {
+        (notebook.name, cell.name, cell.source if cell.role != "answer" else "", cell.points): cell
+        for notebook in assignment.notebooks
+        for cell in notebook.cells
         if cell.carries_points or (cell.name and cell.type == "code")
-    ]
+    }

@@ -9,10 +9,17 @@ from nbgrader.preprocessors import AssignLatePenalties
 from nbgrader.utils import parse_utc
 
 from course_tools.course import Course
+from course_tools.gradebook.people import due_date
 from course_tools.gradebook.queries import submission_rows
 from course_tools.gradebook.record import read_record
 from course_tools.gradebook.result import Result, Wait, Why
-from course_tools.submissions.collection import Collection, HandIn, read_collection
+from course_tools.submissions.collection import (
+    Collection,
+    Delay,
+    HandIn,
+    read_collection,
+    write_collection,
+)
 from course_tools.submissions.folder import TIMESTAMP_FILE, read_timestamp
 
 HOUR = 3600
@@ -39,10 +46,14 @@ class Lateness:
             result.waiting.append(Wait(Why.TIME_UNREADABLE))
             return
         if written and written != parse_utc(hand_in.timestamp or None):
-            hand_in = HandIn()  # a person or the exchange gave this time, so it is exact
+            # A person or the exchange gave this time, so it is exact.
+            hand_in = HandIn(given_delay=hand_in.given_delay)
         if not hand_in.delay and written not in (None, row.timestamp):
             result.waiting.append(Wait(Why.TIME_CHANGED))
         least, most, doubt = _seconds_late(hand_in, row.timestamp or due, due)
+        if hand_in.given_delay:  # the later of the two counts
+            at_least, at_most, why = _as_the_lms_says(hand_in.given_delay, due)
+            least, most, doubt = max(least, at_least), *max((most, doubt), (at_most, why))
         extension = result.extension.total_seconds()
         result.late = least > extension
         result.penalty = self._penalty(result, least - extension)
@@ -58,20 +69,27 @@ class Lateness:
 
 def _seconds_late(hand_in: HandIn, time: datetime, due: datetime) -> tuple[float, float, Why]:
     """The least and the most that it can be, and why they may differ."""
-    if delay := hand_in.given_delay or hand_in.delay:
-        if delay.most != 0 and delay.due not in ("", str(due)):
-            return 0, VERY_LATE, Why.DUE_DATE_MOVED
-        most = VERY_LATE if delay.most is None else delay.most
-        return delay.least, most, Why.HOW_LATE if delay.least else Why.WHETHER_LATE
+    if hand_in.delay:
+        return _as_the_lms_says(hand_in.delay, due)
     seconds = (time - due).total_seconds()
     if hand_in.zone_is_unknown:
         return seconds - MOST_AHEAD_OF_UTC, seconds + MOST_BEHIND_UTC, Why.ZONE_UNKNOWN
     return min(seconds, 1) if hand_in.timestamp_is_guess else seconds, seconds, Why.HOW_LATE
 
 
+def _as_the_lms_says(delay: Delay, due: datetime) -> tuple[float, float, Why]:
+    if delay.most != 0 and delay.due not in ("", str(due)):
+        return 0, VERY_LATE, Why.DUE_DATE_MOVED
+    most = VERY_LATE if delay.most is None else delay.most
+    return delay.least, most, Why.HOW_LATE if delay.least else Why.WHETHER_LATE
+
+
 def store_times(course: Course, assignment: str) -> None:
     """Bring each submission's time in the gradebook up to date with its timestamp.txt."""
-    hand_ins = read_collection(course, assignment).hand_ins
+    collection, due = read_collection(course, assignment), due_date(course, assignment)
+    hand_ins = collection.hand_ins
+    if due and collection.count_from(str(due)):
+        write_collection(course, assignment, collection)
     with course.gradebook() as gradebook:
         for student, row in submission_rows(gradebook, assignment).items():
             record = read_record(course.autograded(student, assignment))

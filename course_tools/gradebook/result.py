@@ -47,7 +47,7 @@ SENTENCES = {
     Why.MODEL_FAILS: "not graded, because the model answers fail {detail}",
     Why.GRADER_FAILED: "not graded, because the grader failed on it: {detail}",
     Why.UNREADABLE: "unreadable: {detail}",
-    Why.UNREADABLE_AGAIN: "unreadable: {detail} (a resubmission; the earlier marks are kept)",
+    Why.UNREADABLE_AGAIN: "unreadable: {detail} (the earlier marks are kept)",
     Why.DOUBT: "confirm the mark for {cell}: {detail}",
     Why.RESUBMITTED: "review the mark of {detail} for {cell}: the answer was resubmitted since",
     Why.POINTS_CHANGED: "review the mark of {detail} for {cell}: its points changed after marking",

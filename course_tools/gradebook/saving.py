@@ -16,7 +16,7 @@ from course_tools.course import Course
 from course_tools.files import fill_folder, write_whole
 from course_tools.gradebook.editions import SameTests
 from course_tools.gradebook.entries import Entries
-from course_tools.gradebook.record import Graded, Record, read_record, write_record
+from course_tools.gradebook.record import Doubt, Graded, Record, read_record, write_record
 from course_tools.gradebook.result import Why
 
 
@@ -42,7 +42,7 @@ class Saver:
             new = "tests", "work", "edition", "unreadable", "failure", "format"
             return write_record(folder, replace(old, **{n: getattr(record, n) for n in new}))
         record.superseded = old.superseded
-        if old.is_marked_on(record.work):
+        if old.is_marked_on(record.work) or [*old.answers.values()] == [*record.answers.values()]:
             self._keep_higher_marks(student, record, old)
         for key, comment in self.entries.rows(Comment, notebooks).items():
             comment.auto_comment = _note(key, graded)
@@ -51,16 +51,24 @@ class Saver:
         if not notebooks:
             self.entries.add(student, partial(_first_values, graded))
         self.entries.db.commit()
+        for path in folder.glob("*.ipynb"):
+            if path.stem not in graded.notebooks:  # renamed in source/
+                path.unlink()
         for name, text in graded.notebooks.items():
             write_whole(folder / f"{name}.ipynb", text)
         fill_folder(folder, self.assignment.data)
         write_record(folder, record)
 
     def _keep_higher_marks(self, student: str, record: Record, old: Record) -> None:
-        """No upgrade lowers what version 1.0 gave for the same work on the same tests."""
-        for key in old.verdicts if old.format == 1 else old.kept:
-            then, now = old.verdicts[key], record.verdicts.get(key)
-            if now and then.points > now.points and self.same_tests.by_any_rules(student, old):
+        """Nothing lowers what version 1.0 gave for the same answers on the same test."""
+        earlier = {
+            key: old.verdicts[key] for key in (old.verdicts if old.format == 1 else old.kept)
+        }
+        for cell in self.assignment.cells if earlier else ():
+            key, then = cell.key, earlier.get(cell.key) or earlier.get(cell.name)
+            is_lower = then and key in record.verdicts and record.verdicts[key].points < then.points
+            if then and is_lower and self.same_tests.by_any_rules(student, old, cell):
+                then = replace(then, exercise=record.verdicts[key].exercise)
                 record.verdicts[key] = then
                 record.doubts = [doubt for doubt in record.doubts if doubt.cell != key]
                 record.kept.append(key)
@@ -82,6 +90,9 @@ def _enter_mark(key: str, grade: Any, graded: Graded, old: Record) -> None:
     record, before = graded.record, grade.auto_score
     verdict = record.verdicts.get(key)
     grade.auto_score = verdict.points if verdict else 0.0 if key in graded.blank else None
+    if verdict and not old.tests and (before or 0) > verdict.points:
+        text = f"it had {before:g} points, from a grading of which there is no record"
+        record.doubts.append(Doubt("other", key, text))
     same_work = old.is_marked_on(record.work)
     doubts, known = record.doubts_about(key), old.doubts_about(key)
     # Format 1 put the same doubts in other words.
@@ -91,7 +102,9 @@ def _enter_mark(key: str, grade: Any, graded: Graded, old: Record) -> None:
         is_confirmed = unchanged and known and not grade.needs_manual_grade
         grade.needs_manual_grade = grade.auto_score is None or (bool(doubts) and not is_confirmed)
         return
-    if not same_work and _marked(old, key) != _marked(record, key):
+    if not same_work and (
+        old.unreadable or old.failure or _marked(old, key) != _marked(record, key)
+    ):
         cause = Why.RESUBMITTED
     elif verdict and (verdict.points not in (before, grade.manual_score) or is_other_doubt):
         cause = Why.TEST_CHANGED

@@ -106,6 +106,9 @@ class WrittenAnswers:
             earned = add_up(criteria, marking.met or (), self.out_of)
             mark = marking.typed if marking.typed is not None or marking.met is None else earned
             for each in self._with_partners(db, answer, now.student):
+                theirs = now if each == answer else self._read(db, each)
+                if theirs.marking not in (now.marking, Marking()):
+                    continue  # a person has marked this member differently
                 enter(grade := db.get_one(Grade, each), mark)
                 comment = update(Comment).filter_by(
                     cell_id=self.comment_cell, notebook_id=grade.notebook_id

@@ -50,6 +50,8 @@ def grade_class(
             "Collect it first, with `course collect` or `nbgrader collect`."
         )
     with course.lock():
+        if read_collection(course, assignment).unfinished:
+            raise CourseError(f"`course collect {assignment}` was stopped part-way. Run it again.")
         pool = judges(len(chosen), unconfined)
         with contextlib.nullcontext(executor) if executor else pool as executor:
             source = load_assignment(course, assignment)
@@ -82,7 +84,6 @@ def tasks_for(
     course: Course, assignment: Assignment, students: Iterable[str], confined: bool
 ) -> dict[str, tuple]:
     """By student, the arguments of `grade_submission`."""
-    name, chosen = assignment.name, read_collection(course, assignment.name).chosen
-    return {
-        s: (assignment, course.submitted(s, name), confined, chosen.get(s, "")) for s in students
-    }
+    collection = read_collection(course, assignment.name)
+    folders = {student: course.submitted(student, assignment.name) for student in students}
+    return {s: (assignment, at, confined, collection.choice(s, at)) for s, at in folders.items()}

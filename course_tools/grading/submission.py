@@ -1,7 +1,7 @@
 """One submission, from its folder to all that is saved. This is the task given to an executor."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -23,9 +23,9 @@ TRIES = 4
 
 
 def grade_submission(
-    assignment: Assignment, folder: Path, confined: bool, chosen: str = ""
+    assignment: Assignment, folder: Path, confined: bool, chosen: Sequence[str] = ()
 ) -> Graded:
-    """`chosen` is the file that a person picked, where several could be the student's notebook."""
+    """`chosen` are files that a person picked, where several could be the student's notebook."""
     with ONE_AT_A_TIME, marking(explain=False):
         if not folder.is_dir():
             raise CourseError(

@@ -27,7 +27,7 @@ def visible_verdicts(
 
 
 def explain_submission(
-    assignment: Assignment, folder: Path, confined: bool, chosen: str, record: Record
+    assignment: Assignment, folder: Path, confined: bool, chosen: list[str], record: Record
 ) -> dict[str, Verdict]:
     stopped = {key for key, verdict in record.verdicts.items() if verdict.limit}
     try:

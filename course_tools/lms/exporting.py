@@ -1,6 +1,7 @@
 """Marks into the LMS's own sheet. A mark that is not final is never written."""
 
 import html
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,7 +11,7 @@ from course_lib.data.tables import Row, Table, csv_line
 from course_tools.assignments.questions import Question, questions_of
 from course_tools.course import Course
 from course_tools.errors import CourseError
-from course_tools.files import write_whole
+from course_tools.files import digest, write_whole
 from course_tools.gradebook.class_results import class_results
 from course_tools.gradebook.editions import assignment_of_class
 from course_tools.gradebook.result import Result, rounded
@@ -18,10 +19,9 @@ from course_tools.lms.formulas import escape_formula
 from course_tools.lms.mark_column import MarkColumn, find_mark_column
 from course_tools.lms.roster import Roster, Student
 from course_tools.lms.systems import lms_of, read_sheet_of_class, roster_in
-from course_tools.submissions.collection import Collection, read_collection
+from course_tools.submissions.collection import Collection, read_collection, write_collection
 
 TAKES_NO_MARK = {"EX": "excused", "N/A": "the assignment is not set for them"}
-OUR_COMMENT = "Your answers earned "
 
 
 @dataclass
@@ -52,7 +52,8 @@ def export_marks(
     roster = roster_in(table, list(results), collection)
     try:
         target = find_mark_column(table, assignment, column)
-        filled = FilledSheet(table, Exported(target, marked_on.points), questions_of(marked_on))
+        report, sent = Exported(target, marked_on.points), set(collection.comments_sent)
+        filled = FilledSheet(table, report, questions_of(marked_on), sent)
     except ValueError as error:
         raise CourseError(str(error)) from error
     folders = _match_rows(roster, set(results), collection, assignment)
@@ -62,13 +63,21 @@ def export_marks(
         score = results[student_id].score
         remark = "no final mark yet" if score is None else f"{score:g} of {marked_on.points:g}"
         filled.report.not_in_sheet[collection.label(student_id)] = remark
+    if new := sent.difference(collection.comments_sent):
+        with course.lock():
+            collection = read_collection(course, assignment)
+            collection.comments_sent += sorted(new)
+            write_collection(course, assignment, collection)
     write_whole(output, filled.to_bytes())
     return filled.report
 
 
 class FilledSheet:
-    def __init__(self, table: Table, report: Exported, questions: list[Question]) -> None:
-        self.table, self.report, self.questions = table, report, questions
+    def __init__(
+        self, table: Table, report: Exported, questions: list[Question], sent: set[str]
+    ) -> None:
+        """`sent` are fingerprints of the comments that were exported. No others are replaced."""
+        self.table, self.report, self.questions, self.sent = table, report, questions, sent
         self.lms, self.target = lms_of(table), report.column
         self.comments = self.lms.comment_column(table)
         self.columns = sorted({*self.lms.columns_to_upload(table), self.target.index})
@@ -120,8 +129,11 @@ class FilledSheet:
             notes.append(f"late, {cost if result.penalty else 'with no penalty'}")
         if self.comments is not None:
             theirs = row[self.comments]
-            if not theirs or theirs.removeprefix("<p>").startswith(OUR_COMMENT):
-                self.changes[row.number][self.comments] = self._comment(result)
+            if not theirs or _fingerprint(theirs) in self.sent:
+                self.changes[row.number][self.comments] = comment = self._comment(result)
+                self.sent.add(_fingerprint(comment))
+            elif before and before != written:
+                notes.append("the sheet's comment is not the export's own, so it is left as it was")
         return notes
 
     def _as_written(self, number: float) -> str:
@@ -130,7 +142,7 @@ class FilledSheet:
     def _comment(self, result: Result) -> str:
         """In HTML, with the marker's words as text."""
         less = f", less a late penalty of {result.penalty:g}" if result.penalty else ""
-        lines = [f"{OUR_COMMENT}{result.total:g} of {result.max_score:g} points{less}."]
+        lines = [f"Your answers earned {result.total:g} of {result.max_score:g} points{less}."]
         for each in filter(lambda question: question.parts, self.questions):
             keys = dict.fromkeys([each.name, *(part.name for part in each.parts)])
             said = " ".join(result.comments[key] for key in keys if key in result.comments)
@@ -149,6 +161,11 @@ class FilledSheet:
             line_ending = row.text[len(row.text.rstrip("\r\n")) :]
             lines.append(csv_line(cells, self.table.separator).removesuffix("\r\n") + line_ending)
         return (self.table.byte_order_mark + "".join(lines)).encode(self.table.encoding)
+
+
+def _fingerprint(comment: str) -> str:
+    """Of its words, since an LMS may change the markup and the spacing."""
+    return digest("".join(html.unescape(re.sub(r"<[^<>]*>", "", comment)).split()), {})[:16]
 
 
 def _with_indent(row: Row, column: int) -> str:

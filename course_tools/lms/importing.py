@@ -55,6 +55,8 @@ def collect_download(
 
         systems = list(dict.fromkeys(attempts[-1].lms for attempts in found.attempts.values()))
         result = Collected(collection, systems, due, notes=found.notes)
+        write_collection(course, assignment, replace(collection, unfinished=True))
+        collection.unfinished = False
         try:
             _place(found, Replacer(course, assignment, collection, scratch), result, zone)
             update_unplaced(course, assignment, collection, found)

@@ -48,7 +48,11 @@ class Replacer:
         folder.parent.mkdir(parents=True, exist_ok=True)
         shutil.move(ready, folder)
         self.collection.hand_ins[student] = new
-        self.collection.chosen.pop(student, None)
+        for name, kept in self.collection.kept.items():
+            if student in kept.given_to:
+                kept.given_to.remove(student)
+                who = self.collection.label(student)
+                self.collection.unplaced[name] = f"you gave it to {who}, whose work is now replaced"
         return outcome
 
     def _assemble(self, work: Bundle, hand_in: HandIn) -> Path:

@@ -57,6 +57,7 @@ def give_file(course: Course, assignment: str, name: str, students: list[str]) -
         given, _ = gather([file], Path(scratch), believe_time=kept.delay is None)
         for student in dict.fromkeys(students):
             _add_to(course.submitted(student, assignment), given)
+            kept.given_to = [*{*kept.given_to, student}]
             hand_in = collection.hand_ins.setdefault(student, HandIn())
             if given.notebooks:
                 hand_in.partners = sorted({*hand_in.partners, *students} - {student})
@@ -90,6 +91,7 @@ def update_unplaced(course: Course, assignment: str, collection: Collection, fou
             if collection.kept.get(name, kept).digest == kept.digest:
                 break
         if name in collection.unplaced or name not in collection.kept:
+            kept.given_to = collection.kept.get(name, kept).given_to
             collection.unplaced[name], collection.kept[name] = unplaced.why, kept
             fill_folder(_folder_of(course, assignment, kept), alone.files)
 

@@ -142,9 +142,7 @@ def add_file(desk: Desk, student: str, file: dict[str, str], together: bool = Fa
         folders = [folder_of(desk, each) for each in everyone]
         names = (f"{name.stem} (added {number}).ipynb" for number in count(1))
         free = next(n for n in names if not any((folder / n).exists() for folder in folders))
-        for folder in folders:
-            write_whole(folder / free, content)
-    return _choose_and_grade(desk, everyone, free)
+        return _choose_and_grade(desk, everyone, free, content)
 
 
 def grade_stale(desk: Desk) -> Reply:
@@ -217,8 +215,8 @@ def _with_partners(desk: Desk, student: str, together: bool) -> list[str]:
 
 
 def _work(desk: Desk, student: str) -> str:
-    chosen = desk.collection.chosen.get(student, "")
-    return fingerprint_of_work(desk.course.submitted(student, desk.name), chosen)
+    folder = desk.course.submitted(student, desk.name)
+    return fingerprint_of_work(folder, desk.collection.choice(student, folder))
 
 
 def _version(desk: Desk, student: str, marks: Marks) -> str:
@@ -232,10 +230,17 @@ def _duration(days: float | None, hours: float | None) -> timedelta:
     return timedelta(days=days or 0, hours=hours or 0)
 
 
-def _choose_and_grade(desk: Desk, students: list[str], name: str) -> Reply:
+def _choose_and_grade(
+    desk: Desk, students: list[str], name: str, content: bytes | None = None
+) -> Reply:
     with desk.course.lock():
         collection = read_collection(desk.course, desk.name)
-        collection.chosen |= dict.fromkeys(students, name)
+        for student in students:
+            folder = folder_of(desk, student)
+            earlier = collection.choice(student, folder)  # which may be for another notebook
+            if content is not None:
+                write_whole(folder / name, content)
+            collection.choose(student, folder, [*dict.fromkeys([name, *earlier])])
         write_collection(desk.course, desk.name, collection)
     try:
         desk.grade(students)

@@ -8,7 +8,7 @@ HEADLINES = {
     Why.MODEL_FAILS: "The model answers fail",
     Why.GRADER_FAILED: "The grader failed on the work",
     Why.UNREADABLE: "The file is unreadable",
-    Why.UNREADABLE_AGAIN: "The resubmitted file is unreadable",
+    Why.UNREADABLE_AGAIN: "The latest file is unreadable",
     Why.DOUBT: "An automatic mark is in doubt",
     Why.RESUBMITTED: "Resubmitted after marking",
     Why.POINTS_CHANGED: "The points changed after marking",

@@ -51,7 +51,8 @@ class ReleaseFeedback(ExchangeReleaseFeedback):
         excluded, elsewhere = self.coursedir.student_id_exclude.split(","), 0
         for student in course.students(assignment):
             folder = course.feedback(student, assignment)
-            pages = sorted(folder.glob("*.html"))  # each covers the whole assignment
+            # Each covers the whole assignment. An older one may be for a notebook's earlier name.
+            pages = sorted(folder.glob("*.html"), key=os.path.getmtime, reverse=True)
             if not pages or student in excluded or not fnmatchcase(student, asked):
                 continue
             if not (folder / SECRET_FILE).is_file():

@@ -6,6 +6,7 @@ from nbgrader.api import Gradebook
 from nbgrader.plugins import ExportPlugin
 
 from course_tools.course import Course
+from course_tools.errors import CourseError
 from course_tools.gradebook.class_results import class_results
 from course_tools.gradebook.editions import assignment_of_class
 from course_tools.gradebook.people import due_date, enrolled
@@ -42,8 +43,13 @@ class GradebookExport(ExportPlugin):
 
 
 def _rows(course: Course, name: str) -> list[dict[str, object]]:
-    assignment, people = assignment_of_class(course, name), enrolled(course)
-    results, due = class_results(course, assignment), due_date(course, name)
+    people, due = enrolled(course), due_date(course, name)
+    try:
+        assignment = assignment_of_class(course, name)
+        results = class_results(course, assignment)
+    except CourseError as error:  # next week's draft must not hold back this week's marks
+        blank = {"assignment": name, "duedate": due, "waiting": error.message}
+        return [{**blank, "student_id": student} for student in sorted(people)]
     rows = []
     for student in sorted(people.keys() | results.keys()):
         result = results.get(student)

@@ -1,6 +1,7 @@
 """Which of the files that a student handed in are their notebooks, and what else there is."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -35,18 +36,18 @@ def is_notebook(name: str) -> bool:
     return ".ipynb" in name.lower()
 
 
-def read_work(assignment: Assignment, folder: Path, chosen: str = "") -> Work:
+def read_work(assignment: Assignment, folder: Path, chosen: Sequence[str] = ()) -> Work:
     return work_in(assignment, handed_in(folder), chosen)
 
 
-def work_in(assignment: Assignment, files: dict[str, Path], chosen: str = "") -> Work:
-    """Raises Unreadable. `chosen` is a file that a person has preferred to its rivals."""
+def work_in(assignment: Assignment, files: dict[str, Path], chosen: Sequence[str] = ()) -> Work:
+    """Raises Unreadable. `chosen` are files that a person has preferred to their rivals."""
     candidates, damaged = _candidates(assignment, files)
-    damaged = [] if chosen in files else damaged
+    damaged = [] if chosen else damaged
     work, graded = Work(), []
     for notebook in assignment.notebooks:
         found = candidates[notebook.name]
-        found = {chosen: found[chosen]} if chosen in found else found
+        found = next(({name: found[name]} for name in chosen if name in found), found)
         name = max(found, key=lambda name: _rank(notebook, name, found[name]), default="")  # noqa: B023
         repaired = found[name] if name else Repaired(notebook.cells)
         if name and (name != f"{notebook.name}.ipynb" or len(found) > 1 or damaged):

@@ -1,15 +1,17 @@
 """What has been collected for an assignment, kept in collected/<assignment>/."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from course_tools.course import Course
 from course_tools.errors import CourseError
 from course_tools.files import write_whole
+from course_tools.submissions.folder import fingerprint_of_work
 
 FORMAT = 2
+DELAYS = "delay", "given_delay"
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,7 @@ class KeptFile:
     path: str  # the one that it would have in a student's folder
     candidates: list[str]
     delay: Delay | None
+    given_to: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -61,7 +64,9 @@ class Collection:
     missing: list[str] = field(default_factory=list)
     unplaced: dict[str, str] = field(default_factory=dict)  # why, by the file's name
     kept: dict[str, KeptFile] = field(default_factory=dict)  # those, and the ones dealt with
-    chosen: dict[str, str] = field(default_factory=dict)  # the file a person picked, by student id
+    chosen: dict[str, list[str]] = field(default_factory=dict)  # see `choice`
+    comments_sent: list[str] = field(default_factory=list)  # fingerprints, of those exported
+    unfinished: bool = False  # a download is being collected, or that was stopped
     format: int = FORMAT
 
     @property
@@ -72,6 +77,29 @@ class Collection:
         """Those who share the student's hand-in, and have not replaced it with their own."""
         theirs = self.hand_ins.get(student, HandIn()).partners
         return [each for each in theirs if student in self.hand_ins.get(each, HandIn()).partners]
+
+    def choice(self, student: str, folder: Path) -> list[str]:
+        """The files that a person picked to be graded, latest first. Any change to the student's
+        files ends that, since the new ones may be better."""
+        return (
+            self.chosen.get(f"{student}/{fingerprint_of_work(folder)}", []) if self.chosen else []
+        )
+
+    def choose(self, student: str, folder: Path, names: list[str]) -> None:
+        self.chosen[f"{student}/{fingerprint_of_work(folder)}"] = names
+
+    def count_from(self, due: str) -> bool:
+        """Give the delays that have no due date this one, so that moving it will be noticed.
+        Returns whether there were any."""
+        undated = [
+            (hand_in, name, delay)
+            for hand_in in self.hand_ins.values()
+            for name in DELAYS
+            if (delay := getattr(hand_in, name)) and not delay.due
+        ]
+        for hand_in, name, delay in undated:
+            setattr(hand_in, name, replace(delay, due=due))
+        return bool(undated)
 
     def label(self, student: str) -> str:
         return label(student, self.names.get(student, student))
@@ -111,7 +139,7 @@ def write_collection(course: Course, assignment: str, collection: Collection) ->
 
 
 def _with_delay(kind: type, fields: dict[str, Any]) -> Any:
-    delays = {key: Delay(**fields[key]) for key in ("delay", "given_delay") if fields.get(key)}
+    delays = {key: Delay(**fields[key]) for key in DELAYS if fields.get(key)}
     return kind(**fields | delays)
 
 

@@ -1,6 +1,7 @@
 """A student's folder in submitted/: their work, and nbgrader's receipts for it."""
 
 import shutil
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
@@ -15,9 +16,9 @@ def handed_in(folder: Path) -> dict[str, Path]:
     return {name: path for name, path in files_in(folder).items() if name not in RECEIPTS}
 
 
-def fingerprint_of_work(folder: Path, chosen: str = "") -> str:
-    """`chosen` is the file that a person picked to be graded, if any."""
-    return digest(chosen, handed_in(folder))
+def fingerprint_of_work(folder: Path, chosen: Sequence[str] = ()) -> str:
+    """`chosen` are the files that a person picked to be graded, if any."""
+    return digest("\n".join(chosen), handed_in(folder))
 
 
 def read_timestamp(path: Path) -> datetime | None:

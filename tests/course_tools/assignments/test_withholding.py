@@ -108,6 +108,11 @@ def test_a_hidden_asserts_own_words_are_shown_unless_they_repeat_its_values(cour
         ("open(join('data', 'a.txt'))", "open(join('data', 'b.txt'))", "data/a.txt", "data/b.txt"),
         ("from lib import show", "from lib.secret import go", "lib/show.py", "lib/secret.py"),
         ("glob('*.txt')", "open('a.txt'), open(f'due_{1}.out')", "a.txt", "due_1.out"),
+        ("open('data/a.csv')", "Path('data/more').iterdir()", "data/a.csv", "data/more/b.csv"),
+        ("open('data/a.csv')", "listdir('data')", "data/a.csv", "data/b.csv"),
+        ("open('shown/a.csv')", "open('unseen/a.csv')", "shown/a.csv", "unseen/a.csv"),
+        ("'''\nfrom the marks that you get\n'''", "import marks", "a.txt", "marks.py"),
+        ("open('a.txt')", "import checks", "a.txt", "checks/expected.json"),
     ],
 )
 def test_who_uses_a_file_decides(course, given, hidden, released, kept_back):

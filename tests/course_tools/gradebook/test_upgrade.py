@@ -7,9 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from zipfile import ZipFile
 
+import nbformat
 import pytest
 from click.testing import CliRunner
 from running import CHECKOUT, run
+from two_exercises import find
 
 from course_tools.cli import main
 from course_tools.course import Course
@@ -96,26 +98,50 @@ def test_a_newer_format_is_refused(old):
         assert "from a newer version of the course" in command(step, "two").output
 
 
-@pytest.mark.parametrize("event", ["the grader fails once", "new rules", "new limits"])
-def test_nothing_that_comes_between_lowers_a_mark_either(old, monkeypatch, event):
-    def grade():
-        with ThreadPoolExecutor(1) as executor:
-            return grade_class(old, "two", students=["4402"], executor=executor).results[0]
+EVENTS = ["a failure", "new rules", "new limits", "another test", "a new notebook", "a new file"]
 
+
+@pytest.mark.parametrize("event", EVENTS)
+def test_nothing_that_comes_between_lowers_a_mark_either(old, monkeypatch, event):
     before = class_results(old, "two")["4402"]
     with monkeypatch.context() as broken:
-        if event == "the grader fails once":
+        if event == "a failure":
             broken.setattr(submission, "read_work", lambda *_: 1 / 0)
-        grade()
-    if event == "new rules":
-        monkeypatch.setattr("course_tools.assignments.source.RULES", 99)
-    if event == "new limits":
-        old.config.Limits.threads = 65
+        grade_4402(old)
+    match event:
+        case "new rules":
+            monkeypatch.setattr("course_tools.assignments.source.RULES", 99)
+        case "new limits":
+            old.config.Limits.threads = 65
+        case "another test":
+            edit(old.source("two") / "two.ipynb", lambda n: n["cells"][3].update(source="pass"))
+        case "a new notebook":
+            hints = nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell("Hints")])
+            nbformat.write(hints, old.source("two") / "hints.ipynb")
+        case "a new file":
+            (old.submitted("4402", "two") / "note.txt").write_text("Sorry.")
     assert class_results(old, "two")["4402"].stale
-    assert grade().marks == before.marks
+    assert grade_4402(old).total == before.total
 
 
-def test_marks_for_an_earlier_file_are_not_kept_for_one_that_was_unreadable(old):
-    edit(old.autograded("4402", "two") / "grading.json", lambda r: r.update(unreadable="is odd"))
-    command("grade", "two")
-    assert class_results(old, "two")["4402"].marks["cost_visible"] == 0
+def grade_4402(course):
+    with ThreadPoolExecutor(1) as executor:
+        return grade_class(course, "two", students=["4402"], executor=executor).results[0]
+
+
+@pytest.mark.parametrize("changed", ["the test", "the answer"])
+def test_a_mark_is_kept_only_for_the_same_answers_and_the_same_test(old, changed):
+    def rewrite(notebook):
+        if changed == "the test":
+            find(notebook, "cost_visible")["source"] += ["  # corrected"]
+        else:
+            find(notebook, "compute_cost")["source"] = "def compute_cost(*_): return 7"
+
+    folder = old.source("two") if changed == "the test" else old.submitted("4402", "two")
+    edit(folder / "two.ipynb", rewrite)
+    assert grade_4402(old).marks["cost_visible"] == 0
+
+
+def test_without_its_record_a_lower_mark_waits_for_a_person(old):
+    (old.autograded("4402", "two") / "grading.json").unlink()
+    assert "cost_visible: it had 2 points" in grade_4402(old).why_not_final[0]

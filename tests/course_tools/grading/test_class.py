@@ -128,7 +128,7 @@ def test_unreadable_resubmission_is_flagged_and_the_old_marks_kept(room):
     grade(room)
     assert scores(room.course) == {"simulated": 10}
     assert standing(room).score is None
-    assert "is empty (a resubmission" in standing(room).why_not_final[0]
+    assert "is empty (the earlier marks" in standing(room).why_not_final[0]
     room.hand_in(room.notebook(HALF))
     grade(room)
     assert standing(room).score == 5

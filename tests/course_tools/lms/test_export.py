@@ -148,7 +148,7 @@ def test_a_moodle_worksheet(course):
         "Your answers earned 2 of 6 points.<br>Exercise 1: twice: 1 of 3.<br>"
         "Exercise 2: why: 1 of 3. Is x &lt; 2? &lt;b&gt;See&lt;/b&gt; &#31532;3&#35838;"
     )
-    for before, after in [("", told), ("Your answers earned 1", told), ("Mine", "Mine")]:
+    for before, after in [("", told), (f"<p>{told}</p>", told), ("Mine", "Mine")]:
         rows, _ = export(course, edited(WORKSHEET, (1, 9, before)), encoding="cp1252")
         assert rows == edited(WORKSHEET, (1, 4, "33.33"), (1, 9, after))
 
