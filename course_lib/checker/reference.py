@@ -117,6 +117,11 @@ def call_without(
             ) from None
 
 
+def is_checking() -> bool:
+    """Whether the checker is calling an answer just now."""
+    return bool(_calls)
+
+
 def library_function(name: str) -> bool:
     return inspect.isfunction(getattr(course_lib, name, None))
 

@@ -44,6 +44,7 @@ class Cell:
     order: int | None = field(default=None, compare=False)  # its position in the student's file
     pieces: tuple[tuple[int, str], ...] = field(default=(), compare=False)  # if joined, with orders
     part_of: str = ""  # the whole answer, where the source is one statement of it
+    is_working: bool = False  # that statement helps to work out a tested variable
 
     @property
     def whole(self) -> str:

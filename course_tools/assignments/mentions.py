@@ -5,14 +5,16 @@ from enum import IntEnum
 from fnmatch import fnmatchcase
 
 IMPORT = re.compile(
-    r"(?m)^\s*(?:from [\w.]+ import .*|import (?:[\w.]+(?: +as \w+)?(?:, *| *(?=[#;]|$)))+)"
+    r"(?m)(?:^|(?<=;))\s*(?:from [\w.]+ import [^;\n]*"
+    r"|import (?:[\w.]+(?: +as \w+)?(?:, *| *(?=[#;]|$)))+)"
 )
 
 
 class Mention(IntEnum):
     NONE = 0
-    FOLDER = 1  # the text names only a folder that the file is in
-    FILE = 2  # it names the file, imports it, or has a pattern that fits it
+    NEIGHBOUR = 1  # the text names another file by way of a folder that this one is in
+    FOLDER = 2  # it names such a folder itself
+    FILE = 3  # it names the file, imports it, or has a pattern that fits it
 
 
 def mention(file: str, text: str) -> tuple[Mention, int]:
@@ -20,7 +22,8 @@ def mention(file: str, text: str) -> tuple[Mention, int]:
     *folders, name = file.split("/")
     strings = re.findall(r"""["']([^"'\n]{2,200})["']""", text)
     imported = set(re.findall(r"\w+", " ".join(IMPORT.findall(text))))
-    depth = len(imported.union(*(string.split("/") for string in strings)).intersection(folders))
+    named = imported.union(re.findall(r"([\w-]+)/", text), *(each.split("/") for each in strings))
+    depth = len(named.intersection(folders))
     module = file.removesuffix(".py").removesuffix("/__init__").rpartition("/")[2]
     if (
         re.search(rf"(?<![\w-]){re.escape(name)}(?!\.?[\w~])", text)
@@ -28,10 +31,10 @@ def mention(file: str, text: str) -> tuple[Mention, int]:
         or any(fnmatchcase(name, pattern) for pattern in map(_as_pattern, strings) if pattern)
     ):
         return Mention.FILE, depth
-    # "data/train.csv" says nothing of the other files in data/.
     paths = [each.split("/") for each in strings if not re.search(r"/[\w -]+\.\w+$", each)]
-    is_named = imported.union(*paths).intersection(folders)
-    return (Mention.FOLDER, depth) if is_named else (Mention.NONE, 0)
+    if imported.union(*paths).intersection(folders):
+        return Mention.FOLDER, depth
+    return Mention.NEIGHBOUR if depth else Mention.NONE, depth
 
 
 def with_modules(text: str, modules: dict[str, str]) -> str:

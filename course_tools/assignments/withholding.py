@@ -8,6 +8,7 @@ import io
 import lzma
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Iterator
 from enum import Enum, auto
 from pathlib import Path
@@ -77,11 +78,11 @@ class Secrets:
         """The files to keep back, each with the reason."""
         modules = {n: p.read_text(errors="replace") for n, p in files.items() if n.endswith(".py")}
         public, hidden = with_modules(self.public, modules), with_modules(self.hidden, modules)
-        found = {}
+        found, namesakes = {}, Counter(path.name for path in files.values())
         for name, path in files.items():
-            if name.endswith("_exercises.py"):
+            use, is_alone = mention(name, public), namesakes[path.name] == 1
+            if name.endswith("_exercises.py") or (use[0] == Mention.FILE and is_alone):
                 continue
-            use = mention(name, public)
             if mention(name, hidden) > use:
                 found[name] = KeptBack.FOR_HIDDEN_TESTS
             elif use[0] < Mention.FILE and self.are_in(path.read_bytes()):

@@ -8,6 +8,7 @@ from nbgrader.api import Comment, Grade, Gradebook
 
 from course_tools.assignments.assignment import Assignment
 from course_tools.errors import CourseError
+from course_tools.gradebook.editions import fingerprint_of_questions
 from course_tools.gradebook.entries import Entries
 from course_tools.gradebook.marking_tables import DECISIONS, put, settled_by_hand, transaction
 
@@ -90,7 +91,7 @@ def change_marks(
             for key, comment in comments.items():
                 said[key].manual_comment = comment or None
             if unreadable:
-                subject = settled_by_hand(student, unreadable, assignment.fingerprint)
+                subject = settled_by_hand(student, unreadable, fingerprint_of_questions(assignment))
                 put(db, DECISIONS, assignment=assignment.name, subject=subject)
                 for notebook in notebooks:
                     notebook.flagged = False

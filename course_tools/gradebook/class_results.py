@@ -6,7 +6,7 @@ from typing import Any
 from course_tools.assignments.assignment import Assignment
 from course_tools.course import Course
 from course_tools.errors import CourseError
-from course_tools.gradebook.editions import SameTests, assignment_of_class
+from course_tools.gradebook.editions import SameTests, assignment_of_class, fingerprint_of_questions
 from course_tools.gradebook.faults import failed_by_model
 from course_tools.gradebook.marking_tables import decisions, settled_by_hand
 from course_tools.gradebook.penalties import Lateness
@@ -24,7 +24,8 @@ def class_results(
     """By id, for `students` or else for everyone who has a folder in submitted/."""
     if isinstance(assignment, str):
         assignment = assignment_of_class(course, assignment)
-    name, tests, people = assignment.name, assignment.fingerprint, enrolled(course)
+    name, people = assignment.name, enrolled(course)
+    tests = fingerprint_of_questions(assignment)
     collection, same_tests = read_collection(course, name), SameTests(course, assignment)
     lateness, results = Lateness(course, name, collection), {}
     faults = failed_by_model(course, assignment)

@@ -11,10 +11,11 @@ from nbgrader.utils import is_solution
 
 from course_tools.assignments.assignment import Assignment, Cell
 from course_tools.assignments.source import assemble, load_assignment
+from course_tools.assignments.statements import bound_by, read_by, statements_in
 from course_tools.assignments.versions import from_markers_copy
 from course_tools.course import Course
 from course_tools.errors import CourseError
-from course_tools.files import files_in
+from course_tools.files import digest, files_in
 from course_tools.gradebook.record import RECORD_FILE, Record, read_record
 from course_tools.submissions.folder import RECEIPTS
 
@@ -72,14 +73,18 @@ class SameTests:
         return comparable and (bool(record.unreadable) or self.by_any_rules(student, record))
 
     def by_any_rules(self, student: str, record: Record, test: Cell | None = None) -> bool:
-        """Whatever has become of the limits and the rules of marking. With `test`, the other
-        tests and the answers' points may have changed too."""
+        """Whatever has become of the limits and the rules of marking. With `test`, the
+        answers' points and the tests that it does not build on may have changed too."""
         folder = self.course.autograded(student, self.assignment.name)
         if record.tests not in self.known and any(folder.glob("*.ipynb")):
             self.known[record.tests] = self._changed_cells(folder)
         if (changed := self.known.get(record.tests)) is None:
             return False
-        return not any(not test or c.role == "given" or c.name == test.name for c in changed)
+        if test is None:
+            return not changed
+        tests = [cell for cell in changed if cell.role == "test"]
+        shares_names = bound_by(statements_in(tests)) & read_by(statements_in([test]))
+        return not (shares_names or any(c.role == "given" or c.name == test.name for c in changed))
 
     def _changed_cells(self, folder: Path) -> list[Cell] | None:
         """None if the data has changed."""
@@ -89,6 +94,11 @@ class SameTests:
                 return None
         ours, theirs = _marked_on(now), _marked_on(then)
         return [(ours | theirs)[each] for each in ours.keys() ^ theirs.keys()]
+
+
+def fingerprint_of_questions(assignment: Assignment) -> str:
+    """Of its tests, given code and points alone, so a class's own copy of it has the same."""
+    return digest(ascii(sorted(_marked_on(assignment))), {})
 
 
 def _marked_on(assignment: Assignment) -> dict[tuple[str, str, str, float], Cell]:

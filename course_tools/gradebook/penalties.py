@@ -47,7 +47,8 @@ class Lateness:
             return
         if written and written != parse_utc(hand_in.timestamp or None):
             # A person or the exchange gave this time, so it is exact.
-            hand_in = HandIn(given_delay=hand_in.given_delay)
+            is_outdated = str(written) == hand_in.given_after  # by a file that was added later
+            hand_in = HandIn(given_delay=hand_in.given_delay if is_outdated else None)
         if not hand_in.delay and written not in (None, row.timestamp):
             result.waiting.append(Wait(Why.TIME_CHANGED))
         least, most, doubt = _seconds_late(hand_in, row.timestamp or due, due)

@@ -4,7 +4,7 @@ import hashlib
 import time
 from collections import Counter
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from nbgrader import api
@@ -106,14 +106,17 @@ class WrittenAnswers:
             earned = add_up(criteria, marking.met or (), self.out_of)
             mark = marking.typed if marking.typed is not None or marking.met is None else earned
             for each in self._with_partners(db, answer, now.student):
-                theirs = now if each == answer else self._read(db, each)
-                if theirs.marking not in (now.marking, Marking()):
-                    continue  # a person has marked this member differently
-                enter(grade := db.get_one(Grade, each), mark)
-                comment = update(Comment).filter_by(
-                    cell_id=self.comment_cell, notebook_id=grade.notebook_id
-                )
-                db.execute(comment.values(manual_comment=marking.comment or None))
+                # What a person has given to one member alone stays theirs.
+                theirs = (now if each == answer else self._read(db, each)).marking
+                grade = db.get_one(Grade, each)
+                if theirs.comment in ("", now.marking.comment):
+                    comment = update(Comment).filter_by(
+                        cell_id=self.comment_cell, notebook_id=grade.notebook_id
+                    )
+                    db.execute(comment.values(manual_comment=marking.comment or None))
+                if replace(theirs, comment="") not in (replace(now.marking, comment=""), Marking()):
+                    continue
+                enter(grade, mark)
                 db.execute(delete(TICKS).filter_by(grade_id=each))
                 if criteria and marking.met is not None and mark is not None:
                     met = {item.id: item.id in marking.met for item in criteria}

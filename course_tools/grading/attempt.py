@@ -66,16 +66,18 @@ class Attempt:
         answers = {
             cell.slot: cell for cell in cells if cell.role == "answer" and cell.type == "code"
         }
-        failed: list[tuple[int, Ending]] = []  # with the cell's slot
+        failed: list[tuple[Cell, Ending]] = []
         out_of_time = set()
         for position, cell in enumerate(cells):
             finished = len(self.tested) == len(self.keys)
             if cell.type != "code" or cell.is_skipped or (finished and not self.whole):
                 continue
+            if cell.is_working and any(c.is_working and c.slot == cell.slot for c, _ in failed):
+                continue
             if cell.role != "test":
                 ending = self.endings[number, position] = self._run_cell(cell, finished)
                 if ending.failed and (cell.role != "answer" or cell.filled):
-                    failed.append((cell.slot, ending))
+                    failed.append((cell, ending))
                     self.an_answer_failed |= cell.filled
                 continue
             self.saw_hidden |= cell.is_hidden
@@ -83,13 +85,11 @@ class Attempt:
             hurried = cell.is_checked and slot in out_of_time
             seconds = self.limits.seconds_again if hurried else self.limits.seconds
             if cell.key not in self.inside:
-                self._define(cell, names.theirs.union(*(a.functions for a in answers.values())))
+                self._define(cell, names.theirs, answers.values())
             if cell.key in self.keys:
                 ending, quotable = self._run_test(number, cell, names, seconds)
                 self.endings[number, position] = ending
-                causes = [ending, *self.session.raised]
-                lacks = any(each.lacks for each in causes)
-                causes += [each for place, each in failed if lacks or place == slot != -1]
+                causes = _causes([ending, *self.session.raised], failed, slot)
                 earlier = [each for _, each in failed]
                 self.tested[cell.key] = Tested(
                     cell, answers.get(slot), ending, quotable, earlier, causes, self.session.spent
@@ -122,19 +122,32 @@ class Attempt:
         ending = self.session.run(cell.source, seconds, theirs=False, draw=self.whole)
         return ending, not self.saw_hidden
 
-    def _define(self, test: Cell, theirs: set[str]) -> None:
+    def _define(self, test: Cell, fetched: set[str], answers: Collection[Cell]) -> None:
         """What a test that the worker does not run would have defined there."""
+        functions = frozenset().union(*(each.functions for each in answers))
+        theirs = functions.union(*(each.variables for each in answers))  # the judge calls those
         # An answer may use a name, such as `math`, that only a visible test cell defines.
         found = [
             each
             for each in statements(test.released)
-            if each.only_defines or (test.is_checked and each.binds)
+            if each.only_defines or (test.is_checked and each.binds and not each.reads & theirs)
             if "require" not in each.binds | each.reads
         ]
         if self.borrowed is not None and not test.is_checked:
             # A hidden test may replace an earlier answer, so that one mistake is not charged twice.
             defining = [each for each in statements(test.source) if each.only_defines]
-            if swaps := bound_by(defining) & theirs:
+            if swaps := bound_by(defining) & (fetched | functions):
                 found += needed(defining, swaps, leave_alone=swaps)
         for statement in found:
             self.session.run(statement.code, self.limits.seconds, theirs=False)
+
+
+def _causes(own: list[Ending], failed: list[tuple[Cell, Ending]], answer: int) -> list[Ending]:
+    """A test's own endings, its answer's, and those of cells that may have left something out."""
+    for cell, ending in reversed(failed):
+        undefined = {each.undefined for each in own if each.undefined}
+        if cell.role == "given" and "import *" not in cell.source:  # it fails for everyone
+            undefined &= bound_by(statements(cell.source))
+        if undefined or cell.slot == answer != -1 or any(each.lacks_file for each in own):
+            own = [*own, ending]
+    return own

@@ -87,7 +87,6 @@ class Judge:
 
     def test(self, cell: Cell, names: Namespace, seconds: float) -> tuple[Ending, bool]:
         """How the cell ended, and whether the text of that can hold anything from the worker."""
-        names.session.afresh = cell.is_checked  # as the checker's calls are, in a kernel
         ending, error = _execute(cell.source, names, seconds)
         if isinstance(error, UnknownExercise):
             raise CourseError(

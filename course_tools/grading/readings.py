@@ -75,24 +75,31 @@ def without_scratch_work(cells: list[Cell], an_answer_failed: bool) -> list[Cell
 
 
 def _in_parts(answer: Cell, harmless: list[Statement]) -> list[Cell]:
-    """A statement at a time. Those that work out a tested variable stay together and whole, or a
-    starting value could pass for the result of a loop that failed."""
-    found = list(statements(answer.source))
-    working = [s for s in needed(found, answer.variables, set()) if s.kind == "other"]
-    together = "\n".join(each.code for each in working) if answer.variables else ""
-    if together and not is_valid(answer.source):
+    """A statement at a time. None that works out a tested variable is left out, and one of those
+    that fails stops the rest, or a starting value could pass for the result of a loop."""
+    found = statements(answer.source)
+    assigned = bound_by(each for each in found if each.kind == "other")
+    wanted, working = answer.variables, set[Statement]()
+    for each in reversed(found):
+        if each.kind == "other" and (each.binds | _changed_by(each.text) & assigned) & wanted:
+            wanted, working = wanted | each.reads | each.binds, working | {each}
+    parts = [(each.code, each in working) for each in found if each in working or each in harmless]
+    if working and not is_valid(answer.source):
         broken = set(answer.source.splitlines()) - set(found[0].cell.splitlines())
-        if bound_by(working) & set(re.findall(r"\w+", "\n".join(broken))):
-            together = answer.source
-    parts = [
-        together if together and each == working[-1] else each.code
-        for each in found
-        if (each == working[-1] if together and each in working else each in harmless)
+        if _changed_by("\n".join(broken)) & wanted:
+            parts.insert(0, (answer.source, True))
+    # After `sum = 0`, the next answer may need the built-in function again.
+    hidden = sorted(bound_by(working) & vars(builtins).keys() - answer.variables)
+    parts += [(f"globals().pop({name!r}, None);", False) for name in hidden]
+    return [
+        replace(answer, source=code, part_of=answer.source, is_working=is_working)
+        for code, is_working in parts or [("", False)]
     ]
-    if together:  # after `sum = 0`, the next answer may need the built-in function again
-        hidden = sorted(bound_by(working) & vars(builtins).keys() - answer.variables)
-        parts += [f"globals().pop({name!r}, None);" for name in hidden]
-    return [replace(answer, source=part, part_of=answer.source) for part in parts or [""]]
+
+
+def _changed_by(code: str) -> set[str]:
+    """The names that seem to be assigned to, or to have a method called. It need not parse."""
+    return set(re.findall(r"(\w+)(?=\.\w+\(|(?:\[.*\])? *[-+*/]?=(?!=))", code))
 
 
 def _added(cell: Cell) -> str:

@@ -151,7 +151,7 @@ def _not_their_fault(tested: Tested, code: str) -> list[Doubt]:
         return [Doubt("package", key, text, package="" if "." in module else module)]
     reached = {each.limit for each in tested.causes}
     texts = [text for limit, text in DENIED.items() if limit in reached]
-    if not texts and any(c.lacks == "file" for c in tested.causes) and SHELL_COMMAND.search(code):
+    if not texts and any(c.lacks_file for c in tested.causes) and SHELL_COMMAND.search(code):
         texts.append("the code runs a shell command, which is skipped here")
     source = tested.answer.whole if tested.answer else ""
     if "\n<<<<<<< " in f"\n{source}":

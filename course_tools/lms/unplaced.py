@@ -1,5 +1,6 @@
 """Files whose owner the download does not make certain. They wait in collected/ for a person."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -21,6 +22,7 @@ from course_tools.submissions.collection import (
     read_collection,
     write_collection,
 )
+from course_tools.submissions.folder import TIMESTAMP_FILE, read_timestamp
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,9 @@ def give_file(course: Course, assignment: str, name: str, students: list[str]) -
                 hand_in.partners = sorted({*hand_in.partners, *students} - {student})
             if kept.delay and kept.delay != ON_TIME:
                 hand_in.given_delay, hand_in.late = kept.delay, hand_in.late or kept.delay.least > 0
+                with suppress(ValueError):  # the result reports this
+                    time = read_timestamp(course.submitted(student, assignment) / TIMESTAMP_FILE)
+                    hand_in.given_after = str(time)
         write_collection(course, assignment, collection)
 
 

@@ -20,7 +20,8 @@ class Ending:
     check: tuple[str, ...] = ()  # a CheckFailed's outcome, mistake, section and mistake_id
     limit: str = ""
     missing: str = ""  # a module that could not be imported
-    lacks: str = ""  # "name" or "file", if it failed for want of one
+    undefined: str = ""  # a name that had no value
+    lacks_file: bool = False
     number: float | None = None  # the value of the last line, if it is one
     is_numpy: bool = False  # that number is NumPy's, which nbgrader cannot read
     outputs: list[tuple[str, Any]] = field(default_factory=list)
@@ -75,8 +76,9 @@ class Ending:
             line=line or None,
             check=tuple(_text(part)[:200] for part in sent.check),
             limit=sent.limit if sent.limit in limits.SENTENCES else "",
-            missing=sent.missing if re.fullmatch(r"[\w.]{1,60}", sent.missing, re.ASCII) else "",
-            lacks=sent.lacks if sent.lacks in ("name", "file") else "",
+            missing=_name(sent.missing),
+            undefined=_name(sent.undefined),
+            lacks_file=sent.lacks_file is True,
             number=None if sent.number is None else float(sent.number),
             is_numpy=sent.is_numpy is True,
             outputs=checked_outputs(sent.outputs),
@@ -118,6 +120,10 @@ def checked_outputs(outputs: Any) -> list[tuple[str, Any]]:
             room -= len(content)
         kept.append((_text(kind), content))
     return kept
+
+
+def _name(value: str) -> str:
+    return value if re.fullmatch(r"[\w.]{1,60}", value) else ""
 
 
 def _text(value: Any) -> str:

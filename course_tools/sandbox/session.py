@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from course_lib.checker.reference import is_checking
 from course_tools.sandbox.ending import Ending, checked_outputs
 from course_tools.sandbox.launch import Scratch, WorkerProcess, cannot_start, launch
 from course_tools.sandbox.limits import LimitReached, Limits
@@ -31,7 +32,6 @@ class Session:
         self.history: list[tuple[Any, ...]] = []
         self.spent = 0.0  # seconds, by the latest step
         self.raised: list[Ending] = []  # by the calls of the latest step
-        self.afresh = False  # each call starts with no figure open, and no warning can stop it
         self.callbacks: list[Callable[..., Any]] = []
         self.callback_error: Exception | None = None
 
@@ -97,7 +97,7 @@ class Session:
                 self.run(*cell)
 
     def call(self, function: StandIn, off_limits: tuple, args: tuple, kwargs: dict) -> Any:
-        reply = self.ask("call", function, off_limits, args, kwargs, self.afresh)
+        reply = self.ask("call", function, off_limits, args, kwargs, is_checking())
         with self._distrusting():
             result, changed, handed_back = reply
             given: dict[Any, Any] = {**dict(enumerate(args)), **kwargs}

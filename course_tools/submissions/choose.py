@@ -8,7 +8,7 @@ from pathlib import Path
 from course_tools.assignments.assignment import Assignment, Cell, Notebook, edition_of
 from course_tools.files import digest
 from course_tools.sandbox.limits import MB
-from course_tools.submissions.folder import handed_in
+from course_tools.submissions.folder import handed_in, is_notebook
 from course_tools.submissions.read import Unreadable, read_notebook
 from course_tools.submissions.recognise import likeness
 from course_tools.submissions.repair import Repaired, repair
@@ -30,10 +30,6 @@ class Work:
     notes: list[str] = field(default_factory=list)  # what was put right
     blank: set[str] = field(default_factory=set)  # the answers that certainly were not started
     remarks: dict[str, str] = field(default_factory=dict)  # text that may belong to an answer
-
-
-def is_notebook(name: str) -> bool:
-    return ".ipynb" in name.lower()
 
 
 def read_work(assignment: Assignment, folder: Path, chosen: Sequence[str] = ()) -> Work:

@@ -8,7 +8,7 @@ from typing import Any
 from course_tools.course import Course
 from course_tools.errors import CourseError
 from course_tools.files import write_whole
-from course_tools.submissions.folder import fingerprint_of_work
+from course_tools.submissions.folder import fingerprint_of_notebooks
 
 FORMAT = 2
 DELAYS = "delay", "given_delay"
@@ -37,6 +37,7 @@ class HandIn:
     timestamp: str = ""  # what we wrote into timestamp.txt. Anything else there is a person's word
     delay: Delay | None = None  # None if the timestamp says it
     given_delay: Delay | None = None  # of a file that a person added, which may be the later
+    given_after: str = ""  # the time in timestamp.txt when they added it
     zone_is_unknown: bool = False  # the timestamp is the time on the LMS's clock
     reply_as: str = ""  # the name under which the LMS takes feedback on it
     partners: list[str] = field(default_factory=list)  # who handed it in with them
@@ -80,13 +81,15 @@ class Collection:
 
     def choice(self, student: str, folder: Path) -> list[str]:
         """The files that a person picked to be graded, latest first. Any change to the student's
-        files ends that, since the new ones may be better."""
+        notebooks ends that, since the new ones may be better."""
         return (
-            self.chosen.get(f"{student}/{fingerprint_of_work(folder)}", []) if self.chosen else []
+            self.chosen.get(f"{student}/{fingerprint_of_notebooks(folder)}", [])
+            if self.chosen
+            else []
         )
 
     def choose(self, student: str, folder: Path, names: list[str]) -> None:
-        self.chosen[f"{student}/{fingerprint_of_work(folder)}"] = names
+        self.chosen[f"{student}/{fingerprint_of_notebooks(folder)}"] = names
 
     def count_from(self, due: str) -> bool:
         """Give the delays that have no due date this one, so that moving it will be noticed.

@@ -21,6 +21,15 @@ def fingerprint_of_work(folder: Path, chosen: Sequence[str] = ()) -> str:
     return digest("\n".join(chosen), handed_in(folder))
 
 
+def is_notebook(name: str) -> bool:
+    return ".ipynb" in name.lower()
+
+
+def fingerprint_of_notebooks(folder: Path) -> str:
+    files = handed_in(folder)
+    return digest("", {name: files[name] for name in filter(is_notebook, files)} or files)
+
+
 def read_timestamp(path: Path) -> datetime | None:
     """None if there is no such file, or it is empty. ValueError if it does not hold a time."""
     from nbgrader.utils import parse_utc  # here, as the judges have no use for nbgrader

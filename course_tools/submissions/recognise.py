@@ -49,7 +49,13 @@ def spare_copies(source: list[Cell], theirs: list[Cell], places: Places) -> list
     for index, place in enumerate(places):
         if place is not None and source[place].role == "given" and source[place].type == "code":
             copies[place].append((not is_labelled(theirs[index], source[place]), index))
-    return [index for each in copies.values() for _, index in sorted(each)[1:]]
+    spare = []
+    for place, each in copies.items():
+        first, *others = [index for _, index in sorted(each)]
+        # A locked cell is put back whole, so a piece that was split off it must not run again.
+        is_whole = squeezed(theirs[first].source) == squeezed(source[place].released)
+        spare += others if is_whole or not source[place].labels.get("locked") else []
+    return spare
 
 
 def likeness(source: list[Cell], theirs: list[Cell]) -> int:

@@ -44,7 +44,6 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "array": as_array,
 }
 MOST_CAUSES = 20
-LACKS: dict[type, str] = {NameError: "name", FileNotFoundError: "file", OSError: "file"}
 ALWAYS_THE_INSTALLED = {"numpy", "matplotlib", "IPython", "course_lib", "course_tools"}
 LIMIT_BY_ERRNO: dict[int | None, str] = {
     syscalls.NO_PROCESSES: "processes",
@@ -63,8 +62,10 @@ def describe(error: BaseException) -> Ending:
     for _ in range(MOST_CAUSES):
         if isinstance(cause, ModuleNotFoundError):
             ending.missing = ending.missing or cause.name or ""
+        elif isinstance(cause, NameError):
+            ending.undefined = ending.undefined or cause.name or ""
         ending.limit = ending.limit or _limit_behind(cause)
-        ending.lacks = ending.lacks or LACKS.get(type(cause), "")
+        ending.lacks_file |= type(cause) in (FileNotFoundError, OSError)
         cause = cause and (cause.__cause__ or cause.__context__)
     return ending
 
@@ -131,7 +132,7 @@ class Worker:
 
     def get(self, name: str) -> Any:
         if name not in self.shell.user_ns:
-            raise NameError(f"name {name!r} is not defined")
+            raise NameError(f"name {name!r} is not defined", name=name)
         return self.shell.user_ns[name]
 
     def modules(self) -> list[str]:
@@ -142,7 +143,8 @@ class Worker:
     def call(
         self, function: Any, off_limits: tuple, args: tuple, kwargs: dict, afresh: bool
     ) -> tuple[Any, dict, Any]:
-        """The result, the arguments that the function changed, and any that it handed back."""
+        """The result, the arguments that the function changed, and any that it handed back.
+        `afresh` is as the checker calls in a kernel: no figure is open, and no warning stops it."""
         given = {**dict(enumerate(args)), **kwargs}
         mutable = {k: v for k, v in given.items() if isinstance(v, list | dict | np.ndarray)}
         before = {key: self._state_of(value) for key, value in mutable.items()}

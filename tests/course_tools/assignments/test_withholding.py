@@ -113,6 +113,10 @@ def test_a_hidden_asserts_own_words_are_shown_unless_they_repeat_its_values(cour
         ("open('shown/a.csv')", "open('unseen/a.csv')", "shown/a.csv", "unseen/a.csv"),
         ("'''\nfrom the marks that you get\n'''", "import marks", "a.txt", "marks.py"),
         ("open('a.txt')", "import checks", "a.txt", "checks/expected.json"),
+        ("# Read data/a.csv", "open('data/a.csv')", "data/a.csv", "x.py"),
+        ("# Read a.csv, in the data folder", "open('data/a.csv')", "data/a.csv", "x.py"),
+        ("import os; import lib", "import lib; import cases", "lib.py", "cases.py"),
+        ("open('a.txt')", "open('cases/1.in'.replace('in', 'out'))", "a.txt", "cases/1.out"),
     ],
 )
 def test_who_uses_a_file_decides(course, given, hidden, released, kept_back):

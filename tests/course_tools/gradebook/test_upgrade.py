@@ -11,13 +11,14 @@ import nbformat
 import pytest
 from click.testing import CliRunner
 from running import CHECKOUT, run
-from two_exercises import find
+from two_exercises import add, find
 
 from course_tools.cli import main
 from course_tools.course import Course
 from course_tools.gradebook.class_results import class_results
 from course_tools.grading import submission
 from course_tools.grading.batch import grade_class
+from course_tools.submissions.collection import read_collection, write_collection
 
 PS2 = "ps2_gradient_descent"
 
@@ -98,7 +99,7 @@ def test_a_newer_format_is_refused(old):
         assert "from a newer version of the course" in command(step, "two").output
 
 
-EVENTS = ["a failure", "new rules", "new limits", "another test", "a new notebook", "a new file"]
+EVENTS = ["a failure", "new rules", "new limits", "another test", "a new notebook", "a choice"]
 
 
 @pytest.mark.parametrize("event", EVENTS)
@@ -118,8 +119,10 @@ def test_nothing_that_comes_between_lowers_a_mark_either(old, monkeypatch, event
         case "a new notebook":
             hints = nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell("Hints")])
             nbformat.write(hints, old.source("two") / "hints.ipynb")
-        case "a new file":
-            (old.submitted("4402", "two") / "note.txt").write_text("Sorry.")
+        case "a choice":
+            collection = read_collection(old, "two")
+            collection.choose("4402", old.submitted("4402", "two"), ["two.ipynb"])
+            write_collection(old, "two", collection)
     assert class_results(old, "two")["4402"].stale
     assert grade_4402(old).total == before.total
 
@@ -129,15 +132,17 @@ def grade_4402(course):
         return grade_class(course, "two", students=["4402"], executor=executor).results[0]
 
 
-@pytest.mark.parametrize("changed", ["the test", "the answer"])
-def test_a_mark_is_kept_only_for_the_same_answers_and_the_same_test(old, changed):
+@pytest.mark.parametrize("changed", ["the test", "a name that it uses", "the work"])
+def test_a_mark_is_kept_only_for_the_same_work_and_the_same_test(old, changed):
     def rewrite(notebook):
         if changed == "the test":
             find(notebook, "cost_visible")["source"] += ["  # corrected"]
+        elif changed == "the work":
+            add(notebook, "setup", "spare = 1")
         else:
-            find(notebook, "compute_cost")["source"] = "def compute_cost(*_): return 7"
+            find(notebook, "output_visible")["source"] = "x = np.array([2.0, 1.0])"
 
-    folder = old.source("two") if changed == "the test" else old.submitted("4402", "two")
+    folder = old.submitted("4402", "two") if changed == "the work" else old.source("two")
     edit(folder / "two.ipynb", rewrite)
     assert grade_4402(old).marks["cost_visible"] == 0
 

@@ -53,6 +53,7 @@ def test_a_second_run_leaves_the_answers_own_mistake_in(room, answer):
     [
         ("sum = 0\nfor e in v: sum += e < 0\nnegatives = sum", ""),
         ("found = [1]\ndel found[0]\nnegatives = len(found)", "len = 3"),
+        ("n = sum(e < 0 for e in v)\nprint('n: ' + n)\nnegatives = n\nso negatives is 0 then", ""),
         ("print(tpyo)\nnegatives = min(0, *v)\nprint('done'", ""),
         (RIGHT["low"], "print(f\"{'\u00a0'.join('ab')}\")\nlen = 3"),
     ],
@@ -67,6 +68,29 @@ def test_a_given_cell_that_is_pasted_again_runs_again(room, labelled):
     add(notebook, "low_test", find(notebook, "setup") | {"id": "copy"} if labelled else GIVEN)
     graded = room.grade(notebook)
     assert points(graded) == 3 and not graded.record.repairs
+
+
+def test_a_piece_of_a_locked_cell_does_not_run_twice(course):
+    cells = [
+        cell(new_code_cell, "v = 40\nv = v / 10", "setup"),
+        cell(new_code_cell, "w = v", "w", solution=True),
+        graded_cell("t", "assert w == 4", 1),
+    ]
+    room = Classroom(course, cells)
+    notebook = room.notebook({"setup": "v = 40", "w": "w = v * 10"})
+    add(notebook, "setup", find(notebook, "setup") | {"id": "rest", "source": "v = v / 10"})
+    assert room.score(notebook) == 0
+
+
+@pytest.mark.parametrize(("answer", "is_held"), [("w = tpyo", False), ("w = extra.FOUR", True)])
+def test_a_given_cell_that_fails_for_everyone_holds_only_those_who_need_it(course, answer, is_held):
+    cells = [
+        cell(new_code_cell, "import not_here as extra", "setup"),
+        cell(new_code_cell, "w = 4", "w", solution=True),
+        graded_cell("t", "assert w == 4", 1),
+    ]
+    room = Classroom(course, cells)
+    assert bool(room.grade(room.notebook({"w": answer})).record.doubts) == is_held
 
 
 def test_an_answer_in_pieces_keeps_the_cells_between_them(room):

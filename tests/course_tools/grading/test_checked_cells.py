@@ -168,12 +168,14 @@ def half(v):
 def test_an_answer_may_use_a_name_that_a_require_cell_works_out(course):
     course.source("two").mkdir()
     (course.source("two") / "two_exercises.py").write_text(EXERCISES)
+    half = f"{RIGHT['half']}\nnumbers = iter([1, 2])"
+    once = "n = next(numbers)\nassert n == 1\nrequire('half', half)"
     cells = [
         cell(new_code_cell, "from course_lib.checker import require", "setup"),
-        cell(new_code_cell, RIGHT["half"], "half", solution=True),
-        graded_cell("half_visible", "sizes = list(range(2))\nrequire('half', half)", 1),
+        cell(new_code_cell, half, "half", solution=True),
+        graded_cell("half_visible", f"sizes = list(range(2))\n{once}", 1),
         cell(new_code_cell, "m = 2", "m", solution=True),
         graded_cell("m_visible", "assert m == 2", 1),
     ]
     room = Classroom(course, cells)
-    assert room.score(room.notebook({"half": RIGHT["half"], "m": "m = len(sizes)"})) == 2
+    assert room.score(room.notebook({"half": half, "m": "m = len(sizes)"})) == 2

@@ -76,6 +76,18 @@ def test_marks_for_a_damaged_file_do_not_pass_to_its_whole_copy(course):
     assert grade(course)["ann"].waits_for(Why.RESUBMITTED)
 
 
+def test_marks_for_a_damaged_file_stand_when_a_new_edition_arrives(course):
+    hand_in(course, "ann", work(course))
+    hand_in(course, "bob", "{")
+    grade(course)
+    mark(course, "bob", {"visible": 1, "hidden": 2, "why": 2}, settle=True)
+    edition = small.notebook()
+    edition.metadata["course"] = {"edition": 2}
+    small.find(edition, "visible").source = "assert double(3) == 6"
+    small.write(course, edition)
+    assert class_results(course, NAME)["bob"].score == 5
+
+
 def test_a_student_who_was_removed_does_not_stop_the_class(course):
     hand_in(course, "ann", work(course))
     hand_in(course, "bob", "{")
@@ -92,8 +104,10 @@ def test_a_chosen_file_does_not_hide_later_work(course):
     grade(course)
     on_the_page(course, by_student.choose_file, "ann", "draft.ipynb")
     assert mark(course, "ann", {"why": 3}).score == 3
+    hand_in(course, "ann", "%PDF", "notes.pdf")
+    assert grade(course)["ann"].record.repairs == ["graded draft.ipynb"]
     hand_in(course, "ann", work(course))
-    assert grade(course)["ann"].score == 6
+    assert grade(course)["ann"].total == 6
 
 
 def test_each_notebook_keeps_the_file_that_was_added_for_it(course):
@@ -140,8 +154,8 @@ def test_how_late_is_asked_again_for_a_later_file(course):
     assert mark(course, "4401", {"why": 3}).score == 2.7
     give_file(course, NAME, unplaced_files(course, NAME)[0].name, ["4401"])
     assert grade(course)["4401"].waits_for(Why.HOW_LATE)
-    say_how_late(course, NAME, "4401", timedelta(hours=30))
-    assert not class_results(course, NAME)["4401"].waits_for(Why.HOW_LATE)
+    hand_in(course, "4401", "2026-10-06 09:00 UTC", "timestamp.txt")
+    assert not grade(course)["4401"].waits_for(Why.HOW_LATE)
 
 
 def test_nothing_is_graded_after_a_collect_that_was_killed(course):
@@ -155,22 +169,23 @@ def test_nothing_is_graded_after_a_collect_that_was_killed(course):
     assert grade(course)["4401"].total == 3
 
 
-def test_a_members_own_mark_outlasts_a_change_to_the_groups(course):
+@pytest.mark.parametrize(("own", "score"), [(1, 4), (2, 6)])
+def test_what_one_member_was_given_outlasts_a_change_to_the_groups(course, own, score):
     marking_class.graded_class(course, {"ann": "Ours.", "bob": "Ours."})
     group = {"ann": HandIn(partners=["bob"]), "bob": HandIn(partners=["ann"])}
     write_collection(course, NAME, Collection(hand_ins=group))
 
-    def comment(desk, text):
+    def comment(desk, points, text):
         answers, answer = desk.written["why"], None
         while not answer or answer.student != "ann":
             answer = answers.take("simulated", answer.id if answer else "", marked_too=True)
-        by_question.save(desk, "why", answer.id, answer.version, None, 3, text)
+        by_question.save(desk, "why", answer.id, answer.version, None, points, text)
 
-    on_the_page(course, comment, "Good.")
-    mark(course, "bob", {"why": 1}, {"why": "Absent."})
-    on_the_page(course, comment, "Very good.")
+    on_the_page(course, comment, 2, "Good.")
+    mark(course, "bob", {"why": own}, {"why": "Absent."})
+    on_the_page(course, comment, 3, "Very good.")
     found = [(r.score, r.comments["why"]) for r in class_results(course, NAME).values()]
-    assert found == [(6, "Very good."), (4, "Absent.")]
+    assert found == [(6, "Very good."), (score, "Absent.")]
 
 
 @pytest.mark.parametrize("added", ["", "<p>Come and see me.</p>"])
