@@ -87,7 +87,7 @@ def attempt(exercise: Exercise, function: Function, case: Case) -> Trial:
         result = function(*copies)
         trial.changed += [i for i, arg in enumerate(args) if not unchanged(copies[i], arg)]
         # A list that the function keeps and reuses is judged as it stands now.
-        return result.copy() if type(result) in (list, np.ndarray) else result
+        return tuple(map(_as_now, result)) if type(result) is tuple else _as_now(result)
 
     try:
         trial.result = exercise.probe(call, *case.args) if exercise.probe else call(*case.args)
@@ -96,6 +96,10 @@ def attempt(exercise: Exercise, function: Function, case: Case) -> Trial:
     except (Exception, SystemExit, EndlessLoop) as error:
         trial.error = error
     return trial
+
+
+def _as_now(value: Any) -> Any:
+    return value.copy() if type(value) in (list, np.ndarray) else value
 
 
 def _copy(value: Any) -> Any:

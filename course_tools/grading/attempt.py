@@ -26,6 +26,7 @@ class Tested:
     earlier: list[Ending]  # those of the student's cells above it that failed
     causes: list[Ending]  # its own, and those of the code that may have made it fail
     seconds: float
+    is_opaque: bool  # judged outside, where a result could not be had as plain data
 
 
 @dataclass
@@ -91,8 +92,16 @@ class Attempt:
                 self.endings[number, position] = ending
                 causes = _causes([ending, *self.session.raised], failed, slot)
                 earlier = [each for _, each in failed]
+                is_opaque = self.session.is_opaque or ending.limit in ("crash", "value")
                 self.tested[cell.key] = Tested(
-                    cell, answers.get(slot), ending, quotable, earlier, causes, self.session.spent
+                    cell,
+                    answers.get(slot),
+                    ending,
+                    quotable,
+                    earlier,
+                    causes,
+                    self.session.spent,
+                    is_opaque,
                 )
                 out_of_time |= {slot} if ending.limit == "time" else set()
             if self.borrowed is not None and not cell.is_checked:  # for the names that it sets

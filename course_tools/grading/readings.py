@@ -38,11 +38,12 @@ def without_scratch_work(cells: list[Cell], an_answer_failed: bool) -> list[Cell
     imports = [each for each in given if each.kind == "import"]
     functions = frozenset().union(*(cell.functions for cell in code))
     variables = frozenset().union(*(cell.variables for cell in code))
+    defined = bound_by(each for each in statements_in(code) if each.kind != "other")
     taken = functions.union(vars(builtins), bound_by(imports))
 
     def harmless(cell: Cell) -> list[Statement]:
         """Without the likes of `sum = 0`, `np.allclose = ...` and `del compute_cost`."""
-        others = taken - cell.functions - cell.variables
+        others = (taken | defined - variables) - cell.functions - cell.variables
         found = [each for each in statements(cell.source) if not FORGETS.fullmatch(each.text)]
         return [each for each in found if each.kind != "other" or not each.binds & others]
 

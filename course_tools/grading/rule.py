@@ -4,16 +4,16 @@ that is in doubt is never final.
 1. The repaired notebook runs as written.
 2. If a test fails, it runs again without the scratch work. The better result counts.
 3. An ordinary test that passed in the worker is judged outside it too. If the two disagree, its
-   points wait for a person.
+   points wait for a person. So do those of a `require` cell that passes only inside.
 """
 
 import re
 import sys
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from course_tools.assignments.statements import bound_by, parse, read_by, statements_in
+from course_tools.assignments.statements import bound_by, parse, read_by, statements, statements_in
 from course_tools.gradebook.record import Doubt, Verdict
 from course_tools.grading.attempt import Attempt, Tested
 from course_tools.grading.judge import Judge
@@ -61,6 +61,7 @@ class Ruling:
             for reading in second_chances(notebooks, self.first.an_answer_failed):
                 if self._has_failed():
                     self._try_again(reading)
+            self._ask_inside(written)
 
     def _has_failed(self) -> bool:
         return any(each.verdict.outcome != "right" for each in self.outcomes.values())
@@ -115,6 +116,29 @@ class Ruling:
         if self._improved(second):
             better = self._improved(self._confirmed(reading, second))
             self.outcomes |= {key: second[key] for key in better}
+
+    def _ask_inside(self, reading: Reading) -> None:
+        """A `require` cell may have failed only because a result could not cross the pipe. If its
+        visible part passes in the worker, as it did for the student, the exercise waits."""
+        failed = {
+            key: each
+            for key, each in self.outcomes.items()
+            if self.plan.checked and key in self.plan.checked.keys
+            if each.verdict.outcome == "wrong" and each.tested.is_opaque
+        }
+        if shown := {key for key, each in failed.items() if statements(each.tested.cell.released)}:
+            visible = [
+                [replace(c, source=c.released) if c.key in shown else c for c in cells]
+                for cells in reading
+            ]
+            tested = self._attempt(visible, shown, None).tested
+            passed = {
+                failed[key].verdict.exercise for key in shown if not tested[key].ending.failed
+            }
+            text = "it passes the visible test in the student's own kernel, but not outside it"
+            for key, each in failed.items():
+                if each.verdict.exercise in passed:
+                    each.doubts = [Doubt("disagreement", key, text)]
 
     def _improved(self, second: dict[str, Outcome]) -> list[str]:
         """The tests of the exercises that do better. A doubt is better than a certain 0."""

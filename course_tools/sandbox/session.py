@@ -32,6 +32,7 @@ class Session:
         self.history: list[tuple[Any, ...]] = []
         self.spent = 0.0  # seconds, by the latest step
         self.raised: list[Ending] = []  # by the calls of the latest step
+        self.is_opaque = False  # in that step, a value had to stay in the worker
         self.callbacks: list[Callable[..., Any]] = []
         self.callback_error: Exception | None = None
 
@@ -66,6 +67,7 @@ class Session:
         """Raises LimitReached if the code was stopped during the block, whatever the block did."""
         assert self.worker, "call start() first"
         self.callbacks, self.raised, self.callback_error = [], [], None
+        self.is_opaque = False
         watchdog, self.steps = self.watchdog, self.steps + 1
         try:
             with watchdog.allow(seconds, interrupt):
@@ -97,7 +99,9 @@ class Session:
                 self.run(*cell)
 
     def call(self, function: StandIn, off_limits: tuple, args: tuple, kwargs: dict) -> Any:
+        known = len(self.standins)
         reply = self.ask("call", function, off_limits, args, kwargs, is_checking())
+        self.is_opaque |= len(self.standins) > known
         with self._distrusting():
             result, changed, handed_back = reply
             given: dict[Any, Any] = {**dict(enumerate(args)), **kwargs}

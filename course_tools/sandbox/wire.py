@@ -10,6 +10,7 @@ from collections.abc import Callable, KeysView
 from decimal import Decimal
 from fractions import Fraction
 from itertools import chain
+from numbers import Integral, Real
 from types import MappingProxyType
 from typing import IO, Any
 
@@ -56,7 +57,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "dict": lambda *pairs: dict(pairs),
     "counter": lambda counts: Counter(dict.copy(counts)),
     "defaultdict": defaultdict,
-    "namedtuple": lambda fields, *items: namedtuple("Result", fields)(*items),
+    "namedtuple": lambda fields, *items: namedtuple("Result", fields, rename=True)(*items),
     "floats": _as_lists,
     "matrix": lambda array: array.view(np.matrix),
     "scalar": lambda array: array[()],
@@ -108,7 +109,7 @@ class Wire:
             raise EOFError
         return data
 
-    def _encode(self, value: Any, blob: bytearray) -> Any:
+    def _encode(self, value: Any, blob: bytearray, within: tuple[int, ...] = ()) -> Any:
         kind = type(value)
         if value is None or kind in (float, str, bool) or (kind is int and abs(value) < 2**63):
             return value
@@ -123,9 +124,11 @@ class Wire:
             return ["array", value.dtype.str, value.shape, len(blob) - value.nbytes]
         if kind is list and len(value) > 8 and (floats := _as_floats(value)):
             return ["floats", self._encode(floats[0], blob), floats[1]]
-        is_usual = kind is tuple or kind is list
+        if id(value) in within:  # `history.append(history)`
+            return ["object", self.export(value)]
+        within, is_usual = (*within, id(value)), kind is tuple or kind is list
         tag, parts = (kind.__name__, value) if is_usual else self._take_apart(value)
-        return [tag, *[self._encode(part, blob) for part in parts]]
+        return [tag, *[self._encode(part, blob, within) for part in parts]]
 
     def _take_apart(self, value: Any) -> tuple[str, Any]:
         if isinstance(value, tuple) and hasattr(value, "_fields"):
@@ -154,10 +157,6 @@ class Wire:
                 return "dict", value.items()
             case str():
                 return "str", [str.__str__(value)]
-            case int():
-                return "int", [hex(value)]
-            case float():
-                return "float64", [float(value)]
             case complex():
                 return "complex", [value.real, value.imag]
             case bytes():
@@ -166,6 +165,10 @@ class Wire:
                 return "fraction", [value.numerator, value.denominator]
             case Decimal():
                 return "decimal", [str(value)]
+            case Integral():  # also another library's, such as SymPy's
+                return "int", [hex(int(value))]
+            case Real():
+                return "float64", [float(value)]
             case KeysView():
                 return "keys", value
             case slice() | range():

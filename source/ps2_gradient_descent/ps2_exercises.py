@@ -508,6 +508,7 @@ SORTED_RUNS = [
     Case(([[900.0, 520.0, 503.0], [900.0, 600.0, 505.0]], 500.0), ["good", "slow"]),
     Case(([[7.0, 7.0], [9.0, 3.0, 8.0], [3.0, 3.0]], 3.0), ["slow", "slow", "good"]),
     Case(([[50.0, 1e200, np.inf, np.nan], [50.0, 60.0, 2.1]], 2.0), ["diverging", "good"]),
+    Case(([[50.0, 60.0, float("nan")]], 2.0), ["diverging"]),  # `np.nan in run` misses this one
 ]
 
 SORT = Exercise(
@@ -515,7 +516,7 @@ SORT = Exercise(
     section="Lesson 5: Choosing the learning rate",
     parameters=("histories", "lowest"),
     cases=SORTED_RUNS,
-    part_cases={"finite costs": SORTED_RUNS[:-1], "inf and nan": SORTED_RUNS},
+    part_cases={"finite costs": SORTED_RUNS[:-2], "inf and nan": SORTED_RUNS},
     mistakes=[
         Mistake(
             "nan not noticed",

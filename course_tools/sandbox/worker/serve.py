@@ -21,6 +21,7 @@ from typing import IO, Any
 import matplotlib.pyplot as plt
 import numpy as np
 
+from course_lib.checker.compare import is_shallow
 from course_lib.checker.reference import call_without
 from course_lib.checker.running import no_warnings
 from course_tools.sandbox import syscalls
@@ -31,6 +32,8 @@ from course_tools.sandbox.worker.shell import OUTPUTS, Shell, seed_everything
 
 def as_array(value: Any) -> np.ndarray:
     """Also of a number that NumPy does not know, such as one of SymPy's."""
+    if not is_shallow(value, depth=8):  # NumPy would unfold it for ever
+        raise ValueError("a list holds itself")
     array = np.asarray(value)
     if array.dtype.hasobject and not array.ndim:
         return np.asarray(operator.index(value) if hasattr(value, "__index__") else float(value))

@@ -1,11 +1,14 @@
 """`require` cells are judged outside the worker, on a notebook that has run as written."""
 
+import io
+
 import pytest
 from nbformat.v4 import new_code_cell
 from small_assignment import cell
 from two_exercises import Classroom, add, graded_cell, points
 
 from course_tools.errors import ModelFails
+from course_tools.sandbox.wire import Wire
 
 EXERCISES = """
 from course_lib.checker import Case, Exercise
@@ -179,3 +182,50 @@ def test_an_answer_may_use_a_name_that_a_require_cell_works_out(course):
     ]
     room = Classroom(course, cells)
     assert room.score(room.notebook({"half": half, "m": "m = len(sizes)"})) == 2
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        "namedtuple('Row', ['a/b'] * len(found), rename=True)(*found)",
+        "[Number(each) for each in found]",
+    ],
+)
+def test_other_libraries_rows_and_numbers_cross_the_pipe(room, result):
+    answer = f"""import numbers
+from collections import namedtuple
+@numbers.Real.register
+class Number:
+    def __init__(self, value): self.value = value
+    def __float__(self): return self.value
+def each(f, values):
+    found = [*map(f, values)]
+    return {result}"""
+    assert room.score(room.notebook(RIGHT, each=answer)) == 4
+
+
+def test_a_list_that_holds_itself_does_not_spoil_the_rest_of_a_result():
+    history = [1.0]
+    history += [history, history]
+    pipe = io.BytesIO()
+    wire = Wire(pipe, pipe, export=lambda _: 7, resolve=lambda number: f"object {number}")
+    wire.send(2.5, history)
+    pipe.seek(0)
+    assert wire.receive() == (2.5, [1.0, "object 7", "object 7"])
+
+
+@pytest.mark.parametrize(("sign", "held"), [("", ["each_visible", "each_hidden"]), ("-", [])])
+def test_a_result_that_cannot_cross_waits_if_it_is_right_inside(room, sign, held):
+    answer = f"""class History(list):
+    def last(self): return self[-1]
+    __array__ = None
+def each(f, values):
+    return History({sign}f(v) for v in values)"""
+    graded = room.grade(room.notebook(RIGHT, each=answer))
+    assert points(graded) == 2 and [doubt.cell for doubt in graded.record.doubts] == held
+
+
+def test_scratch_work_may_reuse_the_name_of_their_own_helper(room):
+    notebook = room.notebook(RIGHT, half="def half(v):\n    return mean([v, 0])")
+    add(notebook, "setup", "mean = mean([1, 2])")
+    assert room.score(add(notebook, "setup", "from statistics import mean")) == 4
