@@ -313,7 +313,8 @@ def test_a_failure_of_the_grader_is_named_and_tried_again(room, monkeypatch):
         broken.setattr(submission, "read_work", lambda *_: {}["7391"])
         [result] = grade_class(room.course, "two", force=True, executor=Inline()).results
     assert "the grader failed" in result.why_not_final[0] and "7391" in result.why_not_final[0]
-    assert "7391" not in Feedback(room.course, "two").page("simulated")
+    page = Feedback(room.course, "two").page("simulated")
+    assert "The grader failed on your work" in page and "7391" not in page
     assert grade(room).graded == ["simulated"] and standing(room).score == 12
 
 
