@@ -24,7 +24,7 @@ R = "r = w * x + b - y\n"
         ("gradient", R + "return (r * x).mean(), r.sum()", "out by a factor", "second value"),
         ("gradient", R + "return (r * y).mean(), r.mean()", "partly right", "second is right"),
         ("gradient", R + "return r.mean()", "wrong number of values", "2 values"),
-        ("gradient", R + "return np.append(r, 1) * 7", "wrong number of values", "one array"),
+        ("gradient", R + "return np.array([[r[0], 7]])", "wrong number of values", "one array"),
         ("cost", "m, n = x.shape", "wrong number of names", "2 names"),
         ("cost", "return x[len(x)]", "position out of range", "position 3"),
         ("cost", "total += 1", "variable used before it has a value", "`total`"),
