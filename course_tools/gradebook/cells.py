@@ -100,12 +100,12 @@ def _add_cell(
 
 
 def _set_points(row: BaseCell, points: float) -> None:
-    """A person's mark out of the old points is kept, and waits for them to confirm it."""
+    """A person's mark out of the old points is kept, and waits for them to confirm it. So does one
+    that they only confirmed. Grading again releases the rest."""
     if row.max_score != points:
         row.max_score = points
         for grade in row.grades:
-            if grade.manual_score is not None:
-                grade.needs_manual_grade = True
+            grade.needs_manual_grade = True
 
 
 def _remove_cell(db: Session, row: BaseCell, drop_marks: bool) -> None:

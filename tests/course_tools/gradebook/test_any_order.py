@@ -109,9 +109,11 @@ class History:
         marks = {cell: self.rng.choice([0, 0.5, self.points[cell]]) for cell in cells}
         desk = Desk(self.course, NAME)
         with desk.closing:
-            page = by_student.show_student(desk, "ann")["html"]
-            version = re.search(r'name="version" value="(\w+)"', page)[1]
-            by_student.enter_marks(desk, "ann", version, marks, settle=self.work["broken"])
+            # Settling a file does not confirm a mark that was held already. The page then asks.
+            for settle in [True, False] if self.work["broken"] else [False]:
+                page = by_student.show_student(desk, "ann")["html"]
+                version = re.search(r'name="version" value="(\w+)"', page)[1]
+                by_student.enter_marks(desk, "ann", version, marks, settle=settle)
         self.given |= {cell: (mark, self.basis(cell)) for cell, mark in marks.items()}
         result = self.result()
         assert result.final and marks.items() <= result.marks.items()

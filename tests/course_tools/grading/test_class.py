@@ -242,6 +242,11 @@ def test_a_held_mark_waits_until_it_is_confirmed_once(room):
     mark_by_hand(room, "cost_visible", None)  # Formgrader's Resolve
     grade_class(room.course, "two", force=True, executor=Inline())
     assert standing(room).score == 5
+    cells = source_cells()
+    cells[6].metadata.nbgrader.points = 4
+    room.set_source(cells)
+    grade(room)
+    assert [wait.cell for wait in standing(room).waiting] == ["cost_visible"]
 
 
 def test_a_changed_continuation_of_a_written_answer_is_flagged(room):
