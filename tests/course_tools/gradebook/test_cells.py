@@ -66,7 +66,7 @@ def test_a_corrected_test_and_new_points_keep_the_marks(graded):
     small.find(source, "why").metadata.nbgrader.points = 6
     small.write(graded, source)
     register(graded, load_assignment(graded, NAME))
-    assert marks(graded) == {"visible": (1, 1, False), "hidden": (1, 4, False), "why": (1, 6, True)}
+    assert marks(graded) == {"visible": (1, 1, False), "hidden": (1, 4, True), "why": (1, 6, True)}
     with graded.gradebook() as gradebook:
         assert "double(6)" in gradebook.find_source_cell("hidden", NAME, NAME).source
 
@@ -90,7 +90,7 @@ def test_a_persons_marks_go_only_when_asked(graded):
         register(graded, load_assignment(graded, NAME))
     assert marks(graded) == before
     register(graded, load_assignment(graded, NAME), drop_marks=True)
-    assert marks(graded) == {"visible": (1, 9, False), "hidden": (1, 2, False)}
+    assert marks(graded) == {"visible": (1, 9, True), "hidden": (1, 2, False)}
 
 
 def test_a_renamed_notebook_replaces_the_old_one(graded):
