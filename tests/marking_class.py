@@ -1,5 +1,6 @@
 """Simulated students on the small assignment, with a mark scheme of three items."""
 
+import re
 import shutil
 
 import nbformat
@@ -9,6 +10,7 @@ from small_assignment import NAME
 from course_tools.course import Course
 from course_tools.demo.students import Simulation
 from course_tools.grading.batch import grade_class
+from course_tools.marking.by_student import show_student
 
 SCHEME = """\
 === BEGIN MARK SCHEME ===
@@ -60,3 +62,8 @@ def graded_class(course, answers):
 
 def copy_of(course, folder):
     return Course.find(shutil.copytree(course.root, folder / "copy"))
+
+
+def version(desk, student):
+    """What the student's sheet sends back with its marks."""
+    return re.search(r'name="version" value="(\w+)"', show_student(desk, student)["html"])[1]

@@ -15,7 +15,6 @@ from course_tools.gradebook.queries import comment_rows, grade_rows, submission_
 from course_tools.gradebook.record import Record, read_record
 from course_tools.gradebook.result import Result, Wait, Why
 from course_tools.submissions.collection import label, read_collection
-from course_tools.submissions.folder import fingerprint_of_work
 
 
 def class_results(
@@ -38,8 +37,7 @@ def class_results(
             result = results[student] = Result(student, called, assignment.points, record)
             _add_marks(result, grades[student], comments[student])
             result.handed_in_at = rows[student].timestamp if student in rows else None
-            folder = course.submitted(student, name)
-            work = fingerprint_of_work(folder, collection.choice(student, folder))
+            work = collection.fingerprint(student, course.submitted(student, name))
             is_settled = student in rows and settled_by_hand(student, work, tests) in settled
             is_current = record and record.work == work and same_tests(student, record)
             if faults and (not is_current or _was_misled(result, faults)):

@@ -40,10 +40,11 @@ def without_scratch_work(cells: list[Cell], an_answer_failed: bool) -> list[Cell
     variables = frozenset().union(*(cell.variables for cell in code))
     defined = bound_by(each for each in statements_in(code) if each.kind != "other")
     taken = functions.union(vars(builtins), bound_by(imports))
+    protected = taken | (defined - variables)
 
     def harmless(cell: Cell) -> list[Statement]:
         """Without the likes of `sum = 0`, `np.allclose = ...` and `del compute_cost`."""
-        others = (taken | defined - variables) - cell.functions - cell.variables
+        others = protected - cell.functions - cell.variables
         found = [each for each in statements(cell.source) if not FORGETS.fullmatch(each.text)]
         return [each for each in found if each.kind != "other" or not each.binds & others]
 

@@ -20,7 +20,6 @@ from course_tools.submissions.collection import read_collection, write_collectio
 from course_tools.submissions.folder import (
     RECEIPTS,
     TIMESTAMP_FILE,
-    fingerprint_of_work,
     handed_in,
     read_timestamp,
 )
@@ -215,8 +214,7 @@ def _with_partners(desk: Desk, student: str, together: bool) -> list[str]:
 
 
 def _work(desk: Desk, student: str) -> str:
-    folder = desk.course.submitted(student, desk.name)
-    return fingerprint_of_work(folder, desk.collection.choice(student, folder))
+    return desk.collection.fingerprint(student, desk.course.submitted(student, desk.name))
 
 
 def _version(desk: Desk, student: str, marks: Marks) -> str:

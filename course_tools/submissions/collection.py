@@ -8,7 +8,7 @@ from typing import Any
 from course_tools.course import Course
 from course_tools.errors import CourseError
 from course_tools.files import write_whole
-from course_tools.submissions.folder import fingerprint_of_notebooks
+from course_tools.submissions.folder import fingerprint_of_notebooks, fingerprint_of_work
 
 FORMAT = 2
 DELAYS = "delay", "given_delay"
@@ -82,14 +82,16 @@ class Collection:
     def choice(self, student: str, folder: Path) -> list[str]:
         """The files that a person picked to be graded, latest first. Any change to the student's
         notebooks ends that, since the new ones may be better."""
-        return (
-            self.chosen.get(f"{student}/{fingerprint_of_notebooks(folder)}", [])
-            if self.chosen
-            else []
-        )
+        if not any(key.startswith(f"{student}/") for key in self.chosen):
+            return []  # without reading their files
+        return self.chosen.get(_choice_key(student, folder), [])
+
+    def fingerprint(self, student: str, folder: Path) -> str:
+        """Of their work, as it would be graded now."""
+        return fingerprint_of_work(folder, self.choice(student, folder))
 
     def choose(self, student: str, folder: Path, names: list[str]) -> None:
-        self.chosen[f"{student}/{fingerprint_of_notebooks(folder)}"] = names
+        self.chosen[_choice_key(student, folder)] = names
 
     def count_from(self, due: str) -> bool:
         """Give the delays that have no due date this one, so that moving it will be noticed.
@@ -106,6 +108,10 @@ class Collection:
 
     def label(self, student: str) -> str:
         return label(student, self.names.get(student, student))
+
+
+def _choice_key(student: str, folder: Path) -> str:
+    return f"{student}/{fingerprint_of_notebooks(folder)}"
 
 
 def label(student: str, name: str) -> str:

@@ -69,7 +69,8 @@ def describe(error: BaseException) -> Ending:
             ending.undefined = ending.undefined or cause.name or ""
         ending.limit = ending.limit or _limit_behind(cause)
         ending.lacks_file |= type(cause) in (FileNotFoundError, OSError)
-        cause = cause and (cause.__cause__ or cause.__context__)
+        if (cause := cause and (cause.__cause__ or cause.__context__)) is None:
+            break
     return ending
 
 

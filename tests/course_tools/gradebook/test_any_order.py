@@ -5,7 +5,6 @@ COURSE_GENERATED=200 tries more histories than CI has time for.
 
 import os
 import random
-import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from unittest.mock import patch
@@ -111,8 +110,7 @@ class History:
         with desk.closing:
             # Settling a file does not confirm a mark that was held already. The page then asks.
             for settle in [True, False] if self.work["broken"] else [False]:
-                page = by_student.show_student(desk, "ann")["html"]
-                version = re.search(r'name="version" value="(\w+)"', page)[1]
+                version = marking_class.version(desk, "ann")
                 by_student.enter_marks(desk, "ann", version, marks, settle=settle)
         self.given |= {cell: (mark, self.basis(cell)) for cell, mark in marks.items()}
         result = self.result()

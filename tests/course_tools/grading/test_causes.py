@@ -80,6 +80,8 @@ def test_a_piece_of_a_locked_cell_does_not_run_twice(course):
     notebook = room.notebook({"setup": "v = 40", "w": "w = v * 10"})
     add(notebook, "setup", find(notebook, "setup") | {"id": "rest", "source": "v = v / 10"})
     assert room.score(notebook) == 0
+    find(notebook, "w")["source"] = "w = v"
+    assert room.score(notebook) == 1
 
 
 @pytest.mark.parametrize(("answer", "is_held"), [("w = tpyo", False), ("w = extra.FOUR", True)])

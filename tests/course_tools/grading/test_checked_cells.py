@@ -5,7 +5,7 @@ import io
 import pytest
 from nbformat.v4 import new_code_cell
 from small_assignment import cell
-from two_exercises import Classroom, add, graded_cell, points
+from two_exercises import Classroom, add, find, graded_cell, points
 
 from course_tools.errors import ModelFails
 from course_tools.sandbox.wire import Wire
@@ -154,6 +154,7 @@ def test_numpys_require_is_not_the_checkers(course):
     ]
     room = Classroom(course, cells)
     assert room.score(room.notebook({"line": "class Line:\n    slope = 1"})) == 1
+    assert room.score(room.notebook({"line": "Line = lambda: 1"})) == 0
 
 
 @pytest.mark.parametrize("strict", ["np.seterr(all='raise')", "warnings.simplefilter('error')"])
@@ -166,6 +167,7 @@ def half(v):
     plt.plot([v])
     return v / 2 * len(plt.gca().lines)"""
     assert room.score(room.notebook(RIGHT, half=answer)) == 4
+    assert room.score(room.notebook(RIGHT, half=answer.replace("v / 2", "v / 3"))) == 2
 
 
 def test_an_answer_may_use_a_name_that_a_require_cell_works_out(course):
@@ -202,6 +204,7 @@ def each(f, values):
     found = [*map(f, values)]
     return {result}"""
     assert room.score(room.notebook(RIGHT, each=answer)) == 4
+    assert room.score(room.notebook(RIGHT, each=answer.replace("map(f,", "map(float,"))) == 2
 
 
 def test_a_list_that_holds_itself_does_not_spoil_the_rest_of_a_result():
@@ -229,3 +232,5 @@ def test_scratch_work_may_reuse_the_name_of_their_own_helper(room):
     notebook = room.notebook(RIGHT, half="def half(v):\n    return mean([v, 0])")
     add(notebook, "setup", "mean = mean([1, 2])")
     assert room.score(add(notebook, "setup", "from statistics import mean")) == 4
+    find(notebook, "half")["source"] = "def half(v):\n    return mean([v, 1])"
+    assert room.score(notebook) == 2

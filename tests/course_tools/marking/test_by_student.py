@@ -1,14 +1,13 @@
 """Where the queue's actions must refuse or take care. tests/browser/ empties a whole queue."""
 
 import base64
-import re
 from zipfile import ZipFile
 
 import marking_class
 import nbformat
 import pytest
 import small_assignment as small
-from marking_class import hand_in, work
+from marking_class import hand_in, version, work
 from running import CHECKOUT, run
 from small_assignment import NAME
 
@@ -40,12 +39,6 @@ def desk(graded, tmp_path):
     desk = Desk(marking_class.copy_of(graded, tmp_path), NAME)
     with desk.closing:
         yield desk
-
-
-def version(desk, student):
-    return re.search(
-        r'name="version" value="(\w+)"', by_student.show_student(desk, student)["html"]
-    )[1]
 
 
 def result(desk, student):

@@ -1,7 +1,6 @@
 """A person has decided something, and then the work, the date or the assignment moves on."""
 
 import base64
-import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
@@ -61,8 +60,7 @@ def on_the_page(course, action, *arguments):
 
 
 def mark(course, student, marks, comments=None, settle=False):
-    page = on_the_page(course, by_student.show_student, student)["html"]
-    version = re.search(r'name="version" value="(\w+)"', page)[1]
+    version = on_the_page(course, marking_class.version, student)
     on_the_page(course, by_student.enter_marks, student, version, marks, comments, False, settle)
     return class_results(course, NAME)[student]
 
