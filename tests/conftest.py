@@ -11,6 +11,13 @@ if why_not_confinable():  # the only code that the tests grade is their own
     os.environ["COURSE_UNCONFINED"] = "1"
 
 
+def pytest_configure():
+    """Without confinement its tests skip, which CI must not take for a pass."""
+    if os.environ.get("COURSE_REQUIRE_CONFINEMENT") == "1" and os.environ.get("COURSE_UNCONFINED"):
+        reason = why_not_confinable() or "COURSE_UNCONFINED is set"
+        raise pytest.UsageError(f"COURSE_REQUIRE_CONFINEMENT is set, but {reason}.")
+
+
 def copy_course(folder):
     folder.mkdir(exist_ok=True)
     shutil.copy(CHECKOUT / "nbgrader_config.py", folder)

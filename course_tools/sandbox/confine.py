@@ -6,6 +6,7 @@ import signal
 import struct
 import sys
 import sysconfig
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -67,6 +68,10 @@ def readable_paths() -> list[Path]:
     return sorted({Path(path).resolve() for path in paths if os.path.exists(path)})
 
 
+def _to_read(paths: Iterable[Path]) -> dict[str, int]:
+    return {str(p): READ_FILE | (READ_DIR if p.is_dir() else 0) for p in paths if p.exists()}
+
+
 def _readable_file(path: str) -> str:
     inside = (f"{folder}/{name}" for folder, _, names in os.walk(path) for name in names)
     files = inside if os.path.isdir(path) else [path]
@@ -79,9 +84,7 @@ class Confinement:
     def __init__(self) -> None:
         self.syscall_filter = build_filter()
         self.rights = 2 * MOVE - 1 if landlock_version() >= 2 else MOVE - 1
-        self.grants = {
-            str(path): READ_FILE | (READ_DIR if path.is_dir() else 0) for path in readable_paths()
-        }
+        self.grants = _to_read(readable_paths())
         self.grants[os.devnull] = READ_FILE | WRITE_FILE
 
     def enter(self, scratch: str, limits: Limits) -> None:
@@ -89,6 +92,7 @@ class Confinement:
         _libc().prctl(SET_PARENT_DEATH_SIGNAL, int(signal.SIGKILL), 0, 0, 0)
         _libc().prctl(SET_NO_NEW_PRIVILEGES, 1, 0, 0, 0)
         self._limit_sizes(limits)
+        self.grants |= _to_read(Path(path) for path in limits.shared_folders)
         self._limit_files(scratch)
         self.syscall_filter.load()
 

@@ -110,6 +110,13 @@ class WarmParent:
         self.imported: set[str] = set()
 
     def fork(self, scratch: Path, limits: Limits) -> tuple[int, IO[bytes], IO[bytes]]:
+        for shared in limits.shared_folders:
+            folder = Path(shared).resolve()
+            if self.home.resolve().is_relative_to(folder) or folder.parts[1] in ("proc", "dev"):
+                raise CourseError(
+                    f"{shared} cannot be a shared folder: through it, a student's code could read "
+                    "the grader's files or other students'. Give the data a folder of its own."
+                )
         (their_in, our_out), (our_in, their_out) = os.pipe(), os.pipe()
         pid = self._ask({"scratch": str(scratch), "limits": vars(limits)}, [their_in, their_out])
         return pid, open(our_in, "rb"), open(our_out, "wb")  # noqa: SIM115

@@ -19,6 +19,8 @@ class Limits:
     files: int = 1000
     open_files: int = 256
     threads: int = 64
+    processes: int = 32  # at one time, besides the kernel
+    shared_folders: tuple[str, ...] = ()  # absolute paths that the code may read, but not change
 
     @property
     def seconds_again(self) -> float:

@@ -13,6 +13,7 @@ from course_tools.sandbox.launch import Scratch, WorkerProcess, cannot_start, la
 from course_tools.sandbox.limits import LimitReached, Limits
 from course_tools.sandbox.standins import StandIn, copy_back
 from course_tools.sandbox.watchdog import Watchdog
+from course_tools.sandbox.watching import Watch
 from course_tools.sandbox.wire import Wire
 
 
@@ -21,9 +22,16 @@ class Session:
     step gets a fresh one, in which the cells so far have been run again."""
 
     def __init__(
-        self, files: dict[str, Path | str], limits: Limits, confined: bool, code: str
+        self,
+        files: dict[str, Path | str],
+        limits: Limits,
+        confined: bool,
+        code: str,
+        watched: bool = False,
     ) -> None:
         self.limits, self.confined = limits, confined
+        self.watched, self._opened = watched, set[str]()
+        self.watch: Watch | None = None
         self.code = code  # all that the student wrote
         self.steps = 0
         self.crashes: list[int] = []  # the steps in which a worker died
@@ -44,6 +52,15 @@ class Session:
         """A new kernel, in the same folder."""
         self._end_worker()
         self.history = []
+
+    def opened(self) -> set[str]:
+        """The files opened and the folders listed since the last call, in a `watched` session."""
+        if self.watch and self.worker:
+            self._opened |= self.watch.take()
+            with suppress(LimitReached):
+                self._opened |= self.ask("opened")
+        opened, self._opened = self._opened, set()
+        return opened
 
     def run(self, code: str, seconds: float, theirs: bool = True, draw: bool = False) -> Ending:
         """Run a cell. `theirs` says that the student wrote it, and `draw` keeps its pictures."""
@@ -97,6 +114,9 @@ class Session:
             again, self.history = self.history, []
             for cell in again:
                 self.run(*cell)
+            if self.watched and self.worker and not self.watch:  # those cells were counted before
+                self.watch = Watch(self.scratch.path)
+                self.ask("watch")
 
     def call(self, function: StandIn, off_limits: tuple, args: tuple, kwargs: dict) -> Any:
         known = len(self.standins)
@@ -138,6 +158,10 @@ class Session:
         raise error
 
     def _end_worker(self) -> None:
+        if self.watch:
+            self._opened |= self.watch.take()
+            self.watch.close()
+            self.watch = None
         if self.worker:
             self.watchdog.closed.set()
             self.worker.close()

@@ -16,6 +16,7 @@ import tempfile
 import threading
 from collections.abc import Callable
 from contextlib import nullcontext
+from pathlib import Path
 from typing import IO, Any
 
 import matplotlib.pyplot as plt
@@ -26,6 +27,7 @@ from course_lib.checker.reference import call_without
 from course_lib.checker.running import no_warnings
 from course_tools.sandbox import syscalls
 from course_tools.sandbox.ending import Ending
+from course_tools.sandbox.watching import Watch
 from course_tools.sandbox.wire import OverLimit, Wire
 from course_tools.sandbox.worker.shell import OUTPUTS, Shell, seed_everything
 
@@ -138,6 +140,9 @@ class Worker:
         if name not in self.shell.user_ns:
             raise NameError(f"name {name!r} is not defined", name=name)
         return self.shell.user_ns[name]
+
+    def watch(self) -> None:
+        self.opened = Watch(Path(self.scratch), other_processes=False).take
 
     def modules(self) -> list[str]:
         """The installed modules that have been imported."""
