@@ -56,7 +56,7 @@ def explore_network(
     units = unit_lines(left, grid, run.shape[1] // 3)
     left.set(xlim=grid[[0, -1]], ylim=covering(*(parts(grid, run[step]) for step in steps)))
     left.set(xlabel=labels.x_axis, ylabel=with_unit("Adds", labels.y_unit))
-    left.set_title("Each unit, times its height", fontsize=11)
+    left.set_title("Each unit, times its output weight", fontsize=11)
     every = slice(None, None, -(-len(x) // MOST_DOTS))
     both.plot(x[every], y[every], "o", color=GREY, mew=0, ms=2.5, alpha=0.3, gid="data")
     both.plot(grid, land.best_w * grid + land.best_b, "--", color=ORANGE, lw=2, label="best line")

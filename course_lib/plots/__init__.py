@@ -3,6 +3,7 @@
 from course_lib.plots.against_best import plot_against_best, plot_matrix_descent
 from course_lib.plots.batches import plot_batch_gradients
 from course_lib.plots.bounces import plot_bounces
+from course_lib.plots.chains import plot_chain, plot_sweep, plot_unit_chain
 from course_lib.plots.charts import plot_bars, plot_curves
 from course_lib.plots.cost import plot_bowls, plot_contours, plot_cost_curve, plot_surface
 from course_lib.plots.descent import (
@@ -16,9 +17,9 @@ from course_lib.plots.directions import plot_directions, plot_gaps
 from course_lib.plots.drawing.output import show
 from course_lib.plots.drawing.style import panels
 from course_lib.plots.features import plot_categories, plot_predictions, plot_weights
-from course_lib.plots.fits import plot_degrees, plot_errors, plot_fits
+from course_lib.plots.fits import plot_degrees, plot_draws, plot_errors, plot_fits
 from course_lib.plots.labels import FLATS, HOUSES, KING_COUNTY, Labels
-from course_lib.plots.network import plot_chain, plot_units
+from course_lib.plots.network import plot_units
 from course_lib.plots.product import plot_product
 from course_lib.plots.race import plot_noise, plot_race
 from course_lib.plots.residuals import plot_residuals
@@ -51,6 +52,7 @@ __all__ = [
     "plot_degrees",
     "plot_directions",
     "plot_divergence",
+    "plot_draws",
     "plot_errors",
     "plot_fits",
     "plot_gaps",
@@ -71,7 +73,9 @@ __all__ = [
     "plot_slopes_shrinking",
     "plot_split",
     "plot_surface",
+    "plot_sweep",
     "plot_tangents",
+    "plot_unit_chain",
     "plot_units",
     "plot_valley_and_bowl",
     "plot_weights",

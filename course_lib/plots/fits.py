@@ -15,10 +15,11 @@ from course_lib.plots.drawing.learner import Function, agree, crosses, drawable
 from course_lib.plots.drawing.marks import FEW
 from course_lib.plots.drawing.output import describe, description
 from course_lib.plots.drawing.ranges import covering
-from course_lib.plots.drawing.style import BLUE, INK, ORANGE, SERIES, axes, legend, panels
+from course_lib.plots.drawing.style import BLUE, GREY, INK, ORANGE, SERIES, axes, legend, panels
 from course_lib.plots.labels import PLAIN, Labels, number, with_unit
 
 MOST_DOTS = 200
+DRAWS = 20
 
 
 class Fitted:
@@ -97,6 +98,38 @@ def plot_degrees(
     weights = best_by_degree(columns(x), y)
     fits = {f"degree {degree}": weights[degree] for degree in degrees}
     return plot_fits(x, y, x_val, y_val, columns, fits, labels=labels)
+
+
+def plot_draws(
+    x: ArrayLike, y: ArrayLike, degrees: Sequence[int], rows: int, *, labels: Labels = PLAIN
+) -> Figure:
+    """A panel for each degree, with a curve for each of 20 random draws of `rows` examples."""
+    x, y = examples(x, y)
+    degrees = [as_count(degree, "degree", least=0) for degree in degrees]
+    if not degrees or as_count(rows, "rows", least=1) > len(y):
+        raise ValueError(f"Give one or more degrees, and draw at most the {len(y)} rows there are.")
+    columns, rng = polynomial_columns(x, max(degrees)), np.random.default_rng(0)
+    draws = [rng.permutation(len(y))[:rows] for _ in range(DRAWS)]
+    weights = np.array([best_by_degree(columns(x[draw]), y[draw]) for draw in draws])
+    size = (min(9.6, 1 + 4 * len(degrees)), 3.6)
+    figure, grid = panels(len(degrees), size=size, sharey=True, squeeze=False)
+    along, said = np.linspace(x.min(), x.max(), 200), []
+    for ax, degree in zip(grid[0], degrees, strict=True):
+        curves = columns(along) @ weights[:, degree].T
+        ax.plot(x, y, "o", color=GREY, mew=0, ms=3, alpha=0.5, label="all the examples")
+        ax.plot(along, curves, color=BLUE, lw=0.9, alpha=0.55, gid="draw")
+        ax.lines[-1].set_label(f"fitted to {rows} of them")
+        ax.set(ylim=covering(0, y), xlabel=labels.x_axis)
+        ax.set_title(f"degree {degree}", fontsize=11)
+        said.append(f"{number(np.median(np.ptp(curves, axis=1)))} at degree {degree}")
+    grid[0, 0].set_ylabel(labels.y_axis)
+    legend(grid[0, 0])
+    describe(
+        figure,
+        f"{DRAWS} curves for each degree, each fitted to {rows} random examples. The highest and "
+        f"the lowest curve typically differ by {', '.join(said)}.",
+    )
+    return figure
 
 
 def polynomial_columns(x: Array, degree: int) -> Function:

@@ -5,7 +5,8 @@ import pytest
 
 from course_lib import backward, six_houses
 from course_lib.explorers import explore_network
-from course_lib.plots import plot_chain, plot_units
+from course_lib.plots import plot_chain, plot_sweep, plot_unit_chain, plot_units
+from course_lib.plots.drawing.output import description
 
 
 def points(figure, name):
@@ -54,3 +55,31 @@ def test_a_run_is_shown_in_the_units_of_the_data_with_a_wrong_one_beside_it():
     explorer.set(frame=0)
     assert "has left this view" in explorer.readout
     np.testing.assert_allclose(points(explorer.figure, "network")[1], y.mean())
+
+
+def marked(figure, gid):
+    return [text.get_text() for text in figure.axes[0].texts if text.get_gid() == gid]
+
+
+def test_a_units_chain_ends_at_the_measured_slope_and_can_hide_it():
+    def loss(w):
+        return (7 * max(0, w * 2 - 1) - 30) ** 2 / 2
+
+    for w in (3, 0.25):  # on, and off
+        measured = (loss(w + 1e-4) - loss(w - 1e-4)) / 2e-4
+        slope = marked(plot_unit_chain(2, 30, w, -1, 7), "slope")[0]
+        assert float(slope) == pytest.approx(measured)
+    hidden = plot_unit_chain(2, 30, 3, -1, 7, blanks=True)
+    assert marked(hidden, "slope") == ["?"] * 5 + ["1"]
+    assert "70" not in description(hidden)
+
+
+def test_the_sweep_shows_the_slopes_after_each_turn():
+    tape = [[], [(0, 3)], [(1, 5), (0, 1)]]
+    rows = [
+        [text.get_text()[6:] for text in ax.texts if text.get_text().startswith("slope")]
+        for ax in plot_sweep(tape, ["w", "p", "q"]).axes
+    ]
+    assert rows == [["0", "0", "1"], ["1", "5", "1"], ["16", "5", "1"]]
+    with pytest.raises(ValueError, match="each of the 3 places"):
+        plot_sweep(tape, ["w"])

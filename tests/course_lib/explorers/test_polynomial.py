@@ -6,7 +6,7 @@ from sklearn.linear_model import Ridge
 
 from course_lib import design_matrix, king_county, powers, train_test_split
 from course_lib.explorers import explore_degree, explore_penalty
-from course_lib.plots import plot_degrees, plot_errors, plot_fits
+from course_lib.plots import plot_degrees, plot_draws, plot_errors, plot_fits
 from course_lib.plots.drawing.output import description
 
 X, X_VAL, Y, Y_VAL = train_test_split(*(column[:250] for column in king_county()))
@@ -95,3 +95,15 @@ def test_wrong_errors_are_crosses_beside_the_right_curves():
     assert "is lowest, 6, at 1" in description(ax)
     assert "Your errors differ" in description(ax)
     assert "Your" not in description(plot_errors(range(3), right, "Degree", right=right))
+
+
+def test_draws_agree_on_exact_data_and_differ_on_noisy_data():
+    x = np.linspace(0, 4, 40)
+    noise = np.random.default_rng(1).normal(size=40)
+    for y, alike in [(x**2, True), (x**2 + noise, False)]:
+        (ax,) = plot_draws(x, y, [2], rows=6).axes
+        curves = [line for line in ax.lines if line.get_gid() == "draw"]
+        assert len(curves) == 20
+        assert all(np.allclose(c.get_ydata(), c.get_xdata() ** 2) for c in curves) == alike
+    with pytest.raises(ValueError, match="at most the 40 rows"):
+        plot_draws(x, x, [2], rows=41)
