@@ -1,4 +1,4 @@
-"""How long the core of a lesson takes, by counting. Run this file to see each lesson's counts."""
+"""How long a sitting takes, by counting. Run this file to see the range that each should state."""
 
 import re
 import sys
@@ -10,9 +10,12 @@ MINUTES_EACH = {
     "lines of code": 1 / 6,
     "explorers": 1,
     "exercises": 2,
+    "programs": 8,
+    "warm-ups": 3,
     "lines to write": 1 / 2,
 }
-SOLUTION = re.compile(r"<details><summary>Solution</summary>.*?</details>", re.DOTALL)
+SLOWER = 1.5  # the top of a range, against the count
+SOLUTION = re.compile(r"<details><summary>(Solution|Hint).*?</details>", re.DOTALL)
 EQUATION = re.compile(r"\$\$.*?\$\$", re.DOTALL)
 TAG = re.compile(r"</?[a-z][^>\n]*>")
 
@@ -21,8 +24,8 @@ def lines(code):
     return sum(1 for line in code.splitlines() if line.strip())
 
 
-def counts(lesson):
-    core = lesson.core
+def counts(sitting):
+    core = sitting.core
     text = SOLUTION.sub("", "\n\n".join(cell.source for cell in core.cells("markdown")))
     text, equations = EQUATION.subn("", TAG.sub(" ", text))
     return {
@@ -31,12 +34,14 @@ def counts(lesson):
         "lines of code": sum(lines(cell.source) for cell in core.cells("code")[1:]),
         "explorers": len(re.findall(r"^explore_", core.code, re.MULTILINE)),
         "exercises": len(core.exercises),
+        "programs": len(core.programs),
+        "warm-ups": int(bool(re.match(r"# Lesson (?!1:)", core.stored.cells[0].source))),
         "lines to write": sum(lines(solution) - 1 for solution in core.solutions),
     }
 
 
-def minutes(lesson):
-    return sum(MINUTES_EACH[kind] * count for kind, count in counts(lesson).items())
+def minutes(sitting):
+    return sum(MINUTES_EACH[kind] * count for kind, count in counts(sitting).items())
 
 
 if __name__ == "__main__":
@@ -44,4 +49,7 @@ if __name__ == "__main__":
     from notebooks.reading import LESSONS
 
     for lesson in LESSONS:
-        print(f"{lesson.name}: {minutes(lesson):.1f} minutes, from {counts(lesson)}")
+        for number, sitting in enumerate(lesson.sittings, 1):
+            count = minutes(sitting)
+            low, high = (5 * round(each / 5) for each in (count, SLOWER * count))
+            print(f"{lesson.name}, sitting {number}: {low} to {high} minutes ({count:.1f})")

@@ -11,6 +11,7 @@ from running import CHECKOUT
 
 FENCE = re.compile(r"```.*?```", re.DOTALL)
 OPTIONAL = "## Optional: "
+SITTING = re.compile(r"## (Second|Third|Fourth) sitting: ")
 FOLD = re.compile(r"<details[^>]*>\s*<summary>(.*?)</summary>(.*?)</details>", re.DOTALL)
 
 
@@ -33,9 +34,23 @@ class Notebook:
     def core(self):
         """The same lesson, up to its first optional section."""
         cells = takewhile(lambda cell: not cell.source.startswith(OPTIONAL), self.stored.cells)
-        core = Notebook(self.name)
-        core.stored = nbformat.v4.new_notebook(cells=list(cells))
-        return core
+        return self._part(cells)
+
+    @cached_property
+    def sittings(self):
+        """The lesson in parts that each run by themselves. The last has the optional sections."""
+        parts = [[]]
+        for cell in self.stored.cells:
+            if SITTING.match(cell.source):
+                parts.append([])
+            parts[-1].append(cell)
+        return [self._part(cells) for cells in parts]
+
+    def _part(self, cells):
+        part = Notebook(self.name)
+        part.stored = nbformat.v4.new_notebook()
+        part.stored.cells = list(cells)
+        return part
 
     @property
     def predictions(self):
@@ -63,8 +78,18 @@ class Notebook:
 
     @property
     def exercises(self):
-        """The names that the notebook's check cells ask about."""
+        """The functions that the notebook's check cells ask about."""
         return re.findall(r'^check\("(\w+)", \1\)', self.code, re.MULTILINE)
+
+    @property
+    def programs(self):
+        return re.findall(r'^check_program\("(\w+)", globals\(\)\)', self.code, re.MULTILINE)
+
+    @property
+    def answers(self):
+        """The folded solution of each function and each program, by name and in order."""
+        names = re.findall(r'^check(?:_program)?\("(\w+)"', self.code, re.MULTILINE)
+        return dict(zip(names, self.solutions, strict=True))
 
     @property
     def solutions(self):

@@ -1,13 +1,15 @@
 """The exercises in the notebooks agree with the checker's catalogue."""
 
 import ast
+import importlib
+import re
 
 import pytest
 from notebooks.reading import LESSONS, NOTEBOOKS, WELCOME, name_of
 
 from course_lib.checker import CheckFailed, require
 from course_lib.checker.catalogue import all_exercises
-from course_lib.lessons import mine_or_library
+from course_lib.lessons import check_program, mine_or_library
 
 each_exercise = pytest.mark.parametrize(
     ("notebook", "name"),
@@ -25,9 +27,10 @@ def test_the_stub_is_not_started(notebook, name):
 
 @each_exercise
 def test_the_folded_solution_is_right(notebook, name, capsys):
-    (solution,) = (code for code in notebook.solutions if f"def {name}(" in code)
-    namespace = notebook.definitions()
-    exec(solution, namespace)
+    (sitting,) = (each for each in notebook.sittings if name in each.exercises)
+    namespace = sitting.definitions()
+    for earlier in sitting.exercises[: sitting.exercises.index(name) + 1]:
+        exec(sitting.answers[earlier], namespace)
     require(name, namespace[name])
     assert capsys.readouterr().out.startswith("Right: ")
 
@@ -49,6 +52,29 @@ def test_hints_are_offered_and_mistakes_named(notebook, name):
     assert "hint" in notebook.definitions()
     assert len(set(exercise.hints)) == 3
     assert exercise.mistakes
+
+
+@pytest.mark.parametrize(
+    ("notebook", "name"),
+    [(notebook, name) for notebook in NOTEBOOKS for name in notebook.programs],
+    ids=name_of,
+)
+def test_a_program_starts_empty_and_needs_nothing_of_ours(notebook, name, without_painting, capsys):
+    cells = notebook.cells("code")
+    (at,) = (i for i, cell in enumerate(cells) if f'check_program("{name}"' in cell.source)
+    assert ast.parse(cells[at - 1].source).body == []
+    assert notebook.printed_by(cells[at].id).startswith("Not started: "), "a name is taken"
+
+    steps = importlib.import_module(f"course_lib.lessons.programs.{name}").STEPS
+    hinted = set(re.findall(r"<summary>Hint for step (\d+)", notebook.prose))
+    assert hinted >= {str(number + 1) for number in range(len(steps))}
+
+    assert "course_lib" not in notebook.answers[name]
+    namespace = {}
+    exec(notebook.answers[name], namespace)
+    capsys.readouterr()
+    check_program(name, namespace)
+    assert capsys.readouterr().out.startswith("Right: ")
 
 
 def test_every_section_that_the_checker_names_is_a_heading():

@@ -22,8 +22,9 @@ def links(notebook):
     return re.findall(r"\]\(([^)#\s]+)[^)]*\)", notebook.prose)
 
 
-def test_there_is_a_welcome_and_twelve_lessons():
-    assert [notebook.number for notebook in NOTEBOOKS] == list(range(13))
+def test_there_is_a_welcome_and_lessons_numbered_from_one():
+    assert LESSONS
+    assert [notebook.number for notebook in NOTEBOOKS] == list(range(len(NOTEBOOKS)))
 
 
 @each_lesson
@@ -44,7 +45,7 @@ def test_ends_with_summary_and_notation(lesson):
 def test_exercises_are_numbered_and_each_has_a_check(lesson):
     numbers = re.findall(r"^### Exercise (\S+): ", lesson.prose, re.MULTILINE)
     assert len(numbers) >= 2
-    assert numbers == [f"{lesson.number}.{k + 1}" for k in range(len(lesson.exercises))]
+    assert numbers == [f"{lesson.number}.{k + 1}" for k in range(len(lesson.answers))]
 
 
 @each_lesson
@@ -64,7 +65,8 @@ def test_each_prediction_has_one_right_option_and_explains_them_all(lesson):
 
 @each_notebook
 def test_a_screen_of_space_follows_each_prediction(notebook):
-    assert "\nstart_lesson()" in notebook.code
+    for sitting in notebook.sittings:
+        assert "\nstart_lesson()" in sitting.code
     for cell in notebook.predictions:
         assert cell.source.startswith('<div class="predict">\n\n**Predict.**'), cell.id
         assert cell.source.endswith(GAP), cell.id

@@ -18,24 +18,25 @@ SLIPS = [
 
 
 def work_through(notebook, answers):
-    namespace = {}
-    for cell in notebook.cells("code"):
-        exec(cell.source, namespace)
-        for name, answer in answers.items():
-            if f"def {name}(" in cell.source:
-                exec(answer, namespace)
-
-
-def solutions(notebook):
-    return dict(zip(notebook.exercises, notebook.solutions, strict=True))
+    """Each sitting starts with no variables, as it does on another day."""
+    for sitting in notebook.sittings:
+        namespace = {}
+        for cell in sitting.cells("code"):
+            for name, answer in answers.items():
+                if f'check_program("{name}"' in cell.source:
+                    exec(answer, namespace)
+            exec(cell.source, namespace)
+            for name, answer in answers.items():
+                if f"def {name}(" in cell.source:
+                    exec(answer, namespace)
 
 
 @pytest.mark.parametrize("notebook", NOTEBOOKS, ids=name_of)
-def test_the_learners_functions_run_the_lesson(notebook, without_painting, capsys):
-    work_through(notebook, solutions(notebook))
+def test_the_learners_code_runs_each_sitting(notebook, without_painting, capsys):
+    work_through(notebook, notebook.answers)
     printed = capsys.readouterr().out
-    assert printed.count("Right: ") == len(notebook.exercises)
-    assert "Using your " in printed
+    assert printed.count("Right: ") == len(notebook.answers)
+    assert "Using your " in printed or not notebook.exercises
     assert "Using the library's" not in printed
 
 
@@ -43,6 +44,6 @@ def test_the_learners_functions_run_the_lesson(notebook, without_painting, capsy
 def test_a_wrong_answer_is_used_and_the_lesson_goes_on(
     lesson, name, right, slip, without_painting, capsys
 ):
-    wrong = solutions(NOTEBOOKS[lesson])[name].replace(right, slip)
+    wrong = NOTEBOOKS[lesson].answers[name].replace(right, slip)
     work_through(NOTEBOOKS[lesson], {name: wrong})
     assert f"Using your {name}, which does not pass" in capsys.readouterr().out
