@@ -1,4 +1,4 @@
-"""load_csv against pandas.read_csv on clean files: CPU time, and the process's peak memory."""
+"""load_csv against pandas.read_csv on clean files: CPU time, imports included, and peak memory."""
 
 import subprocess
 import sys
@@ -10,15 +10,15 @@ import numpy as np
 from course_lib import KING_COUNTY_FEATURES, king_county
 
 READERS = {
-    "load_csv": ("import course_lib, chardet", "course_lib.load_csv(path, 'size', 'price')"),
+    "load_csv": ("import course_lib", "course_lib.load_csv(path, 'size', 'price')"),
     "pandas": ("import pandas", "pandas.read_csv(path)[['size', 'price']].to_numpy()"),
 }
 # The peak is read from /proc, because getrusage would include this larger parent's.
 MEASURE = """
-import re, sys, time
-{}
+import re, sys, time, numpy
 path = sys.argv[1]
 start = time.process_time()
+{}
 {}
 peak = re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]
 print(time.process_time() - start, int(peak) / 1000)

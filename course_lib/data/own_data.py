@@ -1,6 +1,7 @@
 """Features and a target from your own CSV file or workbook."""
 
-import sys
+import csv
+import io
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,8 +10,9 @@ import numpy as np
 from course_lib.data import tables
 from course_lib.data.columns import read_column
 from course_lib.data.csv_text import read_csv_text
-from course_lib.data.plain_numbers import read_plain_numbers
+from course_lib.data.plain_numbers import body_of, read_plain_numbers
 from course_lib.data.summaries import find_summary_row
+from course_lib.data.summary_labels import labelled_rows, mentions_a_summary
 from course_lib.data.tables import Table, read_table, require_aligned, top_of
 from course_lib.data.workbooks import is_workbook
 from course_lib.inputs import Array
@@ -35,13 +37,18 @@ def load_csv(
 
 def read_all_at_once(path: Path, names: list[str], decimal: str | None) -> list[Array] | None:
     """The columns of a clean file. Anything else gives None, and is left to the careful reader."""
-    if decimal == "," or is_workbook(path) or sys.platform == "emscripten":
+    if decimal == "," or is_workbook(path):
         return None
     file = read_csv_text(path, names)
     try:
         top = top_of(file, path.name, names)
         columns = [find_column(top, name) for name in names]
-        values = read_plain_numbers(file.text, top, columns, point_is_known=bool(decimal))
+        body = body_of(file.text, top)
+        values = read_plain_numbers(body, top, columns, point_is_known=bool(decimal))
+        lines = io.StringIO(body if mentions_a_summary(body) else "", newline="")
+        rows = [row for row in csv.reader(lines, delimiter=top.separator) if row]
+        if summary_rows(top, rows, values):
+            raise ValueError("a row looks like a total or another summary. Delete it.")
     except ValueError as error:
         if path.stat().st_size > tables.MAX_MEGABYTES * 1e6:
             raise ValueError(
@@ -49,7 +56,7 @@ def read_all_at_once(path: Path, names: list[str], decimal: str | None) -> list[
                 f"anything but plain numbers in these columns: {error}"
             ) from None
         return None
-    return values if find_summary_row(values) is None else None
+    return values
 
 
 def read_cell_by_cell(path: Path, names: list[str], decimal: str | None) -> list[Array]:
@@ -59,13 +66,22 @@ def read_cell_by_cell(path: Path, names: list[str], decimal: str | None) -> list
         raise ValueError(f"{table.name} has no rows below its header.")
     require_aligned(table, columns)
     values = [read_column(table, column, decimal) for column in columns]
-    if (index := find_summary_row(values)) is not None:
+    if found := summary_rows(table, [row.cells for row in table.rows], values):
+        first, *more = (str(table.rows[index].number) for index in found[:20])
+        others = f" The same goes for row {', '.join(more)}." if more else ""
         raise ValueError(
-            f"{table.name}, row {table.rows[index].number} looks like a summary, not an example: "
-            "it holds the sum or the mean of other rows. Delete it or, if it is an example, make "
-            "it the second row below the header."
+            f"{table.name}, row {first} looks like a summary, such as a total or an average, "
+            f"and not like an example.{others} Delete every such row. If it is an example, reword "
+            "any label such as Total, or else move it to the middle of the table."
         )
     return values
+
+
+def summary_rows(table: Table, rows: list[list[str]], values: list[Array]) -> list[int]:
+    """Either sign is enough: a total may have gone stale, and a label may be in any language."""
+    if found := labelled_rows(table.header.cells, rows, values[-1]):
+        return found
+    return [] if (index := find_summary_row(values)) is None else [index]
 
 
 def find_column(table: Table, name: str) -> int:

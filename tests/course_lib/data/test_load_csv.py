@@ -237,6 +237,74 @@ def test_a_summary_is_told_by_its_arithmetic(load, label, above, summary, below)
         load(as_csv([*above, (label, *summary), *below]))
 
 
+HOUSES = np.column_stack(king_county("sqft_living")).astype(int)
+STATISTICS = {"Average": np.mean, "Total": np.sum, "Min": np.min, "Max": np.max}
+
+
+def named(houses):
+    return [(f"{i} Elm St", *house) for i, house in enumerate(houses)]
+
+
+def with_summaries(houses, label):
+    """Files as people leave them. `label` gives each summary row's first cell."""
+
+    def row(name, numbers):
+        return label(name), *np.round(numbers).astype(int)
+
+    rows, total = named(houses), row("Total", houses.sum(0))
+    block = [row(name, statistic(houses, 0)) for name, statistic in STATISTICS.items()]
+    groups = np.split(houses, [9, 22])
+    yield [*rows, *block, row("Count", [40, 40])]
+    yield [*block, *rows]
+    yield [*rows[1:], total]
+    yield [*rows, ("New", 1500, 400000), total]
+    yield [*rows, total, ("New", 1500, 400000)]
+    yield [*rows, row("Median", np.median(houses, 0))]
+    yield [*rows, row("Average", [houses[:, 0].mean(), houses[:, 1].mean().round(-3)])]
+    yield [each for g in groups for each in [row("North Total", g.sum(0)), *named(g)]]
+    yield [each for g in groups for each in [*named(g), row("North Average", g.mean(0))]]
+
+
+@pytest.mark.parametrize("label", [str, str.upper, lambda name: ""])
+@pytest.mark.parametrize("start", [0, 4000, 9000])
+def test_no_summary_of_forty_real_sales_is_taken_for_a_house(load, start, label):
+    for rows in with_summaries(HOUSES[start : start + 40], label):
+        with pytest.raises(ValueError, match="looks like a summary"):
+            load(as_csv(rows))
+
+
+@pytest.mark.parametrize(
+    "label",
+    ["Total", "Grand total:", "Sub-total", "Sum of price", "Avg.", "Median", "Итого", "合计"],
+)
+@pytest.mark.parametrize("at", [0, 200, 400])
+def test_a_label_is_enough_whatever_the_numbers(load, label, at):
+    rows = named(HOUSES[:400])
+    rows.insert(at, (label, 1500, 400000))
+    with pytest.raises(ValueError, match=f"row {at + 2} looks like a summary"):
+        load(as_csv(rows))
+
+
+def test_every_labelled_row_is_listed(load):
+    rows = [*SALES, ("Total for Kent", 9000, 3000000), ("Min", 1, 2), ("Count", 5, 5)]
+    with pytest.raises(ValueError, match=r"row 6 looks.*row 7, 8\."):
+        load(as_csv(rows))
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ["Good", "Average", "Poor", "Average"],
+        ["Good", "Above average", "Poor", "Fair"],
+        ["Elm St", "Mean Street", "Max Planck Way", "Summit Road"],
+        ["sunny", "needs total renovation", "total renovation", "quiet"],
+    ],
+)
+def test_words_that_describe_a_house_are_no_labels(load, labels):
+    rows = [(label, *sale[1:]) for label, sale in zip(labels, SALES, strict=True)]
+    assert load(as_csv(rows))[0] == [1180, 2570, 770, 1960]
+
+
 @pytest.mark.parametrize(
     "x",
     [
