@@ -29,13 +29,14 @@ class Verdict:
 
 @dataclass
 class Doubt:
-    """Why a cell's automatic mark may be wrong. The mark waits until a person confirms it."""
+    """Why a test's points are only a suggestion, which waits until a person accepts it."""
 
-    kind: str  # "files" if it may be the wrong file, "package", "disagreement" or "other"
+    kind: str  # a short code: "files" if it may be the wrong file, "package", and so on
     cell: str
     text: str  # for the instructor: it may quote a hidden test
     files: list[str] = field(default_factory=list)  # those to choose between, or to look at
     package: str = ""  # the one that is missing
+    cause: str = ""  # a headline, the same for all hand-ins that can be settled together
 
 
 @dataclass
@@ -52,6 +53,8 @@ class Record:
     verdicts: dict[str, Verdict] = field(default_factory=dict)  # by test cell
     answers: dict[str, str] = field(default_factory=dict)  # by answer cell
     other_code: str = ""  # the student's own statements that the answers use
+    uses: dict[str, str] = field(default_factory=dict)  # by answer: a fingerprint of all such code
+    unsound: dict[str, str] = field(default_factory=dict)  # by test: why the model does not pass it
     remarks: dict[str, str] = field(default_factory=dict)  # their other text near a written answer
     enclosed: str = ""  # a fingerprint of their other files and pasted pictures, if any
     superseded: list[dict[str, Any]] = field(default_factory=list)  # marks for earlier answers
