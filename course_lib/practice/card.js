@@ -1,0 +1,25 @@
+// Enter presses the card's button. It does so as the key comes up, when the box has sent its text:
+// ipywidgets' own event for Enter can reach Python before the last digit does.
+if (!window.hasPracticeKeys) {
+  window.hasPracticeKeys = true;
+  const isAnswer = (event) => event.target.matches?.(".practice-card input");
+  let wentDownIn = null;
+  document.addEventListener("keydown", (event) => {
+    const isPlain = event.key === "Enter" && !event.shiftKey && !event.ctrlKey && !event.isComposing;
+    if (event.key === "Enter") wentDownIn = isPlain && isAnswer(event) ? event.target : null;
+  }, true);
+  document.addEventListener("keyup", (event) => {
+    if (event.key !== "Enter" || event.target !== wentDownIn) return;
+    wentDownIn = null;
+    event.target.closest(".practice-card").querySelector(".widget-button").click();
+  }, true);
+  // ipywidgets has no setting for what a screen reader calls the box, or for reading new text out.
+  document.addEventListener("focusin", (event) => {
+    if (!isAnswer(event)) return;
+    event.target.ariaLabel = "Your answer";
+    event.target.autocomplete = "off";
+    for (const text of event.target.closest(".practice-card").querySelectorAll(".widget-output")) {
+      text.ariaLive = "polite";
+    }
+  });
+}

@@ -1,0 +1,1 @@
+"""The lessons' questions. Each file has the name of its lesson, less the number."""

@@ -1,0 +1,113 @@
+"""The lessons that lie in a folder, the questions on each, and the section to reread."""
+
+import importlib
+import json
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.util import find_spec
+from pathlib import Path
+
+from course_lib.progress.places import copies_of, first_copy
+from course_lib.questions.question import Question, QuestionError
+
+BANK = "course_lib.questions.bank"
+FILE_ENDING = "_questions.py"
+LESSON = re.compile(r"(\d+)[_ -]*(.*?)(?<!-Copy\d)")
+HEADING = re.compile(r"^(#{1,3}) +(.*)", re.M)
+NOT_TEACHING = ("Optional", "Summary", "Notation")
+
+
+@dataclass(frozen=True)
+class Section:
+    heading: str
+    cell: str  # the id of the cell with the heading
+    text: str
+
+
+@dataclass(frozen=True)
+class Lesson:
+    number: int
+    name: str  # descent_loop, which stays when an instructor numbers the lessons afresh
+    path: Path
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        """The bank's, then those of the files beside the notebook that begin with its number."""
+        in_bank = self.name.isidentifier() and find_spec(f"{BANK}.{self.name}")
+        found = list(importlib.import_module(f"{BANK}.{self.name}").QUESTIONS) if in_bank else []
+        for number, _, path in _numbered(self.path.parent, FILE_ENDING):
+            if number == self.number:
+                found += _load(path)
+        return list({question.name: question for question in found}.values())
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        """Those that every learner reads. A notebook that cannot be read has none."""
+        parts: list[list[str]] = []
+        is_core = True
+        try:
+            for cell in json.loads(self.path.read_bytes())["cells"]:
+                source = "".join(cell["source"])
+                prose = re.sub(r"```.*?```", "", source, flags=re.S)
+                for level, heading in HEADING.findall(prose * (cell["cell_type"] == "markdown")):
+                    is_core = is_core if level == "###" else not heading.startswith(NOT_TEACHING)
+                    if is_core and level != "#" and not heading.startswith("Exercise"):
+                        parts.append([heading, cell.get("id", ""), ""])
+                if is_core and parts:
+                    parts[-1][2] += source
+        except (OSError, ValueError, LookupError, TypeError):
+            return []
+        return [Section(*part) for part in parts]
+
+    def section_of(self, question: Question) -> Section | None:
+        """The first with the question's words in its heading, or else where they stand most."""
+        words = question.section.lower()
+        named = (section for section in self.sections if words in section.heading.lower())
+        using = [section for section in self.sections if words in section.text.lower()]
+        most = max(using, key=lambda section: section.text.lower().count(words), default=None)
+        return next(named, most)
+
+
+def lessons_in(folder: Path) -> list[Lesson]:
+    return [Lesson(*found) for found in _numbered(folder, ".ipynb")]
+
+
+def choose_lessons(lessons: list[Lesson], wanted: object) -> list[Lesson]:
+    """Those that `wanted` names, such as 3, [1, 2] or "1-5, 8"."""
+    text = ",".join(map(str, wanted)) if isinstance(wanted, list | tuple | range) else str(wanted)
+    text = re.sub(r"\s*(-|–|—|\.\.|to)\s*", "-", text.strip().lower())
+    chosen = set()
+    for part in re.split(r"[,;\s]+", text.strip(",; ")):
+        if not (span := re.fullmatch(r"(\d{1,4})(?:-(\d{1,4}))?", part)):
+            raise QuestionError(f'Name lessons by number, as in "3" or "1-5,8", not "{wanted}".')
+        first, last = sorted([int(span[1]), int(span[2] or span[1])])
+        within = {lesson for lesson in lessons if first <= lesson.number <= last}
+        if not any(lesson.questions for lesson in within):
+            known = ", ".join(str(lesson.number) for lesson in lessons if lesson.questions)
+            raise QuestionError(
+                f"There are no questions on lesson {part}. These have some: {known or 'none'}."
+            )
+        chosen |= within
+    return [lesson for lesson in lessons if lesson in chosen]
+
+
+def _numbered(folder: Path, ending: str) -> list[tuple[int, str, Path]]:
+    """The number, the name and the newest copy of each file that begins with a number."""
+    firsts = {first_copy(path) for path in folder.glob("[0-9]*")}
+    found = [(LESSON.fullmatch(path.stem), path) for path in firsts if path.name.endswith(ending)]
+    return sorted((int(name[1]), name[2], copies_of(path)[-1]) for name, path in found if name)
+
+
+def _load(path: Path) -> list[Question]:
+    names: dict = {"__name__": path.stem, "__file__": str(path)}
+    try:
+        exec(compile(path.read_bytes(), path.name, "exec"), names)
+    except Exception as error:
+        raise QuestionError(f"{path.name} does not run. {type(error).__name__}: {error}") from error
+    questions = names.get("QUESTIONS")
+    if not isinstance(questions, list) or not all(isinstance(q, Question) for q in questions):
+        raise QuestionError(f"{path.name} must set QUESTIONS to a list of Question objects.")
+    if len({question.name for question in questions}) < len(questions):
+        raise QuestionError(f"{path.name} has two questions with the same name.")
+    return questions
