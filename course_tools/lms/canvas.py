@@ -1,10 +1,20 @@
 """Canvas: its gradebook export, and "Download Submissions"."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from course_lib.data.tables import Row, Table, fold
-from course_tools.lms.interface import Download, Lms, Owner, Parts, Placing, Unplaced
+from course_tools.lms.interface import (
+    Download,
+    Lms,
+    Owner,
+    Parts,
+    Placing,
+    Reply,
+    Unplaced,
+    to_groups,
+)
 from course_tools.lms.roster import (
     EMAIL,
     Roster,
@@ -88,8 +98,18 @@ class Canvas(Lms):
                 return row
         return None
 
-    def feedback_names(self, collection: Collection, assignment: str) -> dict[str, str]:
-        return {s: each.reply_as for s, each in collection.hand_ins.items() if each.reply_as}
+    def groups(self, collection: Collection) -> list[list[str]]:
+        """Where a group is graded individually, each member has a copy of the one upload."""
+        found = defaultdict(list)
+        for student, hand_in in collection.hand_ins.items():
+            if hand_in.upload and hand_in.reply_as:  # only Canvas gives both
+                found[hand_in.upload, hand_in.digest].append(student)
+        return list(found.values())
+
+    def replies(self, collection: Collection, assignment: str) -> list[Reply]:
+        """Canvas shows a file to the student's whole group, even if it is graded individually."""
+        groups = self.groups(collection)
+        return to_groups(collection, {collection.hand_ins[g[0]].reply_as: g for g in groups})
 
 
 def _name(table: Table, row: Row) -> str:

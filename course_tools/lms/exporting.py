@@ -63,10 +63,14 @@ def export_marks(
         score = results[student_id].score
         remark = "no final mark yet" if score is None else f"{score:g} of {marked_on.points:g}"
         filled.report.not_in_sheet[collection.label(student_id)] = remark
-    if new := sent.difference(collection.comments_sent):
+    # An older collection did not note whether Moodle's numbers are students' or groups'.
+    has_groups = any(each.partners for each in collection.hand_ins.values())
+    individual = not has_groups and lms_of(table).rules_out_groups(table)
+    if (new := sent.difference(collection.comments_sent)) or individual > collection.individual:
         with course.lock():
             collection = read_collection(course, assignment)
             collection.comments_sent += sorted(new)
+            collection.individual |= individual
             write_collection(course, assignment, collection)
     write_whole(output, filled.to_bytes())
     return filled.report

@@ -59,6 +59,10 @@ def collect_download(
         collection.unfinished = False
         try:
             _place(found, Replacer(course, assignment, collection, scratch), result, zone)
+            for group in (group for lms in systems for group in lms.groups(collection)):
+                for student in group:
+                    hand_in = collection.hand_ins[student]
+                    hand_in.partners = sorted({*hand_in.partners, *group} - {student})
             update_unplaced(course, assignment, collection, found)
         finally:
             if roster:
@@ -141,5 +145,8 @@ def _record_roster(course: Course, assignment: str, roster: Roster, collection: 
     enrol(course, people)
     present = set(course.students(assignment))
     collection.names |= {student.id: student.name for student in roster.students}
-    collection.participants |= lms_of(roster.table).participants(roster)
+    lms = lms_of(roster.table)
+    if participants := lms.participants(roster):
+        collection.participants |= participants
+        collection.individual = lms.rules_out_groups(roster.table)
     collection.missing = [student.id for student in roster.students if student.id not in present]

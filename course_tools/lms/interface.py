@@ -1,6 +1,7 @@
 """What differs from one LMS to the next. Each has one file, with one subclass of `Lms`."""
 
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -45,6 +46,27 @@ class Unplaced:
     path: Parts  # as the student called it
     candidates: Sequence[Student] = ()
     delay: Delay | None = PERHAPS_LATE
+
+
+@dataclass(frozen=True)
+class Reply:
+    """A file of feedback, and everyone to whom the LMS will show it."""
+
+    name: str  # in the zip; the ending says the kind. Empty if no name is sure to reach only them
+    readers: list[str]
+
+
+def to_groups(collection: Collection, members: dict[str, list[str]]) -> list[Reply]:
+    """`members` is by the reply's name. A partner reads it too, whose work has been replaced."""
+    linked = defaultdict(set)
+    for student, hand_in in collection.hand_ins.items():
+        for partner in hand_in.partners:
+            linked[student].add(partner)
+            linked[partner].add(student)
+    return [
+        Reply(name, sorted({*group}.union(*(linked[each] for each in group))))
+        for name, group in members.items()
+    ]
 
 
 Placing = list[Owner] | Unplaced  # several owners are a group; none, a file that is not work
@@ -102,6 +124,14 @@ class Lms(ABC):
             return range(len(table.header.cells))
         return [index for index in map(table.find, self.titles) if index is not None]
 
-    def feedback_names(self, collection: Collection, assignment: str) -> dict[str, str]:
-        """By student id, the name in the one zip that it hands out. The ending says the kind."""
-        return {}
+    def rules_out_groups(self, table: Table) -> bool:
+        """Whether the sheet shows that each student hands in alone."""
+        return False
+
+    def groups(self, collection: Collection) -> list[list[str]]:
+        """Those who handed in together, where the download gives each a copy of the work."""
+        return []
+
+    def replies(self, collection: Collection, assignment: str) -> list[Reply]:
+        """The places in the one zip of feedback that it hands out."""
+        return []

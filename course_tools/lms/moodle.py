@@ -12,7 +12,16 @@ from course_lib.data.numerals import decimal_marks
 from course_lib.data.tables import Row, Table
 from course_tools.errors import CourseError
 from course_tools.lms.durations import HOUR, read_duration
-from course_tools.lms.interface import Download, Lms, Owner, Parts, Placing, Unplaced
+from course_tools.lms.interface import (
+    Download,
+    Lms,
+    Owner,
+    Parts,
+    Placing,
+    Reply,
+    Unplaced,
+    to_groups,
+)
 from course_tools.lms.roster import (
     EMAIL,
     EMAIL_COLUMNS,
@@ -25,9 +34,17 @@ from course_tools.lms.roster import (
     safe_id,
     words_in,
 )
-from course_tools.submissions.collection import LATE, ON_TIME, PERHAPS_LATE, Collection, Delay
+from course_tools.submissions.collection import (
+    LATE,
+    ON_TIME,
+    PERHAPS_LATE,
+    Collection,
+    Delay,
+    HandIn,
+)
 
 FOLDER = re.compile(r"(?P<name>.*?)(?:_(?P<number>\d+))?_assignsubmission_[a-z]+_?(?P<file>.*)")
+REPLY = "{}_{}_assignsubmission_file_/"
 PARTICIPANT = re.compile(r"\D+(\d+)")  # "Participant 501", in the site's language
 STATUS_TITLES = [
     *("Status", "Statut", "Estado", "Estat", "Stato", "Stav", "Stan", "Tila", "Durum", "Állapot"),
@@ -123,12 +140,24 @@ class Moodle(Lms):
         last = len(table.header.cells) - 1  # it follows the date of the grade
         return last if _holds_dates(table, last - 1) and not _holds_dates(table, last) else None
 
-    def feedback_names(self, collection: Collection, assignment: str) -> dict[str, str]:
-        # Moodle reads the number after the first underscore, and ignores the name before it.
-        return {
-            student: f"Participant_{number}_assignsubmission_file_/{assignment}.html"
-            for student, number in collection.participants.items()
-        }
+    def rules_out_groups(self, table: Table) -> bool:
+        return Worksheet(table).group is None
+
+    def replies(self, collection: Collection, assignment: str) -> list[Reply]:
+        """In group work, Moodle reads a folder's number as a group's, whatever the name before it.
+        So a participant's number is safe only if the download or the worksheet has shown it."""
+        page, members, unknown = f"{assignment}.html", defaultdict(list), []
+        if collection.individual:
+            return [
+                Reply(REPLY.format("Participant", number) + page, [student])
+                for student, number in collection.participants.items()
+            ]
+        for student in collection.participants:
+            if folder := collection.hand_ins.get(student, HandIn()).reply_as:
+                members[folder + page].append(student)
+            else:
+                unknown.append(Reply("", [student]))
+        return to_groups(collection, members) + unknown
 
 
 class Worksheet:
@@ -171,7 +200,8 @@ class Folders:
         if members := self.groups.get(_as_folder(match["name"])):  # the number is the group's
             if not match["number"] or len(set(map(self._group, members))) > 1:
                 return Unplaced("it is not certainly one group's work", path, members)
-            return [self._owner(member, path) for member in members]
+            reply_as = REPLY.format("Group", match["number"])
+            return [self._owner(member, path, reply_as) for member in members]
         student, namesakes = (
             self.roster.by_number.get(match["number"]),
             self.roster.called(match["name"]),
@@ -179,7 +209,7 @@ class Folders:
         if student and (
             student in namesakes if namesakes else self._could_be(student, match["name"])
         ):
-            return [self._owner(student, path)]
+            return [self._owner(student, path, REPLY.format("Participant", student.number))]
         why = (
             "the worksheet has no such group, and does not give its number to this student; "
             "each assignment has a worksheet of its own"
@@ -201,7 +231,7 @@ class Folders:
         )
         return bool(is_blind or is_garbled or is_alike)
 
-    def _owner(self, student: Student, path: Parts) -> Owner:
+    def _owner(self, student: Student, path: Parts, reply_as: str) -> Owner:
         status, time = _cells(student.row, self.sheet.status, self.sheet.time)
         delay = _delay(status, time, self.due) if status else PERHAPS_LATE
         remark = ""
@@ -209,7 +239,7 @@ class Folders:
             remark = "still a draft in Moodle, and collected all the same"
         elif delay == ON_TIME and not YEAR.search(status) and _is_surely_after(time, self.due):
             remark = f"handed in after your due date ({time}), but not late by Moodle's"
-        return Owner(student.id, path, delay, remark=remark)
+        return Owner(student.id, path, delay, reply_as=reply_as, remark=remark)
 
 
 def _delay(status: str, time: str, due: datetime | None) -> Delay:

@@ -61,6 +61,7 @@ class KeptFile:
 class Collection:
     names: dict[str, str] = field(default_factory=dict)  # of the whole roster, by student id
     participants: dict[str, str] = field(default_factory=dict)  # numbers for this assignment only
+    individual: bool = False  # a Moodle worksheet has shown that the work is not done in groups
     hand_ins: dict[str, HandIn] = field(default_factory=dict)
     missing: list[str] = field(default_factory=list)
     unplaced: dict[str, str] = field(default_factory=dict)  # why, by the file's name
