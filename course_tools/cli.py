@@ -13,8 +13,10 @@ from course_tools.errors import CourseError
 COMMANDS = [
     "lab",
     "validate",
+    "init",
     "new",
     "release",
+    "pack",
     "collect",
     "grade",
     "mark",
@@ -56,7 +58,7 @@ class Commands(click.Group):
 def main() -> None:
     """Study or teach the course on linear regression and gradient descent.
 
-    Students need only `course lab`. Instructors can start with `course demo`.
+    Students need only `course lab`. Instructors can start with `course init`.
 
     \b
     Example:

@@ -20,26 +20,35 @@ TEMPLATES = Path(__file__).parent / "pages" / "templates"
 
 
 def configure(c: Config, root: Path) -> None:
-    put_scripts_on_path()
     c.CourseDirectory.root = str(root)
     c.CourseDirectory.course_id = COURSE_ID
-    c.Autograde.exporter_class = SAFE_GRADER
+    _make_exchange(c, root / "exchange")
+    add_course_tools(c)
 
-    c.GenerateAssignment.exporter_class = "course_tools.plugins.generate.ReleaseSafely"
-    c.ClearMarkScheme.enforce_metadata = False  # marking notes may stand in any read-only cell
-    c.AssignLatePenalties.plugin_class = "course_tools.plugins.late_penalty.LatePenalty"
-    c.ExportApp.plugin_class = "course_tools.plugins.export.GradebookExport"
+
+def add_course_tools(c: Config) -> None:
+    """For any nbgrader course. What `c` has set already stays, as do its id and its exchange."""
+    put_scripts_on_path()
+    ours = Config()
+    ours.Autograde.exporter_class = SAFE_GRADER
+    ours.GenerateAssignment.exporter_class = "course_tools.plugins.generate.ReleaseSafely"
+    ours.ClearMarkScheme.enforce_metadata = False  # marking notes may stand in any read-only cell
+    ours.AssignLatePenalties.plugin_class = "course_tools.plugins.late_penalty.LatePenalty"
+    ours.ExportApp.plugin_class = "course_tools.plugins.export.GradebookExport"
+    ours.ExchangeFactory.collect = "course_tools.plugins.exchange.Collect"
+    ours.ExchangeFactory.release_feedback = "course_tools.plugins.exchange.ReleaseFeedback"
     take_over_validate()
-    _configure_exchange(c, root / "exchange")
-    _configure_pages(c)
-    _quieten(c)
+    _configure_pages(ours)
+    _quieten(ours)
+    ours.merge(c)
+    c.update(ours)
+    # Everything else in autograded/ is copied to feedback/.
+    c.CourseDirectory.ignore = [*CourseDirectory(config=c).ignore, RECORD_FILE]
 
 
-def _configure_exchange(c: Config, folder: Path) -> None:
+def _make_exchange(c: Config, folder: Path) -> None:
     """An exchange for trying things out. nbgrader opens its root to all, so that is kept inside a
     private folder. It has to exist beforehand, or Formgrader hides its release button."""
-    c.ExchangeFactory.collect = "course_tools.plugins.exchange.Collect"
-    c.ExchangeFactory.release_feedback = "course_tools.plugins.exchange.ReleaseFeedback"
     c.Exchange.root = os.environ.get(EXCHANGE_VARIABLE, str(folder / "root"))
     c.Exchange.cache = str(folder / "cache")
     with contextlib.suppress(OSError):  # a read-only copy of the course can do without
@@ -53,8 +62,6 @@ def _configure_pages(c: Config) -> None:
     c.GenerateFeedback.exporter_class = "course_tools.plugins.feedback.FeedbackExporter"
     c.GenerateFeedback.preprocessors = []
     c.GenerateFeedback.force = True  # marks may have changed since the last time
-    # Everything else in autograded/ is copied to feedback/.
-    c.CourseDirectory.ignore = [*CourseDirectory.ignore.default(), RECORD_FILE]
 
     c.HTMLExporter.filters = {"markdown2html": "course_tools.plugins.formgrader.markdown2html"}
     c.HTMLExporter.extra_template_basedirs = [str(TEMPLATES), handlers.template_path]

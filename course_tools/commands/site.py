@@ -5,7 +5,9 @@ from pathlib import Path
 
 import click
 
+from course_tools.commands.pack import until, without
 from course_tools.errors import CourseError
+from course_tools.folder.selection import select
 
 EXTRA = [
     "furo",
@@ -18,13 +20,8 @@ EXTRA = [
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
-@click.option(
-    "--without",
-    metavar="ASSIGNMENT",
-    multiple=True,
-    envvar="COURSE_SITE_WITHOUT",
-    help="Leave out an assignment that is not yet due. Repeat it for each.",
-)
+@without(envvar="COURSE_SITE_WITHOUT")
+@until(envvar="COURSE_SITE_UNTIL")
 @click.option(
     "--pyodide",
     metavar="ARCHIVE",
@@ -32,7 +29,7 @@ EXTRA = [
     help="A Pyodide release (.tar.bz2) to put in the site. Without it, the lab loads Python from "
     "Pyodide's own host.",
 )
-def site(folder: Path, without: tuple[str, ...], pyodide: Path | None) -> None:
+def site(folder: Path, without: tuple[str, ...], until: int | None, pyodide: Path | None) -> None:
     """Build the course's website in DIR.
 
     It holds a book to read, and a lab in which the lessons and the released assignments run in
@@ -44,16 +41,14 @@ def site(folder: Path, without: tuple[str, ...], pyodide: Path | None) -> None:
     """
     if not all(map(find_spec, EXTRA)):
         raise CourseError(
-            "The site's tools are not installed. In the course's folder, run "
-            'pip install -e ".[site]" or, with uv, start the command with uv run --extra site.'
+            "The site's tools are not installed. Install the course again as you did before, "
+            'with [site] after its name, as in pip install -e ".[site]".'
         )
-    from course_tools.site.publishing import build_site, find_root, released  # slow for --help
+    from course_tools.site.publishing import build_site  # slow for --help
 
-    root, folder = find_root(Path.cwd().resolve()), folder.expanduser().resolve()
-    left_out = [Path(name).name for name in without]
+    chosen, folder = select(Path.cwd().resolve(), without, until), folder.expanduser().resolve()
     click.echo("Building the book and the lab.")
-    for warning in build_site(root, folder, left_out, pyodide):
+    for warning in build_site(chosen, folder, pyodide):
         click.echo(warning, err=True)
-    included = [name for name in released(root) if name not in left_out]
-    click.echo(f"Wrote {folder}, with these assignments: {', '.join(included) or 'none'}.")
+    click.echo("\n".join([f"Wrote {folder}", chosen.summary(), *chosen.remarks()]))
     click.echo(f'To see it, run python -m http.server --bind 127.0.0.1 --directory "{folder}"')

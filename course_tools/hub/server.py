@@ -9,12 +9,15 @@ import click
 from course_lib.progress.places import ASSIGNMENTS, WELCOME
 from course_tools.course import CONFIG_FILE, Course
 from course_tools.errors import CourseError
-from course_tools.nbgrader_setup import COURSE_ID, SAFE_GRADER
+from course_tools.folder.adding import add
+from course_tools.nbgrader_setup import COURSE_ID, EXCHANGE_VARIABLE, SAFE_GRADER
 from course_tools.workspace import jupyter
+from course_tools.workspace.following import course_of, without_assignments
 from course_tools.workspace.material import lay_out
 from course_tools.workspace.notebooks import newest_copy
 
 SETTINGS = Path(__file__).parent / "settings"
+PACK = "course.zip"  # in the course's part of the exchange, where only the teacher can write
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
@@ -47,7 +50,9 @@ def _prepare_student(home: Path) -> None:
     (home / ASSIGNMENTS).mkdir(0o700, exist_ok=True)
     jupyter.use_settings(SETTINGS / "student", jupyter.SETTINGS)
     os.chdir(home)
-    lay_out(home, with_assignments=False)  # those come from the exchange, once released
+    if (pack := Path(os.environ[EXCHANGE_VARIABLE], COURSE_ID, PACK)).is_file():
+        add(home, pack)
+    lay_out(home, without_assignments(course_of(home)[0]))  # those come from the exchange
     welcome = newest_copy(home / WELCOME).relative_to(home).as_posix()
     os.environ.setdefault("JUPYTERHUB_DEFAULT_URL", f"/lab/tree/{welcome}")
 

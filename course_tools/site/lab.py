@@ -5,17 +5,12 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-from collections.abc import Collection
 from pathlib import Path
 from urllib.parse import quote
 
-from course_lib.progress.places import ASSIGNMENTS, LESSONS
 from course_tools.errors import CourseError
-from course_tools.site.links import retarget
 from course_tools.site.wheels import write_wheels
 from course_tools.workspace.jupyter import SETTINGS
-from course_tools.workspace.material import DELIVERED, lay_out
-from course_tools.workspace.notebooks import as_text
 
 FOLDER = "lab"
 FILES = Path(__file__).parent / "lab_files"
@@ -32,24 +27,6 @@ AUTOSAVE_SECONDS = 3
 def address_of(name: str) -> str:
     """From the top of the site, the address that opens a file of the workspace."""
     return f"{FOLDER}/lab/index.html?path={quote(name)}"
-
-
-def lay_out_workspace(root: Path, workspace: Path, without: Collection[str]) -> None:
-    """What `course lab` would give a student, less some assignments and the links to them."""
-    lay_out(workspace, root)
-    (workspace / DELIVERED).unlink()
-    for name in without:
-        shutil.rmtree(workspace / ASSIGNMENTS / name, ignore_errors=True)
-    for path in (workspace / LESSONS).glob("*.ipynb"):
-        notebook = json.loads(path.read_bytes())
-        for cell in notebook["cells"]:
-            if cell["cell_type"] == "markdown":
-                cell["source"] = retarget(
-                    "".join(cell["source"]),
-                    f"{LESSONS}/{path.name}",
-                    lambda name: "" if (workspace / name).exists() else None,
-                )
-        path.write_text(as_text(notebook), encoding="utf-8")
 
 
 def build_lab(workspace: Path, title: str, pyodide: Path | None, work: Path, site: Path) -> None:

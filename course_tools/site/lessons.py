@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import html
+import json
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -12,6 +13,7 @@ from nbformat import NotebookNode
 
 from course_lib.explorers.explorer import STILL_NOTE
 from course_tools.files import write_whole
+from course_tools.workspace.notebooks import Notebook
 
 PICTURE = re.compile(r'src="data:image/png;base64,([^"]+)"')
 # A prediction's choices are HTML, in which Jupyter sets maths and Markdown parsers do not.
@@ -19,9 +21,13 @@ CHOICE = re.compile(r"<summary>.*?</summary>", re.S)
 MATHS = re.compile(r"(?<!\\)\$([^$]+)(?<!\\)\$")
 
 
-def as_page(path: Path, lab: str, relink: Callable[[str], str], pictures: Path) -> str:
+def as_page(
+    content: Notebook, name: str, lab: str, relink: Callable[[str], str], pictures: Path
+) -> str:
     """`lab` is the address of the lesson in the lab. The pictures become files beside the page."""
-    notebook = nbformat.read(path, as_version=4)
+    notebook = nbformat.reads(json.dumps(content), as_version=4)
+    if not any(c.cell_type == "markdown" and c.source.startswith("# ") for c in notebook.cells[:1]):
+        notebook.cells.insert(0, nbformat.v4.new_markdown_cell(f"# {name}"))
     notebook.metadata.pop("widgets", None)
     for cell in notebook.cells:
         if cell.cell_type == "markdown":

@@ -5,54 +5,38 @@ import os
 import shutil
 import tarfile
 import tempfile
-from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
 from course_tools.errors import CourseError
-from course_tools.files import files_in
+from course_tools.folder.leaks import refuse_secrets
+from course_tools.folder.selection import Selection
 from course_tools.site.book import Book
-from course_tools.site.lab import build_lab, lay_out_workspace
-from course_tools.site.leaks import refuse_secrets
+from course_tools.site.lab import build_lab
+from course_tools.workspace.delivery import DELIVERED
+from course_tools.workspace.material import lay_out
 
 # The files of the last build. The next one removes them, and nothing else.
 MANIFEST = ".course-site.json"
 INPUTS = ["notebooks", "release", "source", "docs", "course_lib"]
 
 
-def find_root(here: Path) -> Path:
-    for folder in [here, *here.parents]:
-        if (folder / "README.md").is_file() and any(folder.glob("notebooks/*.ipynb")):
-            return folder
-    raise CourseError(
-        f"{here} is not in a course folder (one with README.md and notebooks/). "
-        "Change into your copy of the course and run the command again."
-    )
-
-
-def released(root: Path) -> list[str]:
-    return sorted({path.parent.name for path in root.glob("release/[!.]*/*.ipynb")})
-
-
-def build_site(
-    root: Path, folder: Path, without: Collection[str] = (), pyodide: Path | None = None
-) -> list[str]:
+def build_site(chosen: Selection, folder: Path, pyodide: Path | None = None) -> list[str]:
     """Returns warnings. If the build fails, `folder` stays as it was."""
-    _refuse_other_folder(root, folder)
-    known = {*released(root), *(path.name for path in root.glob("source/[!.]*/"))}
-    if unknown := set(without) - known:
-        choices = ", ".join(sorted(known))
-        raise CourseError(f"There is no assignment {min(unknown)!r}. Choose from: {choices}.")
+    _refuse_other_folder(chosen.root, folder)
     if pyodide and not (pyodide.name.endswith(".tar.bz2") and tarfile.is_tarfile(pyodide)):
         raise CourseError(f"{pyodide} is not a Pyodide release. Name its .tar.bz2 file.")
+    book = Book.of(chosen)
+    in_book = {
+        name: (chosen.root / name).read_bytes() for name in book.pages if name.endswith("md")
+    }
+    refuse_secrets(chosen.root, in_book | chosen.files, "the site")
     with tempfile.TemporaryDirectory() as temporary:
         workspace, sources, lab, site = (
             Path(temporary, name).resolve() for name in ["workspace", "book", "lab", "site"]
         )
-        lay_out_workspace(root, workspace, without)
-        book = Book(root, workspace)
-        in_book = {name: root / name for name in book.pages if name.endswith(".md")}
-        refuse_secrets(root, in_book | files_in(workspace))
+        lay_out(workspace, chosen.files)
+        (workspace / DELIVERED).unlink()
         book.write_sources(sources)
         warnings = book.build(sources, site)
         build_lab(workspace, book.title, pyodide, lab, site)

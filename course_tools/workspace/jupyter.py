@@ -34,9 +34,10 @@ def run_jupyterlab(workspace: Path, flags: list[str]) -> None:
     """Serve the workspace until the user stops JupyterLab."""
     use_settings(SETTINGS)
     os.chdir(workspace)
-    if not any("default_url" in flag for flag in flags):
-        welcome = newest_copy(workspace / WELCOME).relative_to(workspace).as_posix()
-        flags = [f"--LabApp.default_url=/lab/tree/{welcome}", *flags]
+    welcome = newest_copy(workspace / WELCOME)
+    if welcome.is_file() and not any("default_url" in flag for flag in flags):
+        page = welcome.relative_to(workspace).as_posix()
+        flags = [f"--LabApp.default_url=/lab/tree/{page}", *flags]
     LabApp.launch_instance([f"--ServerApp.root_dir={workspace}", *flags])
 
 

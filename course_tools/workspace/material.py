@@ -1,38 +1,77 @@
-"""Lays the lessons and the released assignments into a workspace, and keeps it up to date."""
+"""What a course gives its students, and how that is laid into a workspace and kept up to date."""
 
-import hashlib
 import json
 import os
-from dataclasses import dataclass, field
-from itertools import count
+import re
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
-from course_lib.progress.places import ASSIGNMENTS, LESSONS, copies_of, next_copy
+from course_lib.progress.places import ASSIGNMENTS, LESSONS, first_copy
 from course_tools.errors import CourseError
 from course_tools.files import files_in, write_whole
+from course_tools.workspace.delivery import Changes, Delivery, of_typing
 from course_tools.workspace.notebooks import (
+    UNREADABLE,
+    Notebook,
     as_text,
-    is_copy_of,
-    link_to_newest,
     newest_copy,
     refresh_welcome,
+    typed_in,
     without_outputs,
 )
+from course_tools.workspace.syllabus import Syllabus, relink, take_links
+
+Files = dict[str, bytes]  # by their paths in a workspace
 
 PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries notebooks/ and release/ in material/. An editable install reads the checkout.
 MATERIAL = PACKAGE / "material" if (PACKAGE / "material").is_dir() else PACKAGE.parent
 FOLDERS = {"notebooks": LESSONS, "release": ASSIGNMENTS}
-PAGES = ["docs/glossary.md"]  # in the same place as in the checkout, where the lessons' links lead
-# For each of the course's files, the copy that the workspace was last given, and its fingerprint.
-DELIVERED = ".delivered.json"
+GLOSSARY = "docs/glossary.md"  # in the same place as in a course, where the lessons' links lead
+# An update that waits for the instructor, or JupyterLab's duplicate of a lesson.
+SPARE_COPY = re.compile(rf"{LESSONS}/[^/]*(\.v|-Copy)[0-9]+\.ipynb")
 
 
-@dataclass
-class Changes:
-    added: list[Path] = field(default_factory=list)  # the workspace had no copy of these
-    beside: list[Path] = field(default_factory=list)  # new versions, beside the student's copies
-    set_aside: list[Path] = field(default_factory=list)  # the student's edits of exercises files
+def course_folder(start: Path) -> Path | None:
+    """The course that `start` lies in, if that has anything for students."""
+    for folder in [start, *start.parents]:
+        if os.path.isfile(folder / "nbgrader_config.py") and (
+            any(folder.glob("notebooks/[0-9]*.ipynb")) or any(folder.glob("release/*/*.ipynb"))
+        ):
+            return folder
+    return None
+
+
+def originals(root: Path) -> dict[str, Path]:
+    found = {
+        f"{name}/{relative}": original
+        for folder, name in FOLDERS.items()
+        for relative, original in files_in(root / folder, links=True).items()
+    }
+    return found | ({GLOSSARY: root / GLOSSARY} if (root / GLOSSARY).is_file() else {})
+
+
+def students_files(root: Path) -> Files:
+    """What the course in the folder `root` gives a student."""
+    found = originals(root).items()
+    return {n: as_given(n, p.read_bytes(), p) for n, p in found if not SPARE_COPY.fullmatch(n)}
+
+
+def as_given(name: str, content: bytes, origin: object) -> bytes:
+    if not name.endswith(".ipynb"):
+        return content
+    try:
+        notebook = without_outputs(content)
+        typed_in(notebook), Syllabus.of({name: notebook})  # these read all that is read later
+        return as_text(notebook).encode()
+    except (*UNREADABLE, RecursionError) as error:
+        raise CourseError(f"{origin} is not a notebook ({error}).") from None
+
+
+def notebooks_in(files: Mapping[str, bytes]) -> dict[str, Notebook]:
+    return {name: json.loads(files[name]) for name in files if name.endswith(".ipynb")}
 
 
 def refuse_if_answers_would_show(workspace: Path) -> None:
@@ -49,96 +88,58 @@ def refuse_if_answers_would_show(workspace: Path) -> None:
             )
 
 
-def lay_out(workspace: Path, material: Path = MATERIAL, with_assignments: bool = True) -> Changes:
-    """Add what is missing or has changed. Nothing that the student typed is replaced."""
+def lay_out(workspace: Path, material: Path | Files = MATERIAL) -> Changes:
+    """Make the workspace follow a course's folder, or its files. Nothing typed there is lost."""
+    files = students_files(material) if isinstance(material, Path) else material
     workspace = workspace.resolve()
-    delivered = _read_delivered(workspace)
-    changes, now = Changes(), {}
-    to_write: dict[Path, tuple[Path, bytes]] = {}
-    for name, original in _originals(material).items():
-        if not with_assignments and name.startswith(f"{ASSIGNMENTS}/"):
-            continue
-        first, content = workspace / name, _content(original)
-        given, was = delivered.get(name, ("", ""))
-        if not first.name.endswith("_exercises.py"):
-            copy, is_due = _place_for(first, content, given, was)
-        else:  # the checker looks for this very name, so ours must have it
-            copy, is_due = first, _held_by(first) != _fingerprint(content)
-            if is_due and os.path.lexists(first) and _held_by(first) != was:
-                changes.set_aside.append(first.rename(_name_for_edits(first)))
-        if is_due:
-            to_write[first] = copy, content
-        now[name] = copy.name, _fingerprint(content)
+    delivery = Delivery.to(workspace, of_typing)
+    delivery.withdraw_all_but(files)
+    for folder in FOLDERS.values():
+        (workspace / folder).mkdir(parents=True, exist_ok=True)
+    due = {}
+    for name, content in files.items():
+        is_exercises = name.endswith("_exercises.py")  # the checker looks for this very name
+        due[name] = (delivery.place_by_its_name if is_exercises else delivery.place)(name, content)
 
-    def newest(first: Path) -> Path:
-        return to_write[first][0] if first in to_write else newest_copy(first)
+    def copy_of(name: str) -> str | None:
+        if name in files:
+            return Path(name).with_name(delivery.notes[name].copy).as_posix()
+        return name if os.path.isfile(workspace / name) else None
 
-    for first, (copy, content) in to_write.items():
-        if copy.suffix == ".ipynb":
-            notebook = json.loads(content)
-            link_to_newest(notebook, copy.parent, newest)
-            content = as_text(notebook).encode()
-        if not copy.exists():
-            (changes.added if copy == first else changes.beside).append(copy)
-        write_whole(copy, content)
-    if now != delivered:
-        write_whole(workspace / DELIVERED, json.dumps(now, indent=1))
+    notebooks = notebooks_in(files)
+    syllabus = Syllabus.of(notebooks | _fetched(delivery))
+    for name, notebook in notebooks.items():
+        syllabus.fill_in(name, notebook)
+        relink(name, notebook, copy_of)
+    for name, path in due.items():
+        if path:
+            write_whole(path, as_text(notebooks[name]) if name in notebooks else files[name])
+        elif name in notebooks:
+            _mend(workspace / str(copy_of(name)), partial(take_links, ours=notebooks[name]))
+    for name in delivery.notes.keys() - files.keys():  # dropped, but kept for the work in it
+        if name.endswith(".ipynb"):
+            _mend(newest_copy(workspace / name), partial(relink, name, copy_of=copy_of))
+    delivery.write_notes()
     refresh_welcome(workspace)
-    return changes
+    return delivery.changes
 
 
-def _originals(material: Path) -> dict[str, Path]:
-    found = {
-        f"{name}/{relative}": original
-        for folder, name in FOLDERS.items()
-        for relative, original in files_in(material / folder, links=True).items()
-    }
-    return found | {name: material / name for name in PAGES if (material / name).is_file()}
+def _fetched(delivery: Delivery) -> dict[str, Notebook]:
+    """Assignments that came some other way, such as through nbgrader's exchange."""
+    delivered = {name.split("/")[1] for name in delivery.notes if name.startswith(ASSIGNMENTS)}
+    found = {}
+    for path in delivery.folder.glob(f"{ASSIGNMENTS}/[!.]*/[!.]*.ipynb"):
+        if path.parent.name not in delivered and path == first_copy(path):
+            name = path.relative_to(delivery.folder).as_posix()
+            with suppress(CourseError, OSError):
+                found[name] = json.loads(as_given(name, path.read_bytes(), path))
+    return found
 
 
-def _content(original: Path) -> bytes:
-    if original.suffix != ".ipynb":
-        return original.read_bytes()
-    try:
-        return as_text(without_outputs(original)).encode()
-    except (ValueError, LookupError, TypeError) as error:
-        raise CourseError(f"The course's own {original} is not a notebook ({error}).") from None
-
-
-def _place_for(first: Path, content: bytes, given: str, was: str) -> tuple[Path, bool]:
-    """The copy that is, or is to be, the current version of a file; and whether to write it."""
-    copies, version = copies_of(first), _fingerprint(content)
-    last = next((copy for copy in copies if copy.name == given), None)
-    if last and was == version:
-        return last, False
-    if first.suffix != ".ipynb":
-        if same := next((copy for copy in copies if _held_by(copy) == version), None):
-            return same, False
-        if last and _held_by(last) == was:  # data that the student has not touched
-            return last, True
-    # With no note of this notebook, or none that fits its name, its text has to tell.
-    elif copies and was in ("", version) and is_copy_of(json.loads(content), copies[-1]):
-        return copies[-1], False
-    return next_copy(first), True
-
-
-def _name_for_edits(path: Path) -> Path:
-    names = (path.with_stem(f"{path.stem}_your_edits_{number}") for number in count(1))
-    return next(name for name in names if not os.path.lexists(name))
-
-
-def _fingerprint(content: bytes) -> str:
-    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
-
-
-def _held_by(path: Path) -> str | None:
-    return _fingerprint(path.read_bytes()) if path.is_file() else None
-
-
-def _read_delivered(workspace: Path) -> dict[str, tuple[str, str]]:
-    """Empty if the file is missing or damaged: the copies are then told by what they hold."""
-    try:
-        notes = json.loads((workspace / DELIVERED).read_bytes())
-        return {name: (copy, version) for name, (copy, version) in notes.items()}
-    except (OSError, ValueError, TypeError, AttributeError):
-        return {}
+def _mend(path: Path, change: Callable[[Notebook], None]) -> None:
+    with suppress(*UNREADABLE):  # a damaged notebook stays as it is, for its owner to rescue
+        theirs = json.loads(path.read_bytes())
+        before = as_text(theirs)
+        change(theirs)
+        if as_text(theirs) != before:
+            write_whole(path, as_text(theirs))

@@ -10,10 +10,10 @@ WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
 def keep_stills(model: dict[str, Any], **_: Any) -> None:
-    """JupyterLab's `pre_save_hook`: drop the widget from each output that also has a picture."""
+    """JupyterLab's `pre_save_hook`: drop the widget from each output that also has a still."""
     if model["type"] != "notebook" or "content" not in model:
         return
     for cell in model["content"].get("cells", []):
         for output in cell.get("outputs", []):
-            if "image/png" in output.get("data", {}):
+            if "text/html" in output.get("data", {}):
                 output["data"].pop(WIDGET, None)

@@ -6,7 +6,7 @@ const BAR = `
   <a href="../../index.html">The book</a>
   <span>Your work is kept in this browser only. To hand it in or keep it safe, download it.</span>
   <button type="button">Download this notebook</button>
-  <a href="../../docs/site.html#your-work-in-the-lab" target="_blank">Help</a>`;
+  <a href="../../your_work.html" target="_blank">Help</a>`;
 const STYLE = `
   #your-work { display: flex; flex-wrap: wrap; align-items: center; gap: 2px 16px; padding: 4px 10px;
     font: var(--jp-ui-font-size1) var(--jp-ui-font-family); color: var(--jp-ui-font-color1);
@@ -21,7 +21,7 @@ function keepStills(contents) {
   const save = contents.save.bind(contents);
   contents.save = (path, model) => {
     for (const output of (model?.content?.cells ?? []).flatMap((cell) => cell.outputs ?? [])) {
-      if (output.data?.["image/png"]) delete output.data[WIDGET];
+      if (output.data?.["text/html"]) delete output.data[WIDGET];
     }
     return save(path, model);
   };

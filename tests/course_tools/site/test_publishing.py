@@ -11,7 +11,7 @@ from course_tools.cli import main
 from course_tools.course import Course
 from course_tools.demo.students import Simulation
 from course_tools.site import publishing
-from course_tools.site.links import retarget
+from course_tools.workspace.links import retarget
 
 PS1 = "ps1_model_and_cost"
 
@@ -38,7 +38,10 @@ def site(*arguments, **options):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["site", "--without", "ps9"], f"no assignment 'ps9'. Choose from: {PS1}"),
+        (
+            ["site", "--without", "ps9"],
+            f"assignment 'ps9'. Give a lesson's number, or choose from: {PS1}",
+        ),
         (["site", "--pyodide", "README.md"], "is not a Pyodide release"),
         (["."], "holds something else"),
         (["README.md"], "holds something else"),
@@ -68,10 +71,10 @@ def test_a_stray_copy_of_the_answers_stops_the_build(root, place, solved):
 
 
 def test_building_again_removes_what_is_left_out_and_keeps_the_owners_files(root):
-    assert f"assignments: {PS1}" in site("site")
+    assert f"Assignments: {PS1}" in site("site")
     assert (root / "site/assignments" / PS1).is_dir()
     (root / "site/CNAME").write_text("course.example")
-    assert "assignments: none" in site("site", env={"COURSE_SITE_WITHOUT": f"{PS1} release/{PS1}/"})
+    assert "Assignments: none" in site("site", env={"COURSE_SITE_WITHOUT": f"{PS1} release/{PS1}/"})
     assert not (root / "site/assignments" / PS1).exists()
     assert (root / "site/CNAME").read_text() == "course.example"
 

@@ -1,5 +1,6 @@
 """A workspace meets a course that has changed."""
 
+import hashlib
 import json
 import shutil
 
@@ -8,7 +9,8 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from course_tools.errors import CourseError
-from course_tools.workspace.material import DELIVERED, Changes, lay_out
+from course_tools.workspace.delivery import DELIVERED, Changes
+from course_tools.workspace.material import lay_out
 
 
 @pytest.fixture
@@ -46,8 +48,16 @@ def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("[!.]*") if path.is_file()}
 
 
+def add_a_note(path):
+    notebook = nbformat.read(path, as_version=4)
+    notebook.cells.append(new_markdown_cell("My notes"))
+    nbformat.write(notebook, path)
+
+
 def test_a_changed_notebook_arrives_once_beside_the_students(material, workspace):
     write(workspace / "lessons/01_a.ipynb", "my notes", "my code")
+    write(workspace / "lessons/02_b.ipynb", "# B", "my code")
+    add_a_note(workspace / "assignments/ps/ps.ipynb")
     write(material / "notebooks/01_a.ipynb", "# A, better\n[On](02_b.ipynb)")
     write(material / "notebooks/02_b.ipynb", "# B", "only the code has changed")
     write(material / "release/ps/ps.ipynb", "# Set, corrected")
@@ -61,13 +71,38 @@ def test_a_changed_notebook_arrives_once_beside_the_students(material, workspace
     assert "[A](01_a.v2.ipynb), [set](../assignments/ps/ps.v2.ipynb#top)" in text.source
     assert "(01_a.v2.ipynb) (**new version**)" in progress.outputs[0].data["text/markdown"]
 
-    write(workspace / names[0], "# A, better\nMy notes")
+    add_a_note(workspace / names[0])
     before = contents(workspace)
     assert lay_out(workspace, material) == Changes() and contents(workspace) == before
 
     write(material / "notebooks/01_a.ipynb", "# A, best")
     assert lay_out(workspace, material).beside == [workspace / "lessons/01_a.v3.ipynb"]
     assert "[A](01_a.v3.ipynb)" in cells(welcome)[0].source
+
+
+def test_a_notebook_that_was_only_run_is_replaced(material, workspace):
+    theirs = workspace / "lessons/02_b.ipynb"
+    notebook = nbformat.read(theirs, as_version=4)
+    notebook.cells[1].update(execution_count=1, outputs=[new_output("stream", text="ran")])
+    notebook.cells.append(new_code_cell())  # as Shift+Enter adds at the end
+    notebook.metadata.language_info = {"name": "python", "version": "3.13"}
+    nbformat.write(notebook, theirs)
+    write(material / "notebooks/02_b.ipynb", "# B, better")
+    assert lay_out(workspace, material) == Changes(replaced=[theirs])
+    assert cells(theirs)[0].source == "# B, better"
+
+
+def test_the_notes_of_version_2_still_tell_what_has_changed(material, workspace):
+    notes = {}
+    for name in ("01_a.ipynb", "02_b.ipynb"):
+        given = nbformat.read(material / "notebooks" / name, as_version=4)
+        given.cells[1].update(outputs=[], execution_count=None)
+        text = nbformat.writes(given) + "\n"
+        notes[f"lessons/{name}"] = [name, hashlib.sha256(text.encode()).hexdigest()]
+        write(workspace / "lessons" / name, "all of it is mine now")
+    (workspace / DELIVERED).write_text(json.dumps(notes))
+    write(material / "notebooks/02_b.ipynb", "# B", "other code")
+    assert lay_out(workspace, material) == Changes(beside=[workspace / "lessons/02_b.v2.ipynb"])
 
 
 def test_new_stored_outputs_are_no_change(material, workspace):
@@ -88,6 +123,7 @@ def test_a_workspace_with_no_notes_gets_only_what_differs(material, workspace, n
 
 
 def test_the_new_version_may_be_given_the_old_name(material, workspace):
+    add_a_note(workspace / "lessons/02_b.ipynb")
     write(material / "notebooks/02_b.ipynb", "# B, better")
     (new,) = lay_out(workspace, material).beside
     new.replace(workspace / "lessons/02_b.ipynb")
@@ -114,7 +150,7 @@ def test_an_exercises_file_is_kept_current_and_edits_are_set_aside(material, wor
 def test_corrected_data_replaces_only_data_that_is_untouched(material, workspace):
     ours, theirs = material / "release/ps/data.csv", workspace / "assignments/ps/data.csv"
     ours.write_text("3,4\n")
-    assert lay_out(workspace, material) == Changes() and theirs.read_text() == "3,4\n"
+    assert lay_out(workspace, material).replaced == [theirs] and theirs.read_text() == "3,4\n"
     theirs.write_text("my rows")
     assert lay_out(workspace, material) == Changes()
     ours.write_text("5,6\n")

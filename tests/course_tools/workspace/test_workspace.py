@@ -21,6 +21,10 @@ def lab(tmp_path, monkeypatch):
     return lambda *arguments: (CliRunner().invoke(main, ["lab", *arguments]), started)
 
 
+def code_of(notebook):
+    return [cell for cell in notebook.cells if cell.cell_type == "code"]
+
+
 def test_a_workspace_holds_the_lessons_and_the_released_assignments(lab, tmp_path):
     _, started = lab("--port", "8890")
     workspace = tmp_path.resolve() / "workspace"
@@ -31,7 +35,7 @@ def test_a_workspace_holds_the_lessons_and_the_released_assignments(lab, tmp_pat
             copied = workspace / copy / path.relative_to(ROOT / original)
             if path.suffix == ".ipynb":
                 cleared, _ = ClearOutputPreprocessor().preprocess(nbformat.read(path, 4), {})
-                assert nbformat.read(copied, 4) == cleared
+                assert code_of(nbformat.read(copied, 4)) == code_of(cleared)
             else:
                 assert copied.read_bytes() == path.read_bytes()
     assert (workspace / "lessons/00_welcome.ipynb").is_file()

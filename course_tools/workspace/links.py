@@ -17,7 +17,8 @@ CODE_OR_LINK = re.compile(
 def retarget(markdown: str, page: str, place_of: Callable[[str], str | None]) -> str:
     """Send each link to `place_of` the file that it names. With no place, its text is left.
 
-    `page`, and the names that `place_of` is given, are paths from the top of the course.
+    `page`, and the names that `place_of` is given, are paths from the top of the course. A place
+    of "" leaves the link as it is.
     """
 
     def replace(match: re.Match[str]) -> str:
@@ -28,7 +29,7 @@ def retarget(markdown: str, page: str, place_of: Callable[[str], str | None]) ->
             posixpath.normpath(posixpath.join(posixpath.dirname(page), unquote(target)))
         )
         if match["tag"]:
-            return f'{match["tag"]}{place or ""}"'
+            return f'{match["tag"]}{"" if place is None else place or target}"'
         if place is None:
             return match["text"]
         return f"{match['start']}{place or target}{match['end']}"

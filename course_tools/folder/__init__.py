@@ -1,0 +1,1 @@
+"""An instructor's course folder: starting one, and what leaves it for students."""
