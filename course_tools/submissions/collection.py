@@ -8,7 +8,13 @@ from typing import Any
 from course_tools.course import Course
 from course_tools.errors import CourseError
 from course_tools.files import write_whole
-from course_tools.submissions.folder import fingerprint_of_notebooks, fingerprint_of_work
+from course_tools.submissions.arrival import Arrival
+from course_tools.submissions.folder import (
+    TIMESTAMP_FILE,
+    fingerprint_of_notebooks,
+    fingerprint_of_work,
+    read_timestamp,
+)
 
 FORMAT = 2
 DELAYS = "delay", "given_delay"
@@ -79,6 +85,22 @@ class Collection:
         """Those who share the student's hand-in, and have not replaced it with their own."""
         theirs = self.hand_ins.get(student, HandIn()).partners
         return [each for each in theirs if student in self.hand_ins.get(each, HandIn()).partners]
+
+    def arrivals(self, student: str, folder: Path) -> list[Arrival]:
+        """All that is known of when the student's present work came."""
+        hand_in, file = self.hand_ins.get(student, HandIn()), folder / TIMESTAMP_FILE
+        given = [Arrival("given", **asdict(d)) for d in [hand_in.given_delay] if d]
+        try:
+            written = read_timestamp(file)
+        except ValueError:
+            return [Arrival(file.read_text(errors="replace"), is_unreadable=True)]
+        ours = hand_in.timestamp.removesuffix(" UTC")
+        if written and str(written) != ours:
+            later = given if str(written) == hand_in.given_after else []
+            return [Arrival(str(written), str(written)), *later]
+        if delay := LATE if hand_in.timestamp_is_guess else hand_in.delay:
+            return [Arrival(hand_in.digest, **asdict(delay)), *given]
+        return [Arrival(hand_in.digest, ours, hand_in.zone_is_unknown), *given] if ours else given
 
     def choice(self, student: str, folder: Path) -> list[str]:
         """The files that a person picked to be graded, latest first. Any change to the student's
