@@ -6,13 +6,20 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from course_lib.data.tables import Table
+from course_tools.errors import CourseError
 from course_tools.lms.interface import RECEIPT, Download, Lms, Owner, Parts, Placing, Unplaced
 from course_tools.lms.roster import Roster, Student, bad_row, cell_of, last_first, safe_id
 from course_tools.lms.titles import titles_matching
 
 # <title>_<username>_attempt_<time>_<its own name>, and for each attempt a note that ends at .txt
 FILE = re.compile(r"(?P<who>.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))")
-TITLE = re.compile(r"(?P<title>.*?) ?\[[^\[\]]*: (?P<maximum>[^\[\]]*)\] ?(?:\|\d+)?")
+TITLE = re.compile(
+    r"(?P<title>.*?) ?\[[^\[\]]*: (?:[^\d\[\]]* )?(?P<points>\d[\d.,]*) ?(?P<display>[^\[\]]*)\]"
+    r" ?(?:\|\d+)?"
+)
+# Any other display, such as Letter, Text or a schema of the instructor's own, takes no number.
+SCORE = ("score", "points", "punten", "puntuación", "pontuação", "punteggio", "punktzahl", "分数")
+PERCENTAGE = ("percentage", "porcentaje", "porcentagem", "pourcentage", "percentuale", "百分比")
 
 
 class Blackboard(Lms):
@@ -53,8 +60,19 @@ class Blackboard(Lms):
         return titles_matching(table, TITLE)
 
     def maximum(self, table: Table, column: int) -> str:
-        match = TITLE.fullmatch(table.header[column])
-        return re.sub(r"(?i)^up to | \D+$|,(?=\d{3}\b)", "", match["maximum"]) if match else ""
+        """A grade is entered as its column displays it."""
+        if not (match := TITLE.fullmatch(table.header[column])):
+            return ""
+        points, display = match["points"], match["display"].casefold()
+        if display in PERCENTAGE:
+            return "100"
+        if display not in ("", *SCORE):
+            raise CourseError(
+                f"{table.name} shows {match['title']!r} as {match['display']!r}, not as points. "
+                "In Blackboard, set the column's Primary Display to Score and download it again. "
+                "If that word does mean points, delete it from the column's title."
+            )
+        return re.sub(r",(?=\d{3}\b)", "", points)
 
 
 def _title(prefixes: set[str], roster: Roster) -> str:

@@ -5,18 +5,18 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
-import dateutil.parser
-
 from course_lib.data.tables import Table
+from course_tools.lms.dates import read_time
 from course_tools.lms.interface import Download, Lms, Owner, Parts, Placing, Unplaced
 from course_tools.lms.roster import Student, bad_row, cell_of, last_first, safe_id
 from course_tools.lms.titles import titles_matching
 from course_tools.submissions.collection import PERHAPS_LATE
 
-# <user>-<assignment> - <name> - <time>, as a folder or followed by " - " and the file's own name
+# <user>-<assignment> - <name> - <time>, as a folder or followed by " - " and the file's own name.
+# Some sites put a student's number before the name, and no space after it.
 HAND_IN = re.compile(
-    r"(?P<user>\d+)-\d+ - (?P<name>.+?) - "
-    r"(?P<time>(?:(?! - ).)*\d{4}(?:(?! - ).)*)(?: - (?P<file>.+))?"
+    r"(?P<user>\d+)-\d+ - (?P<name>.+?) ?- "
+    r"(?P<time>(?:(?!- ).)*(?<!\d)20\d\d(?!\d)(?:(?! ?- ).)*)(?: - (?P<file>.+))?"
 )
 TITLE = re.compile(r"(?i)(?P<title>.*) Points Grade(?: <.*>)?")
 END = "End-of-Line Indicator"
@@ -40,11 +40,13 @@ class Brightspace(Lms):
     def place(self, download: Download) -> Iterator[tuple[Parts, Placing]]:
         """The sheet does not have the user's number, so only the name says who it is."""
         found, users = {}, defaultdict(set)
+        times: dict[str, dict[str, datetime | None]] = defaultdict(dict)  # by user
         for path in download.paths:
             for depth, part in enumerate(path, start=1):
                 if (match := HAND_IN.fullmatch(part)) and (path[depth:] or match["file"]):
                     found[path] = match, path[depth:] or (match["file"],), path[: depth - 1]
                     users[match["name"]].add(match["user"])
+                    times[match["user"]][match["time"]] = read_time(match["time"])
                     break
         for path, (match, own, _) in found.items():
             students = download.roster.mentioned(match["name"]) if download.roster else []
@@ -54,8 +56,11 @@ class Brightspace(Lms):
                 yield path, Unplaced("its name is not on the roster; it may be a group's", own)
             elif len(students) > 1 or len(users[match["name"]]) > 1:
                 yield path, Unplaced("more than one student has this name", own, students)
+            elif len(theirs := times[match["user"]]) > 1 and None in theirs.values():
+                why = "the dates of this student's attempts cannot be read, to say which is last"
+                yield path, Unplaced(why, own, students)
             else:
-                clock = _read_time(match["time"])
+                clock = theirs[match["time"]]
                 yield path, [Owner(students[0].id, own, None if clock else PERHAPS_LATE, clock)]
         for top in {top for _, _, top in found.values()}:
             yield (*top, "index.html"), []  # Brightspace's list of the files
@@ -66,12 +71,3 @@ class Brightspace(Lms):
     def maximum(self, table: Table, column: int) -> str:
         match = re.search(r"(?i)MaxPoints:([^\s>]+)", table.header[column])
         return match[1] if match else ""
-
-
-def _read_time(text: str) -> datetime | None:
-    """From "Jan 5, 2027 1159 PM". A month in figures could be the day, so is not read."""
-    match = re.fullmatch(r"(.*[A-Za-z]{3}.*\d{4}),? (\d\d?)[:_]?(\d\d)\s?([AaPp]\.?[Mm]\.?)?", text)
-    try:
-        return dateutil.parser.parse("{} {}:{} {}".format(*match.groups(""))) if match else None
-    except (ValueError, OverflowError):
-        return None

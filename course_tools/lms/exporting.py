@@ -56,6 +56,12 @@ def export_marks(
         filled = FilledSheet(table, report, questions_of(marked_on), sent)
     except ValueError as error:
         raise CourseError(str(error)) from error
+    if len(roster.students) > 1 and {s.row[target.index] for s in roster.students} == {"N/A"}:
+        raise CourseError(
+            f"{target.title!r} is N/A for everyone in {table.name}. Canvas hides an anonymous "
+            "assignment's grades until they are posted. Post them or turn anonymous grading off, "
+            "check that the assignment is published and assigned, and export the gradebook again."
+        )
     folders = _match_rows(roster, set(results), collection, assignment)
     for student in roster.students:
         filled.enter(student, results.get(folders.get(student.id, "")))
@@ -84,6 +90,7 @@ class FilledSheet:
         self.table, self.report, self.questions, self.sent = table, report, questions, sent
         self.lms, self.target = lms_of(table), report.column
         self.comments = self.lms.comment_column(table)
+        self.to_skip = self.lms.to_skip_row(table)
         self.columns = sorted({*self.lms.columns_to_upload(table), self.target.index})
         self.changes: dict[int, dict[int, str]] = defaultdict(dict)  # by row's number and column
 
@@ -107,6 +114,8 @@ class FilledSheet:
             self.report.blank[label] = why + kept
         else:
             notes += self._enter_mark(row, result, result.score)
+        if self.comments is not None and row[self.comments]:
+            notes += self._keep_comment(row, self.comments)
         for index in self.columns:
             cell = row[index]  # the comments are the marker's own, and are uploaded
             if index not in (self.target.index, self.comments) and escape_formula(cell) != cell:
@@ -133,12 +142,21 @@ class FilledSheet:
             notes.append(f"late, {cost if result.penalty else 'with no penalty'}")
         if self.comments is not None:
             theirs = row[self.comments]
-            if not theirs or _fingerprint(theirs) in self.sent:
+            if not theirs or self.sent & {_fingerprint(theirs), _fingerprint(_as_text(theirs))}:
                 self.changes[row.number][self.comments] = comment = self._comment(result)
-                self.sent.add(_fingerprint(comment))
-            elif before and before != written:
-                notes.append("the sheet's comment is not the export's own, so it is left as it was")
+                self.sent.add(_fingerprint(_as_text(comment)))
         return notes
+
+    def _keep_comment(self, row: Row, column: int) -> list[str]:
+        """Moodle writes a comment into the sheet as plain text, and reads it back as HTML."""
+        changes, index, decimal = self.changes[row.number], self.target.index, self.target.decimal
+        if column in changes:
+            return []
+        changes[column] = re.sub(" {3,}", "<br>", html.escape(row[column], quote=False))
+        if read_number(changes.get(index, row[index]), decimal) == read_number(row[index], decimal):
+            changes |= self.to_skip
+            return []
+        return ["the sheet's comment is not the export's own, so its words stay, as plain text"]
 
     def _as_written(self, number: float) -> str:
         return f"{number:.10g}".replace(".", self.target.decimal)
@@ -167,9 +185,13 @@ class FilledSheet:
         return (self.table.byte_order_mark + "".join(lines)).encode(self.table.encoding)
 
 
-def _fingerprint(comment: str) -> str:
-    """Of its words, since an LMS may change the markup and the spacing."""
-    return digest("".join(html.unescape(re.sub(r"<[^<>]*>", "", comment)).split()), {})[:16]
+def _as_text(comment: str) -> str:
+    return html.unescape(re.sub(r"<[^<>]*>", "", comment))
+
+
+def _fingerprint(text: str) -> str:
+    """Of its words, since an LMS may change the spacing."""
+    return digest("".join(text.split()), {})[:16]
 
 
 def _with_indent(row: Row, column: int) -> str:

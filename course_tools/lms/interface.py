@@ -118,6 +118,10 @@ class Lms(ABC):
     def comment_column(self, table: Table) -> int | None:
         return None
 
+    def to_skip_row(self, table: Table) -> dict[int, str]:
+        """The cells, by column, that make it leave a student's mark and comment as they are."""
+        return {}
+
     def columns_to_upload(self, table: Table) -> Sequence[int]:
         """Besides the marks. Any other would undo what has changed in the LMS since."""
         if self.takes_whole_sheet:

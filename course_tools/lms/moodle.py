@@ -140,6 +140,11 @@ class Moodle(Lms):
         last = len(table.header.cells) - 1  # it follows the date of the grade
         return last if _holds_dates(table, last - 1) and not _holds_dates(table, last) else None
 
+    def to_skip_row(self, table: Table) -> dict[int, str]:
+        """Without the date of its grade, a row counts as out of date."""
+        before_comment = (self.comment_column(table) or 0) - 1
+        return {table.find("Last modified (grade)") or before_comment: "-"}
+
     def rules_out_groups(self, table: Table) -> bool:
         return Worksheet(table).group is None
 

@@ -17,6 +17,11 @@ EMAIL_COLUMNS = ["email", "email address", "e-mail"]
 NAME_COLUMNS = ["Student", "Full name", "name", "姓名", "氏名", "이름", "ФИО"]
 WHO_COLUMNS = [*ID_COLUMNS, *EMAIL_COLUMNS, *NAME_COLUMNS, "Section", "Identifier", "OrgDefinedId"]
 EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
+SUMMARY = re.compile(
+    r"(?i)((grand|class|sub) ?)?(totals?|sum|average|avg|mean|median|count|minimum|maximum"
+    r"|gesamt|summe|mittelwert|totaal|gemiddelde|totale|moyenne|promedio|média|итого|всего"
+    r"|合计|总计|合計|總計|平均分?|합계|평균)( (students|points|score))?(\W+\d*\W*)?"
+)
 ALPHABETIC = r"0-9a-z\u00df-\u052f\u1e00-\u1fff"  # scripts that put spaces between words
 WORD = re.compile(rf"[{ALPHABETIC}]+|[^\W_{ALPHABETIC}]+")
 MOST_WORDS = 8  # in a login or a name
@@ -100,6 +105,12 @@ class Roster:
     def _by_name(self) -> dict[str, list[Student]]:
         named = [each for each in self.students if each.name not in each.all_logins]
         return _index((name_key(x), each) for each in named for x in each.name_both_ways)
+
+
+def is_summary(row: Row) -> bool:
+    """A total or an average under the students: its only words are such a label."""
+    texts = [cell.lstrip("#") for cell in row.cells if re.search(r"[^\W\d]", cell)]
+    return bool(texts) and all(map(SUMMARY.fullmatch, texts))
 
 
 def words_in(label: str) -> Words:

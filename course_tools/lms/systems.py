@@ -12,7 +12,7 @@ from course_tools.lms.canvas import Canvas
 from course_tools.lms.interface import Download, Lms, Parts, Placing, Unplaced
 from course_tools.lms.moodle import Moodle
 from course_tools.lms.plain import Plain
-from course_tools.lms.roster import WHO_COLUMNS, Roster, Student, safe_id
+from course_tools.lms.roster import WHO_COLUMNS, Roster, Student, is_summary, safe_id
 from course_tools.submissions.collection import Collection
 
 SYSTEMS = [Brightspace(), Blackboard(), Moodle(), Canvas(), Plain()]  # the last takes anything
@@ -26,6 +26,7 @@ def read_sheet_of_class(path: Path) -> Table:
     titles = [*WHO_COLUMNS, *(title for lms in SYSTEMS for title in lms.titles)]
     try:
         table = read_table(path, expected=titles)
+        table = replace(table, rows=[row for row in table.rows if not is_summary(row)])
         require_aligned(table, columns=[])
     except ValueError as error:
         raise CourseError(str(error)) from error

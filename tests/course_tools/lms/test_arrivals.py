@@ -76,14 +76,39 @@ def test_blackboard(course):
     assert "not a time zone" in collect(course, files, rows, options=["--timezone=X"], status=1)
 
 
-def test_two_brightspace_hand_ins_are_one_student(course):
-    rows = [["OrgDefinedId", "Username", "Last Name", "First Name", "End-of-Line Indicator"]]
-    rows += [["#001", "#s01", "Student", "Simulated", "#"]]
-    name = "111-222 - Simulated Student - Jan 5, 2027 {}/x.ipynb".format
-    files = {name("1159 PM"): "new", name("959 AM"): "old", "index.html": "list"}
-    assert "Not placed" not in collect(course, files, rows, options=["--timezone=UTC"])
+BRIGHTSPACE = [
+    ["OrgDefinedId", "Username", "Last Name", "First Name", "End-of-Line Indicator"],
+    ["#N0123456", "#s01", "Student", "Simulated", "#"],
+    ["#N0123457", "#s02", "Other", "Simulated", "#"],
+]
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("Simulated Student - {}/x.ipynb", "Mar 10, 2027 959 AM", "Mar 10, 2027 1159 PM"),
+        ("Simulated Student - {} - x.ipynb", "9 maart 2027 1000", "10 maart 2027 2359"),
+        (
+            "N0123456 - Simulated Student- {} - x.ipynb",
+            "9 March, 2027 926 PM",
+            "10 March, 2027 1159 PM",
+        ),
+    ],
+)
+def test_two_brightspace_hand_ins_are_two_attempts(course, name, old, new):
+    files = {f"1-2 - {name.format(new)}": "new", f"1-2 - {name.format(old)}": "old"}
+    files["index.html"] = "list"
+    assert "Not placed" not in collect(course, files, BRIGHTSPACE, options=["--timezone=UTC"])
     assert (work(course), versions(course)) == ({"s01": {"x.ipynb": "new"}}, ["old"])
-    assert handed_in_at(course, "s01") == datetime(2027, 1, 5, 23, 59)
+    assert handed_in_at(course, "s01") == datetime(2027, 3, 10, 23, 59)
+
+
+def test_brightspace_attempts_in_an_unknown_order_are_not_merged(course):
+    files = {f"1-2 - Simulated Student - {d}-2027 1000/x.ipynb": d for d in ("01-02", "02-01")}
+    files["3-2 - Simulated Other - 01-02-2027 1000/x.ipynb"] = "only"
+    assert "to say which is last" in collect(course, files, BRIGHTSPACE)
+    assert work(course) == {"s02": {"x.ipynb": "only"}}
+    assert [each.candidates for each in unplaced_files(course, PS1)] == [["s01"], ["s01"]]
 
 
 def zipped_on_windows(names, encoding):

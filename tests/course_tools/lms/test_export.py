@@ -148,9 +148,29 @@ def test_a_moodle_worksheet(course):
         "Your answers earned 2 of 6 points.<br>Exercise 1: twice: 1 of 3.<br>"
         "Exercise 2: why: 1 of 3. Is x &lt; 2? &lt;b&gt;See&lt;/b&gt; &#31532;3&#35838;"
     )
-    for before, after in [("", told), (f"<p>{told}</p>", told), ("Mine", "Mine")]:
-        rows, _ = export(course, edited(WORKSHEET, (1, 9, before)), encoding="cp1252")
+    # Moodle gives a comment back as plain text, and takes what it is given as HTML.
+    given_back = (
+        "Your answers earned 2 of 6 points.Exercise 1: twice: 1 of 3."
+        "Exercise 2: why: 1 of 3. Is x < 2? <b>See</b> 第3课"
+    )
+    mine = "x<y and y>0   See me", "x&lt;y and y&gt;0<br>See me"
+    for before, after in [("", told), (f"<p>{told}</p>", told), (given_back, told), mine]:
+        rows, _ = export(course, edited(WORKSHEET, (1, 9, before)))
         assert rows == edited(WORKSHEET, (1, 4, "33.33"), (1, 9, after))
+
+
+def test_moodle_is_made_to_skip_a_row_that_would_only_lose_its_comments_formatting(course):
+    then = "Saturday, 2 January 2027, 2:17 PM"
+    sheet = edited(WORKSHEET, (1, 8, then), (1, 9, "Mine"), (2, 8, then), (2, 9, "Where is it?"))
+    for before, date in [("33.33", "-"), ("50.00", then)]:
+        rows, output = export(course, edited(sheet, (1, 4, before)))
+        assert [row[8] for row in rows[1:]] == [date, "-"]
+        assert ("its words stay, as plain text" in output) == (date == then)
+
+
+def test_canvas_hides_the_column_of_an_anonymous_assignment(course):
+    hidden = edited(CANVAS, *((row, MARKS, "N/A") for row in range(2, 7)))
+    assert "anonymous assignment's grades until" in export(course, hidden, status=1)[1]
 
 
 def test_extra_credit_is_capped_only_where_the_row_would_be_skipped(course):

@@ -140,3 +140,39 @@ def test_a_gap_in_the_column_that_names_the_files_is_named(roster):
     rows = [["Matrikel", "Name"], ["2024001", "Ann Alpha"], ["", "Bob Beta"]]
     with pytest.raises(CourseError, match="row 3: 'Matrikel' is empty"):
         roster(rows, ["2024001_ps1.ipynb"])
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["id", "name", "quiz"], ["max", "", "3"], ["s2", "Sum", "4"], ["Total", "", "7"]],
+        [["id", "name"], ["max", "Simulated"], ["s2", "Simulated"], ["", "合计:"], ["Count", "2"]],
+        [
+            ["OrgDefinedId", "Last Name", "Quiz Points Grade", "End-of-Line Indicator"],
+            *([f"#{each}", "Simulated", "3", "#"] for each in ("max", "s2")),
+            ["Class average", "", "3", "#"],
+        ],
+    ],
+)
+def test_a_row_of_totals_is_not_a_student(roster, rows):
+    assert ids(roster(rows)) == ["max", "s2"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "maximum"),
+    [
+        ("20", 20),
+        ("up to 1,200 Score", 1200),
+        ("20 Percentage", 100),
+        ("20 Letter +/- 2", None),
+        ("20 Complete/Incomplete", None),
+        ("0 Text", None),
+    ],
+)
+def test_a_blackboard_column_takes_marks_as_it_displays_them(roster, kind, maximum):
+    table = roster([["Username", f"Small [Total Pts: {kind}] |7"], ["s01", ""]]).table
+    if maximum:
+        assert find_mark_column(table, "small", None).maximum == maximum
+    else:
+        with pytest.raises(CourseError, match="Primary Display to Score"):
+            find_mark_column(table, "small", None)
