@@ -1,18 +1,15 @@
 """Explains an error in the student's own terms: its names, and the shapes that they hold."""
 
 import ast
-import inspect
 import re
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from course_lib.checker.case import Function
 from course_lib.checker.endless import EndlessLoop
-from course_lib.checker.exercise import Exercise, Mistake
+from course_lib.checker.exercise import Mistake
 from course_lib.checker.search.interpreter import Crash
-from course_lib.checker.syntax import is_students_function
 from course_lib.checker.tracing import student_line
 from course_lib.checker.trial import Trial
 
@@ -98,6 +95,62 @@ BY_MESSAGE = [
         "the last is one less than the length.",
     ),
     (
+        r"tuple index out of range",
+        "position out of range",
+        "You ask a tuple for a position that it does not have. The shape of a flat array is such "
+        "a tuple: it has only position 0.",
+    ),
+    (
+        r"list (?:assignment )?index out of range",
+        "position out of range",
+        "You ask a list for a position that it does not have. Its last is one less than its "
+        "length, and it grows only by `append`.",
+    ),
+    (
+        r"invalid index to scalar|'(?:int|float|numpy\.\w+)' object (?:is not subs|does not supp)",
+        "a single number indexed",
+        "You use `[...]` on a single number, which has no entries.",
+    ),
+    (
+        r"'(?:int|float|numpy\.\w+)' object is not iterable",
+        "a single number looped over",
+        "A loop, or a function such as `sum`, is given a single number to go through. To count up "
+        "to a number, use `range`.",
+    ),
+    (
+        r"cannot be interpreted as an integer|indices must be integers|only integers?[, ]",
+        "not a whole number",
+        "A count or a position must be a whole number, and yours is something else. Note that `/` "
+        "always gives a float, and that `for a in x` gives the entries, not their positions.",
+    ),
+    (
+        r"setting an array element with a sequence",
+        "an array into one entry",
+        "You put several numbers where there is room for one.",
+    ),
+    (
+        r"append\(\) takes exactly one argument",
+        "append given several values",
+        "`append` takes one thing. To append a pair, give it brackets of its own: `((a, b))`.",
+    ),
+    (
+        r"can't multiply sequence|can only concatenate (?:list|tuple)|operand.*'(?:list|tuple)'",
+        "arithmetic on a list",
+        "You do arithmetic with a list or a tuple. Only an array works entry by entry, and "
+        "`np.array` makes one.",
+    ),
+    (
+        r"division by zero",
+        "division by zero",
+        "You divide by something that is 0 in the example below.",
+    ),
+    (
+        r"(?:'(?!NoneType)([\w.]+)' object|module '[\w.]+') has no attribute '(\w+)'",
+        "no such attribute",
+        "You ask for `.{1}` of something that has no `{1}`. Check the spelling, and what kind of "
+        "thing stands before the dot.",
+    ),
+    (
         r"NoneType",
         "None used as a value",
         "Something that you use holds None. That is what a function without `return` gives "
@@ -143,26 +196,27 @@ def endless_loop(trial: Trial) -> Mistake | None:
     return Mistake("loop does not end", why)
 
 
-def wrong_signature(exercise: Exercise, function: Function, trial: Trial) -> Mistake | None:
-    if not (isinstance(trial.error, TypeError) and is_students_function(function)):
-        return None
-    signature = inspect.signature(function, follow_wrapped=False)
-    try:
-        signature.bind(*exercise.parameters)
-    except TypeError:
-        return Mistake(
-            "wrong parameters",
-            f"Your `def` line has the parameters ({', '.join(signature.parameters)}), but the "
-            f"function is called with ({', '.join(exercise.parameters)}). Keep the line that you "
-            "were given.",
-        )
-    return None
+def accidental_table(operands: list[tuple[ast.AST, Any]]) -> Mistake:
+    (left, first), (right, second) = operands
+    return Mistake(
+        "a column meets a flat array",
+        f"`{ast.unparse(left)}` has shape {first.shape} and `{ast.unparse(right)}` has shape "
+        f"{second.shape}. NumPy pairs every entry of one with every entry of the other, which "
+        f"makes a {first.size}-by-{first.size} table. To go entry by entry, give them one shape.",
+    )
 
 
 def explain_crash(trial: Trial, crash: Crash | None) -> Mistake | None:
     """`crash` has the values at the failing operation, if the search could run the function."""
     if trial.error is None:
         return None
+    flat = re.search(r"= *([\w.]+)\.shape$", str(student_line(trial.error)).split("#")[0].strip())
+    if flat and "(expected 2, got 1)" in str(trial.error):
+        return Mistake(
+            "shape of a flat array",
+            f"`{flat[1]}` is flat, so its shape has one number, and you ask for two. "
+            f"`len({flat[1]})` is the number of its entries.",
+        )
     facts = ""
     if crash and type(crash.error) is type(trial.error):
         named = {ast.unparse(node): value for node, value in _spread(crash.operands)}

@@ -1,86 +1,153 @@
 """Chooses what to say about a set of trials. A wrong diagnosis is worse than none."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import groupby
+from types import FunctionType
 
 import numpy as np
 
-from course_lib.checker import crashes, experiments
+from course_lib.checker import crashes, variables
 from course_lib.checker.case import Function
+from course_lib.checker.catalogue import exercise_called
 from course_lib.checker.compare import each_number, is_shallow
 from course_lib.checker.exercise import Exercise, Mistake
-from course_lib.checker.running import is_marking
+from course_lib.checker.reference import UsedReference
+from course_lib.checker.running import is_marking, run_all
 from course_lib.checker.search.allowed import GaveUp
 from course_lib.checker.search.repair import Repair, Search
-from course_lib.checker.symptoms import EXACT, first_wrong_entry, symptom_of
+from course_lib.checker.slips import slips_in
+from course_lib.checker.symptoms import FORM, first_wrong_entry, fixed_answer, symptom_of
+from course_lib.checker.syntax import is_students_function, with_helpers
+from course_lib.checker.tracing import StudentLine
 from course_lib.checker.trial import Trial
-from course_lib.checker.variables import notebook_variable, unused_variable
 
-NOT_ON_ONE_LINE = ("fixed-answer", "parameters-in-another-order")
+MOST_FINDINGS = 3
 
 
 @dataclass(frozen=True)
 class Diagnosis:
-    mistake: Mistake | None = None
-    is_named: bool = False  # the mistake is one of the exercise's own, and not a symptom
+    findings: Sequence[Mistake] = ()  # the first gives the diagnosis its name
+    is_named: bool = False  # the first is one of the exercise's own mistakes
     repair: Repair | None = None
+    explained: Sequence[StudentLine] = ()  # the lines of the repair that a finding speaks of
 
 
 def diagnose(
     exercise: Exercise, function: Function, trials: Sequence[Trial], parts: list[slice | None]
 ) -> Diagnosis:
-    """One of the exercise's own mistakes; or else a symptom, a line, or both."""
+    """What stops the function from being judged; or a known mistake; or all else that is sure."""
     shown = next(trial for trial in trials if not trial.passed)
-    found = crashes.endless_loop(trials[-1]) or crashes.wrong_signature(exercise, function, shown)
-    if found := found or _no_result(trials):
-        return Diagnosis(found)
-    found = crashes.caret(trials) or _changed_input(exercise, trials)
-    if not found:
-        known = [mistake for mistake in exercise.mistakes if explains(mistake, trials)]
-        if len(known) == 1:
-            return Diagnosis(known[0], is_named=True)
+    if found := crashes.endless_loop(trials[-1]):
+        return Diagnosis([found])
+    if not is_students_function(function):
+        return _known(exercise, trials) or Diagnosis([*_in_results(exercise, trials, None)])
+    if found := variables.wrong_signature(exercise, function, shown) or _no_result(trials):
+        return Diagnosis([found])
+    helper = _wrong_helper(function)
+    if known := _known(exercise, trials):
+        return replace(known, findings=[*known.findings, *helper])
 
-    symptom = symptom_of(exercise, trials)
-    found = found or crashes.python_slip(trials)
-    if not found and not exercise.probe:
-        found = (
-            experiments.fixed_answer(exercise, function, trials)
-            or next((mistake for mistake in ROUNDING if explains(mistake, trials)), None)
-            or (symptom if symptom and symptom.id in EXACT else None)
-            or experiments.ignored_input(exercise, function, trials)
-            or experiments.fixed_length(trials)
-            or experiments.other_order(exercise, function, trials)
-            or experiments.needs_floats(exercise, function, trials)
-        )
-    repair = crash = None
-    if not is_marking.get() and not (found and found.id in NOT_ON_ONE_LINE):
+    search = repair = None
+    if not is_marking.get() and not fixed_answer(trials):
         with suppress(GaveUp, RecursionError):
             search = Search(exercise, function, trials, parts)
-            crash = search.crash
             repair = search.repair()
-    if not repair and (outside := notebook_variable(function)):
-        found = replace(found, message=f"{found.message}\n{outside.message}") if found else outside
-    found = found or crashes.explain_crash(shown, crash) or symptom
-    if not (found or repair):
-        found = unused_variable(function) or first_wrong_entry(shown)
-    return Diagnosis(found, repair=repair)
+    return _gathered(function, shown, helper, [*_in_results(exercise, trials, search)], repair)
 
 
-def diagnose_hidden(exercise: Exercise, trials: Sequence[Trial]) -> Mistake | None:
+def _gathered(
+    function: FunctionType,
+    shown: Trial,
+    helper: list[Mistake],
+    symptoms: list[Mistake],
+    repair: Repair | None,
+) -> Diagnosis:
+    """Causes go before symptoms. What a repair leaves as it is cannot be a cause."""
+    slips = slips_in(function, shown.args)
+    outside = variables.notebook_variables(function)
+    unused = variables.unused_parameters(function)
+    explained = []
+    if repair:
+        slips = [slip for slip in slips if any(slip.line in place.lines for place in repair)]
+        replaced = [place for place in repair if place.kind == "notebook variable"]
+        outside = [name for name in outside if any(name == place.name for place in replaced)]
+        unused = [name for name in unused if any(name in place.reads for place in repair)]
+        explained = [slip.line for slip in slips]
+        explained += [place.lines[0] for place in replaced if place.name in outside]
+
+    causes = [next(same).mistake for _, same in groupby(slips, lambda slip: slip.mistake.id)]
+    causes += [variables.reads_from_notebook(outside)] if outside else []
+    ignored = [variables.ignores(unused)] if unused and not outside else []
+    if repair:  # a crash may be only the consequence of a cause
+        findings = [*causes, *ignored, *(() if causes and shown.error else symptoms)]
+    else:
+        is_form = bool(symptoms) and symptoms[-1].id in FORM
+        findings = [*symptoms, *causes] if is_form else [*causes, *symptoms]
+        if shown.error is None and not causes:
+            findings += ignored or filter(None, [variables.unused_variable(function)])
+            findings += filter(None, [first_wrong_entry(shown)])
+    return Diagnosis([*helper, *findings][:MOST_FINDINGS], False, repair, explained)
+
+
+def _known(exercise: Exercise, trials: Sequence[Trial]) -> Diagnosis | None:
+    if crashes.caret(trials) or _changed_input(exercise, trials):
+        return None
+    known = [mistake for mistake in exercise.mistakes if explains(mistake, trials)]
+    return Diagnosis(known, is_named=True) if len(known) == 1 else None
+
+
+def _in_results(
+    exercise: Exercise, trials: Sequence[Trial], search: Search | None
+) -> Iterator[Mistake]:
+    """The most telling thing that the results show, after any table that was made by accident."""
+    shown = next(trial for trial in trials if not trial.passed)
+    if search and search.table:
+        yield crashes.accidental_table(search.table)
+    rounded = () if exercise.probe else (each for each in ROUNDING if explains(each, trials))
+    if found := (
+        _no_result(trials)
+        or crashes.caret(trials)
+        or _changed_input(exercise, trials)
+        or crashes.python_slip(trials)
+        or (None if exercise.probe else fixed_answer(trials))
+        or next(iter(rounded), None)
+        or crashes.explain_crash(shown, search.crash if search else None)
+        or symptom_of(exercise, trials)
+        or symptom_of(exercise, [replace(trial, part=None) for trial in trials])
+    ):
+        yield found
+
+
+def _wrong_helper(function: FunctionType) -> list[Mistake]:
+    """An earlier exercise that this answer builds on, if that fails its own check."""
+    for helper in with_helpers(function)[1:]:
+        name, code = helper.__name__, helper.__code__
+        exercise = exercise_called(name)
+        if exercise and code.co_varnames[: code.co_argcount] == exercise.parameters:
+            with suppress(UsedReference):
+                if not all(trial.passed for trial in run_all(exercise, helper, exercise.cases)):
+                    message = (
+                        f"`{function.__name__}` uses your `{name}`, which does not pass its own "
+                        f"check yet. Put `{name}` right first, then check this one again."
+                    )
+                    return [Mistake("builds on a wrong answer", message)]
+    return []
+
+
+def diagnose_hidden(exercise: Exercise, trials: Sequence[Trial]) -> Diagnosis:
     """For an answer that passes the public cases, which rules out the exercise's own mistakes."""
-    gives_up = all(trial.error for trial in trials) or all(
-        experiments.same_result(trial, trials[0]) for trial in trials
-    )
-    if len(trials) >= 3 and gives_up:
-        return Mistake(
-            "right only on the visible examples",
-            "Your function is right on the visible examples and on no others. It has to work the "
-            "answer out from its parameters.",
+    gives_up = all(trial.error for trial in trials) or fixed_answer(trials)
+    if len(trials) >= 3 and gives_up and not any(trial.right for trial in trials):
+        message = (
+            "Your function is right on the visible examples and on none of the hidden ones. It "
+            "has to work the answer out from its parameters."
         )
-    return _changed_input(exercise, trials)
+        return Diagnosis([Mistake("right only on the visible examples", message)])
+    return Diagnosis([*filter(None, [_changed_input(exercise, trials)])])
 
 
 def explains(mistake: Mistake, trials: Sequence[Trial]) -> bool:

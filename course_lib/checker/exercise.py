@@ -39,7 +39,7 @@ class Exercise:
     cases: Sequence[Case]  # the first one that fails is shown, so small ones go first
     hints: tuple[str, str, str]  # the idea, the formula, the shape of the code
     mistakes: Sequence[Mistake] = ()
-    # Names in course_lib that would do the work, besides the function called `name`.
+    # Names in course_lib, or such as "numpy.polyfit", that would do the work, besides `name`.
     off_limits: tuple[str, ...] = ()
     # Slices of a returned tuple that earn their points separately.
     parts: Mapping[str, slice] = field(default_factory=dict)

@@ -91,8 +91,9 @@ def call_without(
 ) -> Any:
     """Call an answer. Raise UsedReference if it calls into an exercises file, or one of `paths`.
 
-    The paths are names in course_lib, such as "Scaler.fit". Other threads may go on using those
-    functions meanwhile, unless `every_thread` says that they all belong to the answer.
+    The paths are names in course_lib, such as "Scaler.fit", or start with "numpy.". Other threads
+    may go on using those functions meanwhile, unless `every_thread` says that they all belong to
+    the answer.
     """
     _guard_imported_files()
     kwargs = kwargs or {}
@@ -156,10 +157,12 @@ def _guard_imported_files() -> None:
 
 @cache
 def _library_tripwire(path: str) -> _Tripwire:
-    target = pkgutil.resolve_name(f"course_lib.{path}")
+    is_ours = not path.startswith("numpy.")
+    target = pkgutil.resolve_name(f"course_lib.{path}" if is_ours else path)
+    label = f"course_lib's own {path}" if is_ours else path
     function = inspect.unwrap(getattr(target, "__func__", target))  # a class method has one
     with _swapping:
-        new = _tripwire_on(function) or _Tripwire(function, f"course_lib's own {path}", True)
+        new = _tripwire_on(function) or _Tripwire(function, label, True)
         return _in_library.setdefault(function, new)
 
 

@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from course_lib.checker.case import Case
 from course_lib.checker.compare import agrees, as_items, as_numbers, is_shallow
 from course_lib.checker.exercise import Exercise, Mistake
 from course_lib.checker.trial import Trial
 
 PLACES = ("first", "second", "third", "fourth", "fifth", "sixth")
-# The ids of the symptoms that account for every number of the result.
-EXACT = ("sign-reversed", "out-by-a-factor", "out-by-a-term", "entries-reversed", "one-entry-wrong")
+# The ids of the symptoms that say that the result is not even the right kind of thing.
+FORM = ("wrong-number-of-values", "wrong-kind-of-result")
 
 
 def symptom_of(exercise: Exercise, trials: Sequence[Trial]) -> Mistake | None:
@@ -33,25 +34,64 @@ def symptom_of(exercise: Exercise, trials: Sequence[Trial]) -> Mistake | None:
     return _one_value(exercise, trials, "Your result")
 
 
-def first_wrong_entry(trial: Trial) -> Mistake | None:
-    """For a list or a flat array that is partly right."""
-    given, due = as_items(trial.result), as_items(trial.case.expected)
-    if trial.error or trial.part or not given or not due or len(given) != len(due):
+def fixed_answer(trials: Sequence[Trial]) -> Mistake | None:
+    """A word, a yes or no, or a count can be the same in every example by chance."""
+    first = trials[0]
+    if len(trials) < 3 or any(trial.error or not is_shallow(trial.result) for trial in trials):
         return None
-    if not is_shallow(given) or isinstance(trial.case.expected, tuple):
+    numbers = as_numbers(first.result)
+    if numbers is None or isinstance(first.case.expected, int | np.integer | np.bool_):
         return None
-    wrong = [
-        i
-        for i, pair in enumerate(zip(given, due, strict=True))
-        if not agrees(*pair, 1e-6, trial.case.scale)
-    ]
-    if not 0 < len(wrong) < len(due):
+    if not (numbers.any() and np.isfinite(numbers).all()):  # these have likelier causes
+        return None
+    if not all(agrees(trial.result, numbers, 0.0) for trial in trials):
+        return None
+    if all(first.gave(trial.case.expected) for trial in trials):  # then it should be the same
         return None
     return Mistake(
-        "partly right",
-        f"In the example below, your result is right at some positions and first goes wrong at "
-        f"position {wrong[0]}, counting from 0.",
+        "fixed answer",
+        f"Your function gives the same answer in all {len(trials)} examples. It has to work the "
+        "answer out from its parameters.",
     )
+
+
+def first_wrong_entry(trial: Trial) -> Mistake | None:
+    """For a list or an array that is partly right, alone or among the values that are returned."""
+    results, expected = as_items(trial.result), trial.case.expected
+    if trial.error or not is_shallow(trial.result):
+        return None
+    pairs = [("your result", trial.result, expected)]
+    if isinstance(expected, tuple):
+        subjects = (f"the {place} value that you return" for place in PLACES)
+        pairs = list(zip(subjects, results or (), expected, strict=False))
+        pairs = pairs[trial.part or slice(None)] if len(results or ()) == len(expected) else []
+    for subject, result, due in pairs:
+        if words := _partly_right(result, due, trial.case):
+            return Mistake("partly right", f"In the example below, {subject} {words}.")
+    return None
+
+
+def _partly_right(result: Any, due: Any, case: Case) -> str:
+    given, wanted = as_items(result), as_items(due)
+    if not given or not wanted or len(given) != len(wanted):
+        return ""
+
+    def wrong_in(ours: Iterable[Any], right: Iterable[Any]) -> list[int]:
+        pairs = enumerate(zip(ours, right, strict=True))
+        return [i for i, pair in pairs if not agrees(*pair, max(case.tolerance, 1e-6), case.scale)]
+
+    table, unit, count = as_numbers(result), "position", len(wanted)
+    wrong = wrong_in(given, wanted)
+    if isinstance(due, np.ndarray) and table is not None and table.shape == due.shape:
+        if wrong and agrees(np.sort(table, None), np.sort(due, None), case.tolerance):
+            return "holds the right numbers, but in other places"
+        if due.ndim == 2:
+            unit = "row"
+            if len(wrong) == count:
+                unit, count, wrong = "column", due.shape[1], wrong_in(table.T, due.T)
+    if not 0 < len(wrong) < count:
+        return ""
+    return f"is partly right, and first goes wrong at {unit} {wrong[0]}, counting from 0"
 
 
 def _facts(trial: Trial) -> Mistake | None:

@@ -16,10 +16,11 @@ from course_lib.checker.endless import EndlessLoop
 from course_lib.checker.exercise import Case, Exercise, Function, Mistake
 from course_lib.checker.reference import UsedReference
 from course_lib.checker.running import is_explaining, is_marking, marking, no_warnings, run, run_all
-from course_lib.checker.tracing import StudentLine
+from course_lib.checker.tracing import StudentLine, student_line
 from course_lib.checker.trial import Trial
-from course_lib.checker.wording import hidden_example, pointer, public_example
+from course_lib.checker.wording import SLIP_NAMES, hidden_example, pointer, public_example
 from course_lib.progress.record import remember
+from course_lib.progress.saved import retired_exercises
 
 _one_at_a_time = threading.RLock()  # a check redirects the whole process's output
 
@@ -132,6 +133,12 @@ def _find(name: str) -> Exercise:
                 "same folder as this notebook.\nCopy it from the assignment's handout, or run "
                 "`course lab` again, which puts back missing files."
             )
+        if lesson := retired_exercises().get(name):
+            raise UnknownExercise(
+                f"This is an older copy of lesson {lesson}, and its exercise {name} is no longer "
+                "checked. You can go on with this notebook.\nThe newer lesson lies beside it in "
+                "the file list, with .v2 or a higher number in its name."
+            )
         close = difflib.get_close_matches(name, all_exercises(), n=1)
         guess = f' Did you mean "{close[0]}"?' if close else ""
         raise UnknownExercise(f'There is no exercise called "{name}".{guess}')
@@ -148,6 +155,12 @@ def _public_failure(
         if exercise.cases and not trials:
             return None
     if all(isinstance(trial.error, NotImplementedError) for trial in trials):
+        line = student_line(trials[0].error) if trials and trials[0].error else None
+        own = ("", exercise.name, getattr(function, "__name__", ""))
+        if line and line.function not in own and exercise_called(line.function):
+            message = f"`{exercise.name}` uses your `{line.function}`, which is not started yet."
+            found = Diagnosis([Mistake("builds on a missing answer", message)])
+            return _wrong(exercise, label, found, f"Write `{line.function}`, then check again.")
         message = (
             f"Not started: {label}.\nReplace `raise NotImplementedError` with your own code, and "
             f'run that cell again. For a nudge, run hint("{exercise.name}", 1).'
@@ -178,9 +191,7 @@ def _hidden_failure(
     trials += run_all(exercise, function, cases[len(trials) :])
     failed = _first_failure(trials, parts)
     assert failed is not None
-    return _wrong(
-        exercise, label, Diagnosis(diagnose_hidden(exercise, trials)), hidden_example(failed)
-    )
+    return _wrong(exercise, label, diagnose_hidden(exercise, trials), hidden_example(failed))
 
 
 def _until_one_fails(
@@ -206,13 +217,16 @@ def _first_failure(trials: list[Trial], parts: list[slice | None]) -> Trial | No
 
 
 def _wrong(exercise: Exercise, label: str, diagnosis: Diagnosis, example: str) -> CheckFailed:
-    mistake, repair = diagnosis.mistake, diagnosis.repair
-    section = (mistake and mistake.section) or exercise.section
-    said = [*([mistake.message] if mistake else []), *([pointer(repair)] if repair else [])]
+    findings, repair = diagnosis.findings, diagnosis.repair
+    places = repair or []
+    section = (findings[0].section if findings else "") or exercise.section
+    said = [each.message for each in findings]
+    said += [pointer(repair, diagnosis.explained)] if repair else []
     ending = f'See "{section}", or run hint("{exercise.name}", 1).'
     text = "\n".join([f"Wrong: {label}.", *said, "", example, "", ending])
-    if not (mistake := mistake or (FAULTY_LINE if repair else None)):
+    slips = [Mistake(SLIP_NAMES[place.kind], "") for place in places if place.kind in SLIP_NAMES]
+    if not (named := [*findings, *slips, *[FAULTY_LINE] * bool(repair)]):
         return CheckFailed(text, "wrong", "", section)
     kind = "named" if diagnosis.is_named else "line" if repair else "symptom"
-    lines = [place.line for place in repair or ()]
-    return CheckFailed(text, "wrong", mistake.name, section, mistake.id, kind, lines)
+    lines = [line for place in places for line in place.lines]
+    return CheckFailed(text, "wrong", named[0].name, section, named[0].id, kind, lines)

@@ -1,6 +1,7 @@
 """Puts a failed trial into words."""
 
 import textwrap
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from course_lib.checker.compare import as_items, is_shallow
 from course_lib.checker.endless import EndlessLoop
 from course_lib.checker.exercise import Exercise
 from course_lib.checker.search.repair import Repair
-from course_lib.checker.tracing import student_line
+from course_lib.checker.tracing import StudentLine, student_line
 from course_lib.checker.trial import Trial
 
 MOST_ITEMS = 12
@@ -17,9 +18,22 @@ MOST_CHARACTERS = 400
 
 # By the kind of edit that would mend a line.
 LOOK_AT = {
+    "above the loop": "This runs only once, before the loop. Should it run on every turn?",
+    "adds on": "This builds on the old value. Should it replace it?",
     "arguments": "Look at what is passed to the function that it calls.",
-    "assignment": "Look at what becomes of its result: is it kept, added on, or written over?",
-    "axis": "Look at the direction in which it works through the table.",
+    "below the loop": "This runs only once, after the loop has ended. Should it run on every turn?",
+    "end of the loop": "This runs on every turn of the loop. Should it run once, after the loop?",
+    "factor": "Compare it with the formula: is a factor missing, to multiply or divide by?",
+    "goes too far": "The loop makes one turn too many. `range(n)` gives 0, 1, ... up to n - 1.",
+    "in place": "This method changes its list in place and gives back None, which `=` then keeps.",
+    "not kept": "Its result is thrown away. Should it be given a name, or returned?",
+    "replaces": "`=` throws the old value away. Should this line build on it?",
+    "start of the loop": "This runs on every turn. Should it run once, before the loop?",
+    "starts at 1": "The loop starts at 1, and so misses its first turn: Python counts from 0.",
+    "stops short": "The loop stops one turn short. `range(n)` already ends at n - 1.",
+    "whole numbers": "An array made from whole numbers holds only whole numbers, and cuts off the "
+    "fractions that you put into it. `np.zeros` makes one that keeps them.",
+    "axis": "Look at its `axis`: 0 gives a result for each column, and 1 for each row.",
     "branch": "Should it run every time, or only when the `if` above it did not apply?",
     "brackets": "Look at the order in which Python works it out, and at its brackets.",
     "comparison": "Look at the comparison.",
@@ -28,7 +42,7 @@ LOOK_AT = {
     "extra": "Does it do something that the formula does not ask for?",
     "extra line": "What does this line do, and is that wanted here?",
     "function": "Look at which function it calls.",
-    "indentation": "Look at its indentation, and so at how often it runs.",
+    "indentation": "Look at its indentation: should it depend on the `if`, or not?",
     "index": "Look at which entries it uses.",
     "length": "Look at what it counts.",
     "missing": "Compare it with the formula: is something left out?",
@@ -38,12 +52,21 @@ LOOK_AT = {
     "number": "Look at the numbers that are written in it.",
     "operator": "Look at its operators.",
     "order": "Look at the order of the things in it.",
-    "position": "Look at where it stands: does it run at the right moment?",
+    "position": "Look at the order of the lines: is a value used before or after it is changed?",
     "range": "Look at which values the loop goes through.",
     "shape": "Look at the shapes of its arrays.",
     "sign": "Look at its signs.",
     "type": "Look at whether its array can hold fractions.",
     "value": "Look at its True or False.",
+}
+# The kinds that are one well-known slip, with the name that a class's report counts it under.
+SLIP_NAMES = {
+    "above the loop": "worked out once, before the loop",
+    "below the loop": "left outside the loop",
+    "goes too far": "one turn too many",
+    "starts at 1": "loop starts at 1",
+    "stops short": "loop stops one short",
+    "whole numbers": "wrong on whole numbers only",
 }
 
 
@@ -71,23 +94,25 @@ def show(value: Any, depth: int = 0) -> str:
     return text if len(text) <= MOST_CHARACTERS else text[:MOST_CHARACTERS] + "..."
 
 
-def pointer(repair: Repair) -> str:
+def pointer(repair: Repair, explained: Sequence[StudentLine] = ()) -> str:
     """Says where to look and at what kind of thing, and never what to write there."""
-    lines = list(dict.fromkeys(place.line for place in repair))
-    if len(repair) == 1:
-        text = ["One small change, on this line, would make every example pass:"]
-    elif len(lines) == 1:
-        text = ["Two small changes, on this line, would make every example pass:"]
+    groups = list(dict.fromkeys(tuple(place.lines) for place in repair))
+    if len({line for group in groups for line in group}) > 1:
+        change = "A small change to each of these lines"
     else:
-        text = ["A small change on each of these lines would make every example pass:"]
-    for line in lines:
-        advice = (LOOK_AT[p.kind].format(name=p.name) for p in repair if p.line == line)
-        text += [f"    {str(line)[:MOST_CHARACTERS]}", " ".join(dict.fromkeys(advice))]
-        if other := next((p.other for p in repair if p.line == line and p.other), None):
-            text.append(
-                f"If that line is as you meant it, the change can be made on line {other.number} "
-                f"of {other.function} instead."
-            )
+        change = f"{'Two small changes' if repair[1:] else 'One small change'}, on this line,"
+    text = [f"{change} would make every example pass:"]
+    for group in groups:
+        places = [place for place in repair if tuple(place.lines) == group]
+        text += [f"    {str(line)[:MOST_CHARACTERS]}" for line in group]
+        if len(places) > 1 or not set(group) & set(explained):
+            advice = (LOOK_AT[place.kind].format(name=place.name) for place in places)
+            text.append(" ".join(dict.fromkeys(advice)))
+            if other := next((place.other for place in places if place.other), None):
+                text.append(
+                    f"If that is as you meant it, a change on line {other.number} of "
+                    f"{other.function} would do instead."
+                )
     return "\n".join(text)
 
 

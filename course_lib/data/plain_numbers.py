@@ -40,7 +40,7 @@ def read_plain_numbers(
     return values
 
 
-def _read(text: str, top: Table, columns: list[int], kind: str) -> list[Array]:
+def _read(text: str, top: Table, columns: list[int], kind: str) -> list[np.ndarray]:
     """With a field for every column, NumPy refuses a row that is wider or narrower than those."""
     fields = [(str(i), kind if i in columns else "U0") for i in range(len(top.header.cells))]
     lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8")

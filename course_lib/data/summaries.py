@@ -1,5 +1,6 @@
 """A row of totals would pass for one enormous house. Its arithmetic gives it away."""
 
+import math
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -42,7 +43,7 @@ def candidates(target: Array) -> Iterator[tuple[int, slice, int]]:
                 yield index, slice(index + 1, index + 1 + size), len(top)
 
 
-def _closest(value: Array | float, sums: Array, sizes: Array) -> Iterator[int]:
+def _closest(value: Array | float, sums: Array, sizes: np.ndarray) -> Iterator[int]:
     """The sizes of the runs whose sum, or whose mean, is nearest to the value."""
     for statistic in (sums, sums / sizes):
         gaps = np.abs(statistic - value)
@@ -78,12 +79,12 @@ def chance_of_statistic(pairs: list[tuple[float, Array]]) -> float:
     if not 3 <= len(pairs[0][1]) <= SEARCHED:
         return 1.0
     is_repeat = np.all([others == value for value, others in pairs], axis=0).any()
-    statistics = [np.mean] if is_repeat else [np.mean, np.median, np.min, np.max]
+    statistics: list[Callable[[Array], float]] = [np.mean, np.median, np.min, np.max]
     return min(
-        np.prod([_chance(value, others, statistic) for value, others in pairs])
+        math.prod([_chance(value, others, statistic) for value, others in pairs])
         if all(_fits(value, statistic(others)) for value, others in reversed(pairs))
         else 1.0
-        for statistic in statistics
+        for statistic in (statistics[:1] if is_repeat else statistics)
     )
 
 
@@ -100,7 +101,7 @@ def _rounding(value: float) -> float:
 
 def _chance(value: float, others: Array, statistic: Callable[[Array], float]) -> float:
     """By the width of what would be rounded to the value, and by the rows that hold it too."""
-    ties = np.count_nonzero(others == value) - (statistic is not np.mean)
+    ties = int(np.count_nonzero(others == value)) - (statistic is not np.mean)
     return min(1.0, _rounding(value) / (2.5 * others.std() or 1e-300) + max(ties, 0) / len(others))
 
 

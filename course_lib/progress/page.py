@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from course_lib.progress.places import WELCOME, copy_number, first_copy, workspace_around
 from course_lib.progress.saved import Task
+from course_lib.progress.schedule import what_is_due
 from course_lib.progress.states import CopyProgress, progress_in, where_to_go_on
 
 COLUMNS = {"Right": ("right", "written"), "Wrong": ("wrong",), "Not started": ("not started",)}
@@ -48,6 +49,7 @@ def progress_page(workspace: Path, here: Path) -> str:
         table.append([_name(workspace, each, here), *listed])
     paragraphs = [
         _go_on(workspace, rows, here),
+        *filter(None, [what_is_due(workspace)]),
         "\n".join(f"| {' | '.join(row)} |" for row in table),
         LEGEND,
     ]

@@ -1,12 +1,17 @@
 """What a saved notebook says: its exercises, which of them are begun, and its checks' outputs."""
 
+import importlib
 import json
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-CHECK = re.compile(r"""^(?:check|require)\(\s*["'](\w+)["'](?:.*part=["'](.*?)["'])?""", re.M)
+from course_lib.progress.places import LESSONS
+
+CHECK = re.compile(
+    r"""^(?:check|check_program|require)\(\s*["'](\w+)["'](?:.*part=["'](.*?)["'])?""", re.M
+)
 VERDICT = re.compile(r"^(Right|Wrong): (\w+)(?: \((.*?)\))?", re.M)
 HEADING = re.compile(r"^#+ +(.*)", re.M)
 NUMBER = re.compile(r"Exercise ([0-9.]*[0-9])")
@@ -34,6 +39,11 @@ class SavedNotebook:
     after_lesson: int | None = None  # an assignment's place in the course
     tasks: dict[str, Task] = field(default_factory=dict)
     damaged: bool = False
+
+
+def retired_exercises() -> dict[str, int]:
+    """Those that only older copies of a lesson still have, with the lesson's number."""
+    return importlib.import_module("course_lib.exercises").RETIRED
 
 
 def read_saved(path: Path) -> SavedNotebook:
@@ -67,6 +77,7 @@ def _read(path: Path, content: dict[str, Any]) -> SavedNotebook:
                 optional = optional or heading.startswith("Optional")
                 number, place = "".join(NUMBER.findall(heading)[:1]), cell.get("id", "")
     for task in notebook.tasks.values():
+        task.optional |= task.name in retired_exercises() and path.parent.name == LESSONS
         task.begun = task.begun or begun.get(task.name, False)
     notebook.title = notebook.title or path.name
     return notebook

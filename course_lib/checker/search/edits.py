@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 
@@ -13,6 +13,7 @@ class Edit:
     cost: float  # low for a common slip, high for an edit that could patch over a fault elsewhere
     place: ast.expr | ast.stmt
     replaced: dict[ast.AST, ast.AST]
+    moved: list[ast.stmt] = field(default_factory=list)  # the lines that it moves, if any
 
 
 @dataclass(frozen=True)

@@ -197,9 +197,11 @@ def indices(node: ast.AST, names: Names) -> Options:
         case ast.Call(ast.Name("range"), args) if args:
             start, stop, *rest = args if args[1:] else (None, *args)
             zero = ast.Constant(0)
-            yield "range", 0.9, changed(node, args=[zero, stop, *rest])
-            for by in (1, -1):
-                yield "range", 0.9, changed(node, args=[start or zero, _shifted(stop, by), *rest])
+            is_one = isinstance(start, ast.Constant) and start.value == 1 and not rest
+            yield "starts at 1" if is_one else "range", 0.9, changed(node, args=[zero, stop, *rest])
+            for kind, by in (("stops short", 1), ("goes too far", -1)):
+                longer = [start or zero, _shifted(stop, by), *rest]
+                yield "range" if rest else kind, 0.9, changed(node, args=longer)
             yield "range", 1.2, changed(node, args=[_shifted(start, 1), stop, *rest])
             yield "range", 1.2, changed(node, args=[_shifted(start, 1), _shifted(stop, 1), *rest])
             yield from (("range", 1.2, changed(node, args=[start, stop])) for _ in rest)
@@ -243,7 +245,7 @@ def calls(node: ast.AST, names: Names) -> Options:
             yield "arguments", 2.6 if args else 1.5, changed(node, args=[*args, name(other)])
     if called in ("zeros_like", "ones_like", "empty_like", "copy", "array", "asarray", "full"):
         floats = ast.BinOp(changed(node), ast.Mult(), ast.Constant(1.0))
-        yield "type", 1, floats
+        yield "whole numbers", 1, floats
     if called == "len" and args:
         for size in (
             numpy_call("size", *args),
@@ -284,12 +286,14 @@ def additions(node: ast.expr, names: Names, is_whole: bool) -> Options:
         yield "shape", 2.4 + extra, numpy_call("reshape", same, numpy_call("shape", name(array)))
     for op in (ast.Mult(), ast.Div()):
         for factor in (ast.Constant(2), *map(_length, names.arrays[:2])):
-            yield "missing", 2.4 + extra, ast.BinOp(same, op, factor)
+            yield "factor", 2.4 + extra, ast.BinOp(same, op, factor)
     if not is_whole and isinstance(node, ast.Name):
         for counter in names.counters:
             yield "missing", 2.8, ast.BinOp(same, ast.Pow(), name(counter))
-        for array in names.arrays:
-            yield "missing", 3.4, ast.BinOp(same, ast.Mult(), name(array))
+        for text in names.known:
+            if text not in (node.id, *names.functions, *names.counters):
+                cost = 3.4 if text in names.arrays else 2.7
+                yield "factor", cost, ast.BinOp(same, ast.Mult(), name(text))
         for text in names.parameters if len(names.parameters) < 5 else ():
             for sign in (ast.Add(), ast.Sub()):
                 yield "missing", 3.5, ast.BinOp(same, sign, name(text))

@@ -94,6 +94,7 @@ class Interpreter:
         self.copies: dict[int, Any] = {}
         self.random = allowed.OwnRandom()
         self.crash: Crash | None = None
+        self.table: list[tuple[ast.AST, Any]] = []  # a column and a flat array that first met
 
     def __call__(self, *args: Any) -> Any:
         handed = (allowed.with_small_counts(a) if callable(a) else checked(a) for a in args)
@@ -249,6 +250,8 @@ class Interpreter:
     def on_BinOp(self, node: ast.BinOp, scope: Scope) -> Any:
         left, right = self.run(node.left, scope), self.run(node.right, scope)
         function = _operation(_BINARY, node.op, left, right)
+        if not (self.replaced or self.table) and _make_a_table(left, node.op, right):
+            self.table = [(node.left, left), (node.right, right)]
         return self.apply(node, (node.left, node.right), function, left, right)
 
     def on_UnaryOp(self, node: ast.UnaryOp, scope: Scope) -> Any:
@@ -390,6 +393,12 @@ def _operation(table: Mapping[Any, Function], op: ast.operator, left: Any, right
     if kind not in table:
         raise GaveUp
     return table[kind]
+
+
+def _make_a_table(left: Any, op: ast.operator, right: Any) -> bool:
+    if isinstance(op, ast.MatMult | ast.Pow) or {type(left), type(right)} != {np.ndarray}:
+        return False
+    return left.size > 1 and {left.shape, right.shape} == {(left.size,), (left.size, 1)}
 
 
 def _own_names(node: ast.AST) -> Iterator[str]:

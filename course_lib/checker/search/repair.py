@@ -18,12 +18,18 @@ from course_lib.checker.search.closeness import Closeness
 from course_lib.checker.search.edits import Edit, Names
 from course_lib.checker.search.interpreter import Crash, Interpreter
 from course_lib.checker.search.statement_edits import edits_of
-from course_lib.checker.syntax import is_students_function, line_in, outside_names, with_helpers
+from course_lib.checker.syntax import (
+    is_students_function,
+    line_in,
+    names_in,
+    outside_names,
+    with_helpers,
+)
 from course_lib.checker.tracing import StudentLine
 from course_lib.checker.trial import Trial
 
 # In the interpreter's steps and not in seconds, so that every computer finds the same.
-BUDGET = 750_000
+BUDGET = 1_500_000
 STEPS_FOR_A_CASE = 40_000
 STEPS_TO_SET_UP = 60  # copying a case's arguments, and judging its result
 STEPS_FOR_A_PROBE = 800
@@ -33,13 +39,14 @@ CHEAP = 2  # the highest cost of an edit that is paired blindly
 
 @dataclass(frozen=True)
 class Place:
-    line: StudentLine
+    lines: list[StudentLine]  # all that the edit touches
     kind: str
     name: str  # the variable that stands there, if it is one
+    reads: list[str]  # the variables in what the edit puts there
     other: StudentLine | None  # a line at which a change would do about as well
 
 
-Repair = list[Place]  # a change at each of these makes every public case pass
+Repair = list[Place]  # with a change at each of these, every public case was run and passed
 
 
 class Search:
@@ -54,6 +61,7 @@ class Search:
         self.interpreter = Interpreter(function)
         self.left = BUDGET
         self.crash: Crash | None = None  # in the first case that fails
+        self.table: list[tuple[ast.AST, Any]] = []  # likewise
         self.line_of = cache(self._line_of)
         self.owners: dict[ast.AST, FunctionType] = {}
         for each in with_helpers(function):
@@ -71,11 +79,8 @@ class Search:
             if (type(again.error), again.passed) != (type(real.error), real.passed):
                 raise GaveUp
             if not (failing or real.passed):
-                self.crash, self.usual_steps, self.unedited = (
-                    self.interpreter.crash,
-                    before - self.left,
-                    again,
-                )
+                self.crash, self.table = self.interpreter.crash, self.interpreter.table
+                self.usual_steps, self.unedited = before - self.left, again
             (passing if real.passed else failing).append(real.case)
         self.cases = failing + passing
 
@@ -127,17 +132,26 @@ class Search:
     def described(self, repair: list[Edit], edits: list[Edit]) -> Repair:
         """A fault can often be undone on more than one line, and the student is told so."""
         self.left = max(self.left, BUDGET // 10)
-        lines = [self.line_of(edit.place) for edit in repair]
+        lines = {line for edit in repair for line in self.lines_of(edit)}
         places = []
-        for edit, line in zip(repair, lines, strict=True):
+        for edit in repair:
             kept = [each for each in repair if each is not edit]
-            rivals = (
-                e for e in edits if e.cost <= edit.cost + 1 and self.line_of(e.place) not in lines
-            )
+            deletion = Edit("extra line", 0, edit.place, {edit.place: ast.Pass()})
+            if edit.moved == [edit.place] and self.mends(deletion, *kept):  # moved out of the way
+                edit = deletion
+            rivals = (e for e in edits if e.cost <= edit.cost + 1 and len(self.lines_of(e)) == 1)
+            rivals = (e for e in rivals if self.line_of(e.place) not in lines)
             rival = next((e for e in rivals if self.left > 0 and self.mends(e, *kept)), None)
+            reads = [name for new in edit.replaced.values() for name in names_in(new)]
             other = self.line_of(rival.place) if rival else None
-            places.append(Place(line, edit.kind, getattr(edit.place, "id", ""), other))
-        return sorted(places, key=lambda place: place.line)
+            name = getattr(edit.place, "id", "")
+            places.append(Place(self.lines_of(edit), edit.kind, name, reads, other))
+        return sorted(places, key=lambda place: place.lines)
+
+    def lines_of(self, edit: Edit) -> list[StudentLine]:
+        renamed = [node for node in edit.replaced if isinstance(node, ast.Name)]
+        nodes: list[Any] = [edit.place, *edit.moved, *renamed]
+        return sorted({self.line_of(node) for node in nodes})
 
     def edits(self) -> Iterator[Edit]:
         args = self.cases[0].args
@@ -162,9 +176,12 @@ class Search:
         return line_in(self.owners[node].__code__, node.lineno)
 
 
+_AT_THE_END = ("missing", "factor", "order")
+
+
 def _likeliest_first(edit: Edit) -> tuple[float, int]:
     """A slip is mended where it starts; a lost factor or a swap usually belongs to the end."""
-    return edit.cost, -edit.place.lineno if edit.kind in ("missing", "order") else edit.place.lineno
+    return edit.cost, -edit.place.lineno if edit.kind in _AT_THE_END else edit.place.lineno
 
 
 def _pairs(

@@ -11,6 +11,9 @@ from course_lib.checker.search.expression_edits import RULES, Options, additions
 from course_lib.checker.syntax import Definition, names_in
 
 _Block = ast.For | ast.While | ast.If
+# The kinds of a move into a block, from above and from below; and of one out of it, up and down.
+_LOOP_MOVES = ("above the loop", "below the loop"), ("start of the loop", "end of the loop")
+_IF_MOVES = ("position", "indentation"), ("position", "indentation")
 
 
 def edits_of(function: Definition, names: Names) -> Iterator[Edit]:
@@ -125,23 +128,23 @@ def _rewritten(node: ast.stmt, names: Names) -> Options:
         case ast.AugAssign(target, op, value):
             for kind, cost, other in other_operators(op):
                 yield kind, cost, changed(node, op=other)
-            yield "assignment", 1.2, ast.Assign([target], value)
+            yield "adds on", 1.2, ast.Assign([target], value)
             yield "copy", 1, ast.Assign([target], ast.BinOp(target, op, value))
         case ast.Assign([ast.Name() | ast.Subscript() as target], value):
-            yield "assignment", 1, ast.AugAssign(target, ast.Add(), value)
-            yield "assignment", 1.9, ast.AugAssign(target, ast.Sub(), value)
+            yield "replaces", 1, ast.AugAssign(target, ast.Add(), value)
+            yield "replaces", 1.9, ast.AugAssign(target, ast.Sub(), value)
             if ast.unparse(value).startswith(f"{ast.unparse(target)}."):  # a = a.append(b)
-                yield "assignment", 1.2, ast.Expr(value)
+                yield "in place", 1.2, ast.Expr(value)
             if isinstance(target, ast.Name):
                 grown = ast.Attribute(name(target.id), "append", ast.Load())
-                yield "assignment", 1.8, ast.Expr(ast.Call(grown, [value], []))
+                yield "replaces", 1.8, ast.Expr(ast.Call(grown, [value], []))
                 for counter in names.counters:
                     entry = ast.Subscript(name(target.id), name(counter), ast.Store())
                     yield "index", 1.2, ast.Assign([entry], value)
         case ast.Expr(value):  # a result that is worked out and not kept
-            yield "assignment", 1.5, ast.Return(value)
+            yield "not kept", 1.5, ast.Return(value)
             for text in names_in(value):
-                yield "assignment", 1.2, ast.Assign([ast.Name(text, ast.Store())], value)
+                yield "not kept", 1.2, ast.Assign([ast.Name(text, ast.Store())], value)
         case ast.For(iter=items):
             for function in ("len", "enumerate"):
                 new = ast.Call(name(function), [items], [])
@@ -179,20 +182,22 @@ def _moves(body: list[ast.stmt]) -> Iterator[Edit]:
         copies = [changed(line) for line in lines]
         order = [changed(anchor), *copies] if after else [*copies, changed(anchor)]
         replaced: dict[ast.AST, ast.AST] = {line: ast.Pass() for line in lines}
-        return Edit(kind, cost + 0.1 * len(lines), lines[0], replaced | {anchor: _together(*order)})
+        replaced[anchor] = _together(*order)
+        return Edit(kind, cost + 0.1 * len(lines), lines[0], replaced, lines)
 
     body = [statement for statement in body if not _is_remark(statement)]
     for i, here in enumerate(body):
         for count in range(1, 4):
             if isinstance(here, _Block):
+                into, out_of = _IF_MOVES if isinstance(here, ast.If) else _LOOP_MOVES
                 before, after = body[max(i - count, 0) : i], body[i + 1 : i + 1 + count]
                 if len(after) == count:
-                    yield moved("indentation", 0.8, after, here.body[-1], after=True)
+                    yield moved(into[1], 0.8, after, here.body[-1], after=True)
                 if len(before) == count:
-                    yield moved("position", 1.2, before, here.body[0], after=False)
+                    yield moved(into[0], 1.2, before, here.body[0], after=False)
                 if len(here.body) >= count:
-                    yield moved("indentation", 0.8, here.body[-count:], here, after=True)
-                    yield moved("position", 1.2, here.body[:count], here, after=False)
+                    yield moved(out_of[1], 0.8, here.body[-count:], here, after=True)
+                    yield moved(out_of[0], 1.2, here.body[:count], here, after=False)
             for j, anchor in enumerate(body if count < 3 and i + count <= len(body) else ()):
                 if j < i or j >= i + count:
                     yield moved(
@@ -200,7 +205,7 @@ def _moves(body: list[ast.stmt]) -> Iterator[Edit]:
                     )
         if isinstance(here, ast.For | ast.While):
             for other in body[: max(i - 1, 0)]:
-                yield moved("position", 1.4, [other], here.body[0], after=False)
+                yield moved("above the loop", 1.4, [other], here.body[0], after=False)
         if isinstance(here, ast.If) and not here.orelse and i + 1 < len(body):
             joined = changed(here, orelse=[changed(body[i + 1])])  # `if` where `elif` was meant
             yield Edit("branch", 1.3, body[i + 1], {here: joined, body[i + 1]: ast.Pass()})

@@ -19,13 +19,16 @@ R = "r = w * x + b - y\n"
         ("output", "return -(w * x + b)", "sign reversed", ""),
         ("output", "return (w * x + b)[::-1]", "entries reversed", ""),
         ("output", "f = w * x + b\nf[-1] = 0\nreturn f", "one entry wrong", "last"),
-        ("output", "f = 0 * x\nf[:] = w * x + b\nreturn f", "wrong on whole numbers only", ""),
         ("gradient", R + "return r.mean(), (r * x).mean()", "results in another order", ""),
         ("gradient", R + "return (r * x).mean(), r.sum()", "out by a factor", "second value"),
         ("gradient", R + "return (r * y).mean(), r.mean()", "partly right", "second is right"),
         ("gradient", R + "return r.mean()", "wrong number of values", "2 values"),
         ("gradient", R + "return np.array([[r[0], 7]])", "wrong number of values", "one array"),
-        ("cost", "m, n = x.shape", "wrong number of names", "2 names"),
+        ("cost", "m, n = x.shape", "shape of a flat array", "`x` is flat"),
+        ("cost", "a, c = x", "wrong number of names", "more values than names"),
+        ("cost", "return w[0]", "a single number indexed", ""),
+        ("cost", "return [1.0] * w", "arithmetic on a list", ""),
+        ("cost", "return np.avg(x)", "no such attribute", "`.avg`"),
         ("cost", "return x[len(x)]", "position out of range", "position 3"),
         ("cost", "total += 1", "variable used before it has a value", "`total`"),
         ("cost", "return mean(x)", "np. left out", ""),
@@ -66,8 +69,5 @@ def test_transposing_a_number_is_not_taken_for_another_order_of_parameters(noteb
 
 def test_a_count_that_is_the_same_by_chance_is_not_called_a_fixed_answer(notebook):
     with marking():
-        assert notebook.failure("cost", "return float(np.sum(y > 5000))").mistake not in (
-            "fixed answer",
-            "always zero",
-        )
+        assert notebook.failure("cost", "return float(np.sum(y > 5000))").mistake != "fixed answer"
         assert notebook.failure("cost", "return 7.0").mistake == "fixed answer"
