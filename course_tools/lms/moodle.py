@@ -275,6 +275,8 @@ def _is_surely_after(time: str, due: datetime | None) -> bool:
 
 
 def _as_folder(group: str) -> str:
+    """Moodle escapes a group's name as HTML, and then drops the &: "R&D" becomes "Ramp;D"."""
+    group = re.sub("(?:amp|lt|gt);", "", group)
     return " ".join(re.sub(r"""[&<>"`|':\\/*?]""", "", group).replace("_", " ").split()).casefold()
 
 

@@ -43,10 +43,10 @@ def test_one_student_may_hand_in_as_many_notebooks_as_the_assignment_has(course)
 
 
 def test_every_member_of_a_moodle_group_gets_its_work(course):
-    groups = ["Group", "Team Blue", "Team Red", "Team Red"]
+    groups = ["Group", "Team Blue", "Team_R&D", "Team_R&D"]
     rows = [MOODLE_HEADER, *(moodle_row(n, n) for n in (1, 2, 3))]
     rows = [[*row[:4], group, *row[4:]] for row, group in zip(rows, groups, strict=True)]
-    collect(course, {"Team Red_1_assignsubmission_file/x.ipynb": "red"}, rows)
+    collect(course, {"Team Ramp;D_1_assignsubmission_file/x.ipynb": "red"}, rows)
     assert work(course) == {f"s0{n}@example.org": {"x.ipynb": "red"} for n in (2, 3)}
     collection = read_collection(course, PS1)
     assert collection.participants["s03@example.org"] == "3"
