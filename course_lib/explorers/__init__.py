@@ -3,6 +3,7 @@
 from course_lib.explorers.bounces import explore_bounces
 from course_lib.explorers.cost import explore_cost, explore_cost_curve
 from course_lib.explorers.descent import explore_descent
+from course_lib.explorers.learning import explore_learning
 from course_lib.explorers.line import explore_line
 from course_lib.explorers.momentum import explore_momentum
 from course_lib.explorers.network import explore_network
@@ -22,6 +23,7 @@ __all__ = [
     "explore_degree",
     "explore_descent",
     "explore_direction",
+    "explore_learning",
     "explore_line",
     "explore_momentum",
     "explore_network",

@@ -1,5 +1,6 @@
 """Move a line and watch its cost (lesson 3)."""
 
+import ipywidgets
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -13,7 +14,7 @@ from course_lib.plots.drawing.learner import (
     results_at,
 )
 from course_lib.plots.drawing.marks import Squares, point
-from course_lib.plots.drawing.ranges import covering
+from course_lib.plots.drawing.ranges import Range, covering
 from course_lib.plots.drawing.style import INK, legend, new_figure, panels
 from course_lib.plots.labels import PLAIN, Labels, number
 from course_lib.plots.scatter import model_panel
@@ -71,20 +72,28 @@ def explore_cost(
     w: float = 0,
     b: float = 0,
     *,
+    window: tuple[Range, Range] | None = None,
+    star: bool = True,
     cost_function: Function | None = None,
     labels: Labels = PLAIN,
     alt: str = "One choice of w and b, seen three ways: as a line through the data, as a point "
     "on the contours of the cost, and as a point on its surface.",
 ) -> Explorer:
-    """The line, the contours and the surface, linked. Click the contours or use the sliders."""
+    """The line, the contours and the surface, linked. Click the contours or use the sliders.
+
+    `window` gives the ranges of w and b. Without `star`, the minimum is hidden until asked for.
+    """
     land = Landscape.of(x, y)
     figure = new_figure((9.2, 3.5))
     grid = figure.add_gridspec(1, 3, width_ratios=[1, 1.2, 1.1])
     left, middle = figure.add_subplot(grid[0]), figure.add_subplot(grid[1])
     right = figure.add_subplot(grid[2], projection="3d")
     _, line = model_panel(x, y, w, b, True, labels, left)
-    plot_contours(x, y, include=[(w, b)], cost_function=cost_function, labels=labels, ax=middle)
-    plot_surface(x, y, include=[(w, b)], ax=right).set_zlabel("")
+    plot_contours(
+        x, y, include=[(w, b)], window=window, cost_function=cost_function, labels=labels, ax=middle
+    )
+    plot_surface(x, y, include=[(w, b)], window=window, ax=right).set_zlabel("")
+    stars = [mark for mark in [*middle.lines, *right.lines] if mark.get_gid() == "minimum"]
     left.legend().remove()  # it would cover the data in so narrow a panel
     left.set_title("The line and its residuals", fontsize=11)
     middle.set_title("From above: click it", fontsize=11)
@@ -94,7 +103,9 @@ def explore_cost(
     on_surface = point(right, [], [], [])
     (stem,) = right.plot([], [], [], ":", color=INK, lw=1.5, zorder=5)
 
-    def update(w: float, b: float) -> str:
+    def update(w: float, b: float, star: bool) -> str:
+        for mark in stars:
+            mark.set_visible(star)
         cost = land.cost(w, b)
         line.move(w, b)
         on_map.set_data([w], [b])
@@ -102,8 +113,12 @@ def explore_cost(
         stem.set_data_3d([w, w], [b, b], [0, cost])
         return _readout(land, x, y, w, b, cost_function)
 
-    controls = {"w": slider_along("w", middle.xaxis, w), "b": slider_along("b", middle.yaxis, b)}
-    moving = [*line.artists, on_map, on_surface, stem]
+    controls = {
+        "w": slider_along("w", middle.xaxis, w),
+        "b": slider_along("b", middle.yaxis, b),
+        "star": ipywidgets.Checkbox(star, description="show the lowest point", indent=False),
+    }
+    moving = [*line.artists, *stars, on_map, on_surface, stem]
     explorer = Explorer(figure, update, controls=controls, moving=moving, alt=alt)
     pick_by_click(explorer, middle)
     return explorer

@@ -12,7 +12,7 @@ from course_lib.explorers.controls import LOOK
 from course_lib.explorers.explorer import Explorer
 from course_lib.inputs import Array
 from course_lib.plots.drawing.landscape import Landscape
-from course_lib.plots.drawing.ranges import covering
+from course_lib.plots.drawing.ranges import Range, covering, round_step, round_to
 from course_lib.plots.drawing.style import BLUE, GREY, HEIGHTS, INK, new_figure
 from course_lib.plots.labels import PLAIN, Labels, number
 
@@ -21,7 +21,11 @@ HEIGHT = 1.2  # of the rim, where the floor runs from -1 to 1 each way
 FLOOR = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0), (-1, -1, 0)])
 # One stroke: back along w, out along b, and then up, at a corner where the bowl is not hidden.
 AXES = np.array([(1, -1, 0), (-1, -1, 0), (-1, 1, 0), (-1, 1, 1.25 * HEIGHT)])
-AXIS_NAMES = np.array([(1.1, -1.1, 0), (-1.1, 1.1, 0), (-1, 1, 1.25 * HEIGHT + 0.15)])
+# Where the axes are named, and then where their ends are numbered.
+AXIS_WORDS = np.array([
+    (0, -1.2, 0), (-1.2, 0, 0), (-1, 1, 1.25 * HEIGHT + 0.2),
+    (-0.9, -1.15, 0), (1, -1.15, 0), (-1.22, -0.9, 0), (-1.22, 1, 0),
+])  # fmt: skip
 
 
 def explore_surface(
@@ -36,7 +40,7 @@ def explore_surface(
     land = Landscape.of(x, y)
     w, b = ring_points(land)
     costs = land.cost(w, b)
-    w_range, b_range = covering(w), covering(b)
+    w_range, b_range = _in_round_numbers(w), _in_round_numbers(b)
     east, north = np.interp(w, w_range, (-1, 1)), np.interp(b, b_range, (-1, 1))
     surface = np.stack([east, north, HEIGHT * costs / costs.max()], axis=-1)
     # The band between two rings is a few strips, which are painted from the back to the front.
@@ -59,6 +63,8 @@ def explore_surface(
     (rings,) = ax.plot([], [], color=BLUE, lw=0.8, zorder=2.5, gid="contours")
     (star,) = ax.plot([], [], "*", color=INK, mew=0, ms=13, zorder=3, gid="minimum")
     names = [ax.text(0, 0, name, ha="center", va="center", size=12) for name in ("w", "b", "J")]
+    for end in (*w_range, *b_range):
+        names.append(ax.text(0, 0, number(end), ha="center", va="center", size=9, color=GREY))
 
     def update(turn: int, tilt: int) -> str:
         view = viewpoint(turn, tilt)
@@ -74,7 +80,7 @@ def explore_surface(
         floor.set_data(*seen(FLOOR).T[:2])
         axes.set_data(*seen(AXES).T[:2])
         star.set_data(*seen(surface[0, :1]).T[:2])
-        for name, place in zip(names, seen(AXIS_NAMES), strict=True):
+        for name, place in zip(names, seen(AXIS_WORDS), strict=True):
             name.set_position(place[:2])
         names[2].set_visible(tilt < 80)  # from above, the J axis is only a point
         return (
@@ -94,15 +100,21 @@ def explore_surface(
         turn, tilt = grabbed[2:] + 60 * np.array([across - grabbed[0], grabbed[1] - up])
         explorer.set(turn=(round(turn) + 180) % 360 - 180, tilt=round(tilt))
 
-    side_on = 45 if land.x_mean >= 0 else -45  # across the valley, from where it looks like a bowl
+    aslant = 10 if land.x_mean >= 0 else -10  # from high up and to one side, a valley looks long
     controls = {
-        "turn": ipywidgets.IntSlider(side_on, -180, 180, 5, description="turn", **LOOK),
-        "tilt": ipywidgets.IntSlider(30, 0, 90, 5, description="tilt", **LOOK),
+        "turn": ipywidgets.IntSlider(aslant, -180, 180, 5, description="turn", **LOOK),
+        "tilt": ipywidgets.IntSlider(60, 0, 90, 5, description="tilt", **LOOK),
     }
     moving = [floor, axes, bowl, rings, star, *names]
     explorer = Explorer(figure, update, controls=controls, moving=moving, alt=alt)
     explorer.on_drag(ax, drag, grab)
     return explorer
+
+
+def _in_round_numbers(values: Array) -> Range:
+    low, high = covering(values)
+    step = round_step((high - low) / 25)
+    return round_to(low, step), round_to(high, step)
 
 
 def ring_points(land: Landscape) -> tuple[Array, Array]:

@@ -3,6 +3,7 @@
 from course_lib.plots.against_best import plot_against_best, plot_matrix_descent
 from course_lib.plots.batches import plot_batch_gradients
 from course_lib.plots.bounces import plot_bounces
+from course_lib.plots.broadcasting import plot_broadcasting
 from course_lib.plots.chains import plot_chain, plot_sweep, plot_unit_chain
 from course_lib.plots.charts import plot_bars, plot_curves
 from course_lib.plots.cost import plot_bowls, plot_contours, plot_cost_curve, plot_surface
@@ -18,6 +19,7 @@ from course_lib.plots.drawing.output import show
 from course_lib.plots.drawing.style import panels
 from course_lib.plots.features import plot_categories, plot_predictions, plot_weights
 from course_lib.plots.fits import plot_degrees, plot_draws, plot_errors, plot_fits
+from course_lib.plots.growing_square import plot_growing_square
 from course_lib.plots.labels import FLATS, HOUSES, KING_COUNTY, Labels
 from course_lib.plots.network import plot_units
 from course_lib.plots.product import plot_product
@@ -27,6 +29,7 @@ from course_lib.plots.rulers import plot_two_rulers
 from course_lib.plots.scatter import plot_anscombe, plot_data, plot_model
 from course_lib.plots.slopes import plot_gradient_field, plot_secant, plot_slices, plot_tangents
 from course_lib.plots.split import plot_split
+from course_lib.plots.spread import plot_mean_residuals, plot_range
 from course_lib.plots.timing import plot_gradient_times
 from course_lib.plots.valley import plot_slopes_shrinking, plot_valley_and_bowl
 
@@ -42,6 +45,7 @@ __all__ = [
     "plot_batch_gradients",
     "plot_bounces",
     "plot_bowls",
+    "plot_broadcasting",
     "plot_categories",
     "plot_chain",
     "plot_contours",
@@ -58,8 +62,10 @@ __all__ = [
     "plot_gaps",
     "plot_gradient_field",
     "plot_gradient_times",
+    "plot_growing_square",
     "plot_learning_rates",
     "plot_matrix_descent",
+    "plot_mean_residuals",
     "plot_model",
     "plot_noise",
     "plot_path",
@@ -67,6 +73,7 @@ __all__ = [
     "plot_predictions",
     "plot_product",
     "plot_race",
+    "plot_range",
     "plot_residuals",
     "plot_secant",
     "plot_slices",
@@ -75,10 +82,10 @@ __all__ = [
     "plot_surface",
     "plot_sweep",
     "plot_tangents",
+    "plot_two_rulers",
     "plot_unit_chain",
     "plot_units",
     "plot_valley_and_bowl",
     "plot_weights",
-    "plot_two_rulers",
     "show",
 ]

@@ -112,6 +112,7 @@ def plot_contours(
     include: ArrayLike = (),
     equal: bool = False,
     numbered: bool = True,
+    window: tuple[Range, Range] | None = None,
     cost_function: Function | None = None,
     labels: Labels = PLAIN,
     ax: Axes | None = None,
@@ -121,10 +122,10 @@ def plot_contours(
     Each (w, b) in `marks` is labelled with its cost; those in `include` are only kept in view.
     `equal` gives w and b the same scale, so that right angles look like right angles.
     `numbered` writes the cost on the rings. If `cost_function(x, y, w, b)` is not the cost, its
-    own rings are drawn too.
+    own rings are drawn too. `window` gives the ranges of w and b, in place of the whole bowl's.
     """
     land = Landscape.of(x, y)
-    w_range, b_range = land.window(np.vstack([pairs(marks), pairs(include)]))
+    w_range, b_range = window or land.window(np.vstack([pairs(marks), pairs(include)]))
     ax = contour_map(land, w_range, b_range, labels, ax, numbered, equal, pairs(include)[:1])
     for w, b in pairs(marks):
         point(ax, w, b)
@@ -229,12 +230,13 @@ def plot_surface(
     *,
     marks: ArrayLike = (),
     include: ArrayLike = (),
+    window: tuple[Range, Range] | None = None,
     labels: Labels = PLAIN,
     ax: Axes3D | None = None,
 ) -> Axes3D:
     """The cost as a height above each (w, b). An `ax` must have `projection="3d"`."""
     land = Landscape.of(x, y)
-    w_range, b_range = land.window(np.vstack([pairs(marks), pairs(include)]))
+    w_range, b_range = window or land.window(np.vstack([pairs(marks), pairs(include)]))
     if ax is None:
         ax = new_figure((6.4, 4.8)).add_subplot(projection="3d")
     w, b = np.meshgrid(np.linspace(*w_range, 25), np.linspace(*b_range, 25))
@@ -243,7 +245,8 @@ def plot_surface(
     surface = ax.plot_surface(w, b, costs, cmap=HEIGHTS, edgecolor=BLUE, linewidth=0.25, alpha=0.9)
     surface.set_gid("surface")
     if land.x_spread:
-        ax.plot(land.best_w, land.best_b, land.lowest_cost, "*", color=INK, ms=10, zorder=5)
+        lowest = land.best_w, land.best_b, land.lowest_cost
+        ax.plot(*lowest, "*", color=INK, ms=10, zorder=5, gid="minimum")
     for w_mark, b_mark in pairs(marks):
         point(ax, w_mark, b_mark, land.cost(w_mark, b_mark))
     ax.set(xlim=w_range, ylim=b_range, zlim=(0, costs.max()))

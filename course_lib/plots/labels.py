@@ -37,7 +37,7 @@ class Labels:
 
 PLAIN = Labels()
 HOUSES = Labels("Size", "Price", "1000 sq ft", "1000 dollars")
-FLATS = Labels("Area", "Price")
+FLATS = Labels("Area", "Price", "sq m", "1000 dollars")
 KING_COUNTY = Labels("Living area", "Price", "sq ft", "dollars")
 
 

@@ -50,7 +50,7 @@ def plot_two_rulers(
     note(ax, f"$w_z$ = {number(w_z)}", (mean + std, b_z + w_z / 2), left=False, below=w > 0)
     describe(
         ax,
-        f"One line, with x on the lower axis and z on the upper. Its height is {number(b)} at "
+        f"One line, with x on the lower axis and z on the upper. It gives {number(b)} at "
         f"x = 0, and {number(b_z)} at z = 0, where x is {number(mean)}. Over one standard "
         f"deviation, {number(std)}, it changes by {number(w_z)}.",
     )
