@@ -1,6 +1,7 @@
 """The three calls that notebooks make: check, require and hint."""
 
 import difflib
+import sys
 import threading
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -16,10 +17,12 @@ from course_lib.checker.endless import EndlessLoop
 from course_lib.checker.exercise import Case, Exercise, Function, Mistake
 from course_lib.checker.reference import UsedReference
 from course_lib.checker.running import is_explaining, is_marking, marking, no_warnings, run, run_all
+from course_lib.checker.syntax import definition_of, is_students_function, with_helpers
 from course_lib.checker.tracing import StudentLine, student_line
 from course_lib.checker.trial import Trial
 from course_lib.checker.wording import SLIP_NAMES, hidden_example, pointer, public_example
-from course_lib.progress.record import remember
+from course_lib.progress.bindings import binding_of
+from course_lib.progress.live import remember, workspace_here
 from course_lib.progress.saved import retired_exercises
 
 _one_at_a_time = threading.RLock()  # a check redirects the whole process's output
@@ -99,12 +102,24 @@ def require(
             "used-reference",
             "symptom",
         )
-    if hidden is None and not is_marking.get():
+    if hidden is None and not is_marking.get() and workspace_here():
         judged = [part] if part else ["", *exercise.parts, *exercise.part_cases]
-        remember(name, judged, failure.outcome if failure else "right")
+        _remember(name, function, judged, failure.outcome if failure else "right")
     if failure:
         raise failure
     print(f"Right: {label} passes every {'example' if hidden is None else 'hidden test'}.")
+
+
+def _remember(name: str, function: Function, parts: list[str], outcome: str) -> None:
+    """Only of the notebook's own function of that name, since no other is saved as the answer."""
+    own = with_helpers(function) if is_students_function(function) else []
+    variables = own[0].__globals__ if own else vars(sys.modules["__main__"])
+    if variables.get(name) is function:
+        trees = {
+            f.__name__: definition_of(f.__code__) for f in own if variables.get(f.__name__) is f
+        }
+        definitions = {called: binding_of(tree) for called, tree in trees.items() if tree}
+        remember(name, parts, outcome, [name], variables, definitions)
 
 
 def hint(name: str, step: int = 1) -> None:

@@ -10,7 +10,8 @@ import numpy as np
 
 from course_lib.checker.compare import as_numbers
 from course_lib.checker.running import no_warnings
-from course_lib.progress.record import remember
+from course_lib.checker.verdict import CheckFailed
+from course_lib.progress.live import remember
 
 KINDS = ("one number", "a list or flat array of numbers", "a table of numbers")
 
@@ -32,10 +33,21 @@ class Step:
 
 def check_program(name: str, variables: Mapping[str, Any]) -> None:
     """Say how far a program is right, and what is wrong next. Pass `globals()` as `variables`."""
+    try:
+        require_program(name, variables)
+    except CheckFailed as failure:
+        print(failure)
+
+
+def require_program(name: str, variables: Mapping[str, Any]) -> None:
+    """As `check_program`, for Validate: raises CheckFailed unless the program is right."""
     steps = importlib.import_module(f"course_lib.lessons.programs.{name}").STEPS
     outcome, lines = judge(steps, variables)
-    remember(name, [""], outcome)
-    print(f"{outcome.capitalize()}: {name}.", *lines, sep="\n")
+    remember(name, [""], outcome, [left for step in steps for left in step.leaves], variables)
+    text = "\n".join([f"{outcome.capitalize()}: {name}.", *lines])
+    if outcome != "right":
+        raise CheckFailed(text, outcome)
+    print(text)
 
 
 def judge(steps: Sequence[Step], variables: Mapping[str, Any]) -> tuple[str, list[str]]:

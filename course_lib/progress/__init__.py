@@ -1,4 +1,4 @@
-"""Remembers how each check ended, and shows a student where they are in the course."""
+"""Remembers which code earned each verdict, and shows a student where they stand."""
 
 from course_lib.progress.page import show_progress
 

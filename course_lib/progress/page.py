@@ -14,8 +14,9 @@ COLUMNS = {"Right": ("right", "written"), "Wrong": ("wrong",), "Not started": ("
 UNCHECKED = {"Begun, not checked": ("unchecked",)}
 ELSEWHERE = "In your own copy of the course, this shows what you have done and where to go on."
 LEGEND = (
-    "Each number leads to an exercise, and stands where its last check put it. In an assignment, "
-    "that is the visible test; hidden tests and written answers are marked after you hand in."
+    "Each number leads to an exercise. The table is about your **saved** answers, so save first, "
+    "and check an answer again after you change it. In an assignment, the check is the visible "
+    "test; hidden tests and written answers are marked after you hand in."
 )
 NEW_VERSIONS = (
     "Where a notebook has a **new version**, your earlier copy is still there, as you left it. "
@@ -46,7 +47,7 @@ def progress_page(workspace: Path, here: Path) -> str:
         tasks = each.notebook.tasks.values()
         cells = [[task for task in tasks if each.states[task.name] in s] for s in columns.values()]
         listed = [", ".join(_entry(each, task, here) for task in cell) for cell in cells]
-        table.append([_name(workspace, each, here), *listed])
+        table.append([_name(workspace, each, here) + _which_file(each, rows), *listed])
     paragraphs = [
         _go_on(workspace, rows, here),
         *filter(None, [what_is_due(workspace)]),
@@ -59,14 +60,14 @@ def progress_page(workspace: Path, here: Path) -> str:
 
 
 def _go_on(workspace: Path, rows: list[CopyProgress], here: Path) -> str:
-    if (found := where_to_go_on(workspace, rows)) is None:
+    if (found := where_to_go_on(rows)) is None:
         if any(each.notebook.damaged for each in rows):
             return "**Nothing is left to do in the notebooks that could be read.**"
         return "**You have finished every lesson and assignment.**"
     row, task = found
     title = _title(workspace, row)
     if row.begun:
-        label = f"{title}, exercise {task.number or task.name}"
+        label = f"{title}, exercise {task.number}"
         return f"**Go on with {_link(label, row, here, task.cell)}.**"
     return f"**Next: {_link(title, row, here)}.**"
 
@@ -85,8 +86,15 @@ def _name(workspace: Path, row: CopyProgress, here: Path) -> str:
     return f"{link} (**new version**)" if copy_number(row.notebook.path) > 1 else link
 
 
+def _which_file(row: CopyProgress, rows: list[CopyProgress]) -> str:
+    """For a notebook that was renamed or duplicated, and so has another's title."""
+    path, title = row.notebook.path, row.notebook.title
+    alike = {first_copy(each.notebook.path) for each in rows if each.notebook.title == title}
+    return f", in {_plain(path.name)}" if len(alike) > 1 else ""
+
+
 def _entry(row: CopyProgress, task: Task, here: Path) -> str:
-    link = _link(task.number or task.name, row, here, task.cell)
+    link = _link(task.number, row, here, task.cell)
     if row.states[task.name] == "written":
         return f"{link} (written, not marked)"
     return f"{link} (optional)" if task.optional else link
@@ -95,5 +103,8 @@ def _entry(row: CopyProgress, task: Task, here: Path) -> str:
 def _link(text: str, row: CopyProgress, here: Path, cell: str = "") -> str:
     target = quote(Path(os.path.relpath(row.notebook.path, here)).as_posix())
     target += f"#cell-id={quote(str(cell))}" if cell else ""
-    plain = re.sub(r"[\\`*\[\]<>|$&~]|\b_|_\b", lambda sign: f"&#{ord(sign[0])};", text)
-    return f"[{plain}]({target})"
+    return f"[{_plain(text)}]({target})"
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"[\\`*\[\]<>|$&~]|\b_|_\b", lambda sign: f"&#{ord(sign[0])};", text)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 LESSONS, ASSIGNMENTS = "lessons", "assignments"
 WELCOME = f"{LESSONS}/00_welcome.ipynb"
+KERNEL_STARTUP = Path(__file__).with_name("kernel_startup.py")  # for the lab to give its kernels
 
 
 def workspace_around(folder: Path) -> Path | None:

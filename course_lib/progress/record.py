@@ -1,38 +1,64 @@
-"""The last verdict on each exercise, kept in one small file at the top of the workspace."""
+"""Verdicts, each with the code that earned it, in one small file at the top of the workspace."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from course_lib.progress.places import workspace_around
+from course_lib.progress.bindings import Code
 
-RECORD = ".progress.json"
-
-Key = tuple[str, str, str]  # the notebook's folder, the exercise, and its part or ""
-
-
-def remember(name: str, parts: Iterable[str], outcome: str) -> None:
-    """Note a verdict. Outside a workspace, or in one that cannot be written to, do nothing."""
-    with suppress(OSError):
-        folder = Path.cwd()
-        if (workspace := workspace_around(folder)) is None:
-            return
-        verdicts = read_verdicts(workspace)
-        keys = [(folder.relative_to(workspace).as_posix(), name, part) for part in parts]
-        if any(verdicts.get(key, "not started") != outcome for key in keys):
-            rows = [[*key, old] for key, old in verdicts.items() if key not in keys]
-            rows += [[*key, outcome] for key in keys if outcome != "not started"]
-            (workspace / RECORD).write_text(json.dumps(rows), encoding="utf-8")
+RECORD = ".verdicts.json"
+KEPT = 12  # verdicts on each exercise: enough for its parts, its copies and some unsaved attempts
+OUTCOMES = ("right", "wrong", "not started", "written")
 
 
-def read_verdicts(workspace: Path) -> dict[Key, str]:
-    """The "right" and "wrong" verdicts, with the one that changed most recently last.
+class Verdict(NamedTuple):
+    name: str
+    parts: list[str]  # "" is the whole exercise
+    outcome: str
+    code: Code
 
-    A damaged file counts as empty, since the saved notebooks hold the same verdicts.
-    """
+
+@dataclass
+class Record:
+    verdicts: list[Verdict] = field(default_factory=list)  # the newest last
+    adopted: list[str] = field(default_factory=list)  # see adoption.py
+
+
+def as_verdict(row: Any) -> Verdict:
+    """Raises TypeError or ValueError for anything but a verdict's JSON."""
+    name, parts, outcome, code = row
+    if outcome not in OUTCOMES or not code:
+        raise ValueError(row)
+    return Verdict(str(name), [*map(str, parts)], outcome, dict(code))
+
+
+def read_record(workspace: Path) -> Record:
+    """A damaged file counts as empty, since a check's saved output holds its verdict too."""
     try:
-        rows = json.loads((workspace / RECORD).read_bytes())
-        return {(a, b, c): outcome for a, b, c, outcome in rows if outcome in ("right", "wrong")}
-    except (OSError, ValueError, TypeError):
-        return {}
+        content = json.loads((workspace / RECORD).read_bytes())
+        return Record([*map(as_verdict, content["verdicts"])], [*map(str, content["adopted"])])
+    except (OSError, ValueError, TypeError, LookupError):
+        return Record()
+
+
+def write_record(workspace: Path, record: Record) -> None:
+    """A workspace that cannot be written to does without."""
+    counts: Counter[str] = Counter()
+    kept = []
+    for verdict in reversed(record.verdicts):
+        counts[verdict.name] += 1
+        kept += [verdict] * (counts[verdict.name] <= KEPT)
+    with suppress(OSError):
+        text = json.dumps({"verdicts": kept[::-1], "adopted": record.adopted})
+        (workspace / RECORD).write_text(text, encoding="utf-8")
+
+
+def add_verdicts(workspace: Path, new: Iterable[Verdict]) -> None:
+    record = read_record(workspace)
+    for verdict in new:
+        record.verdicts = [*(old for old in record.verdicts if old != verdict), verdict]
+    write_record(workspace, record)

@@ -1,22 +1,38 @@
-"""What a saved notebook says: its exercises, which of them are begun, and its checks' outputs."""
+"""What a saved notebook says: its exercises, the code of each answer, and its checks' outputs."""
 
 import importlib
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from course_lib.progress.bindings import (
+    DEFINED,
+    TESTS,
+    Binding,
+    Bindings,
+    Code,
+    bindings_in,
+    code_behind,
+    digest,
+    tests_in,
+)
 from course_lib.progress.places import LESSONS
+from course_lib.progress.record import Verdict, as_verdict
 
 CHECK = re.compile(
-    r"""^(?:check|check_program|require)\(\s*["'](\w+)["'](?:.*part=["'](.*?)["'])?""", re.M
+    r"""^(?:check|require)(?:_program)?\(\s*["'](\w+)["'](?:.*part=["'](.*?)["'])?""", re.M
 )
-VERDICT = re.compile(r"^(Right|Wrong): (\w+)(?: \((.*?)\))?", re.M)
 HEADING = re.compile(r"^#+ +(.*)", re.M)
 NUMBER = re.compile(r"Exercise ([0-9.]*[0-9])")
-STUB = re.compile(r"^\s+raise NotImplementedError", re.M)
+FUNCTION = re.compile(r"^def (\w+)\((.*?)(?=^def |\Z)", re.M | re.S)
+STUB = re.compile(r"^\s*raise NotImplementedError", re.M)
+STATEMENT = re.compile(r"^\s*[^#\s]", re.M)
 BLANK_ANSWER = "YOUR ANSWER HERE"
+STAMP = "course_verdict"  # in an output's metadata
+CELLS = "(cells)"  # stands among the names for the whole text of an answer that is no function
 
 
 @dataclass
@@ -24,12 +40,28 @@ class Task:
     """An exercise, or a question that is answered in words."""
 
     name: str
-    number: str  # "3.1", from the heading above it
+    number: str  # "3.1", from the heading above it, or else its place in the notebook
     cell: str  # the id of the cell with that heading
     optional: bool
     in_words: bool = False
     begun: bool = False
-    verdicts: dict[str, str] = field(default_factory=dict)  # by part; "" where none is saved
+    parts: list[str] = field(default_factory=list)  # those that its checks judge
+    bindings: Bindings = field(default_factory=dict)  # on reaching its check from the top
+    answer: list[str] = field(default_factory=list)  # the names that the answer is made of
+    outputs: list[dict[str, Any]] = field(default_factory=list)  # of its checks
+
+    @property
+    def code(self) -> Code:
+        return code_behind(self.answer, self.bindings)
+
+    @property
+    def stamps(self) -> list[Verdict]:
+        """The verdicts that its checks left in their outputs."""
+        found = []
+        for output in self.outputs:
+            with suppress(TypeError, ValueError, LookupError):
+                found.append(as_verdict(output["metadata"][STAMP]))
+        return found
 
 
 @dataclass
@@ -48,41 +80,79 @@ def retired_exercises() -> dict[str, int]:
 
 def read_saved(path: Path) -> SavedNotebook:
     try:
-        return _read(path, json.loads(path.read_bytes()))
+        content = json.loads(path.read_bytes())
+        reader = _Reader(path)
+        for cell in content["cells"]:
+            reader.read(cell)
+        after = content["metadata"].get("course", {}).get("after_lesson")
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return SavedNotebook(path, path.name, damaged=True)
+    after = after if isinstance(after, int) else None
+    return SavedNotebook(path, reader.title or path.name, after, reader.tasks)
 
 
-def _read(path: Path, content: dict[str, Any]) -> SavedNotebook:
-    after = content["metadata"].get("course", {}).get("after_lesson")
-    notebook = SavedNotebook(path, "", after if isinstance(after, int) else None)
-    number, place, optional = "", "", False
-    begun: dict[str, bool] = {}
-    for cell in content["cells"]:
+class _Reader:
+    """Goes down a notebook as a kernel would."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.title = self.number = self.place = ""
+        self.optional = False
+        self.tasks: dict[str, Task] = {}
+        self.bindings: Bindings = {}
+        self.functions: dict[str, bool] = {}  # whether each is begun
+        self.section: list[str] = []  # the code since the last heading
+        self.untested = ""  # an answer cell that no check has followed yet
+
+    def read(self, cell: dict[str, Any]) -> None:
         source, about = "".join(cell["source"]), cell["metadata"].get("nbgrader", {})
         if cell["cell_type"] == "code":
-            for name, body in re.findall(r"^def (\w+)\((.*?)(?=^def |\Z)", source, re.M | re.S):
-                begun[name] = begun.get(name, False) or not STUB.search(body)
-            said = {(m[2], m[3] or ""): m[1].lower() for m in VERDICT.finditer(_printed(cell))}
+            self.read_code(source)
+            if about.get("solution"):
+                self.untested = about["grade_id"]
+                self.settle(self.task(self.untested, ""))
             for name, part in CHECK.findall(source):
-                task = notebook.tasks.setdefault(name, Task(name, number, place, optional))
-                task.verdicts[part] = said.get((name, part)) or task.verdicts.get(part, "")
+                self.read_check(name, part, cell.get("outputs", []))
         elif about.get("solution"):
-            written = bool(source.replace(BLANK_ANSWER, "").strip())
-            name = about["grade_id"]
-            notebook.tasks[name] = Task(name, number, place, optional, True, written)
+            task = self.task(about["grade_id"], "")
+            task.in_words, task.begun = True, bool(source.replace(BLANK_ANSWER, "").strip())
         else:
             for heading in HEADING.findall(re.sub(r"```.*?```", "", source, flags=re.S)):
-                notebook.title = notebook.title or heading
-                optional = optional or heading.startswith("Optional")
-                number, place = "".join(NUMBER.findall(heading)[:1]), cell.get("id", "")
-    for task in notebook.tasks.values():
-        task.optional |= task.name in retired_exercises() and path.parent.name == LESSONS
-        task.begun = task.begun or begun.get(task.name, False)
-    notebook.title = notebook.title or path.name
-    return notebook
+                self.title = self.title or heading
+                self.optional |= heading.startswith("Optional")
+                self.number, self.place = "".join(NUMBER.findall(heading)[:1]), cell.get("id", "")
+                self.section, self.untested = [], ""
 
+    def read_code(self, source: str) -> None:
+        broken = dict.fromkeys(DEFINED.findall(source), Binding(digest(source)))
+        self.bindings |= broken | bindings_in(source)
+        self.functions |= {name: not STUB.search(body) for name, body in FUNCTION.findall(source)}
+        self.section += [] if CHECK.search(source) else [source]
 
-def _printed(cell: dict[str, Any]) -> str:
-    texts = [output.get("text") or output.get("evalue", "") for output in cell.get("outputs", [])]
-    return "\n".join("".join(text) for text in texts)
+    def read_check(self, name: str, part: str, outputs: list[dict[str, Any]]) -> None:
+        self.tasks.pop(self.untested, None)
+        self.untested = ""
+        task = self.task(name, part)
+        task.outputs += outputs
+        task.optional |= self.path.parent.name == LESSONS and name in retired_exercises()
+        if task.answer != [name]:  # a check above the function does not count
+            self.settle(task)
+
+    def task(self, name: str, part: str) -> Task:
+        number = self.number or str(len(self.tasks) + 1)
+        task = self.tasks.setdefault(name, Task(name, number, self.place, self.optional))
+        task.parts += [part] * (part not in task.parts)
+        return task
+
+    def settle(self, task: Task) -> None:
+        """Note the answer as it stands here: a function, or else the code under the heading."""
+        text = "\n".join(self.section)
+        task.bindings = self.bindings | {
+            TESTS: tests_in(self.path.parent, task.name),
+            CELLS: Binding(digest(text)),
+        }
+        if task.name in self.functions:
+            task.answer, task.begun = [task.name], self.functions[task.name]
+        else:
+            task.answer = [CELLS, *(name for cell in self.section for name in bindings_in(cell))]
+            task.begun = bool(STATEMENT.search(text)) and not STUB.search(text)

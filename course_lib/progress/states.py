@@ -3,13 +3,17 @@
 import math
 import re
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 
-from course_lib.progress.places import ASSIGNMENTS, LESSONS, copies_of, first_copy
-from course_lib.progress.record import Key, read_verdicts
+from course_lib.progress.adoption import record_for
+from course_lib.progress.bindings import is_same
+from course_lib.progress.places import ASSIGNMENTS, LESSONS, copy_number, first_copy
+from course_lib.progress.record import Verdict
 from course_lib.progress.saved import SavedNotebook, Task, read_saved
 
 DONE = ("right", "written")
+DUPLICATE = re.compile(r"(-Copy[0-9]+| ?\([0-9]+\))$")  # as JupyterLab and browsers name one
 
 
 @dataclass
@@ -19,6 +23,7 @@ class CopyProgress:
     notebook: SavedNotebook
     states: dict[str, str]  # by task: "right", "written", "wrong", "unchecked" or "not started"
     superseded: bool  # a newer copy stands beside it
+    last_checked: int  # higher for the notebook whose answers were checked more recently
 
     @property
     def begun(self) -> bool:
@@ -31,60 +36,64 @@ class CopyProgress:
 
 
 def progress_in(workspace: Path) -> list[CopyProgress]:
-    """In the course's order: each notebook's newest copy, after any older one with work in it."""
-    record = read_verdicts(workspace)
-    lessons = workspace.glob(f"{LESSONS}/[0-9][0-9]_*.ipynb")
-    handed_out = workspace.glob(f"{ASSIGNMENTS}/*/*.ipynb")
-    groups = []
-    for first in sorted({first_copy(path) for path in [*lessons, *handed_out]}):
-        copies = [read_saved(path) for path in copies_of(first)]
-        is_theirs = re.search(r"-Copy[0-9]+$", first.stem) or first.name.startswith(".")
-        if not is_theirs and any(copy.tasks or copy.damaged for copy in copies):
-            folder = first.parent.relative_to(workspace).as_posix()
-            groups.append([_progress_of(copy, copies, folder, record) for copy in copies])
-    groups.sort(key=lambda group: _place(group[-1].notebook))
-    return [each for group in groups for each in group if each.begun or not each.superseded]
+    """In the course's order: each notebook's newest copy, and any other with work in it."""
+    paths = [*workspace.glob(f"{LESSONS}/*.ipynb"), *workspace.glob(f"{ASSIGNMENTS}/*/*.ipynb")]
+    paths.sort(key=lambda path: (first_copy(path), copy_number(path)))
+    notebooks = [read_saved(path) for path in paths if not path.name.startswith(".")]
+    verdicts = record_for(workspace, notebooks).verdicts
+    rows = []
+    for _, group in groupby(notebooks, lambda notebook: first_copy(notebook.path)):
+        copies = list(group)
+        if any(copy.tasks or copy.damaged for copy in copies):
+            rows += [_progress_of(copy, verdicts, copy is not copies[-1]) for copy in copies]
+    given = [row.notebook for row in rows if _is_given(row.notebook.path)]
+    places = {notebook.title: _place(notebook) for notebook in given}
+    rows.sort(key=lambda row: min(_place(row.notebook), places.get(row.notebook.title, math.inf)))
+    return [row for row in rows if row.begun or (row.notebook in given and not row.superseded)]
 
 
-def where_to_go_on(workspace: Path, rows: list[CopyProgress]) -> tuple[CopyProgress, Task] | None:
+def where_to_go_on(rows: list[CopyProgress]) -> tuple[CopyProgress, Task] | None:
     """The first thing left from the notebook last worked in onwards, or else from the start."""
-    worked = {first_copy(each.notebook.path): each for each in rows if each.begun}
     # The copy in use is the newest that holds work, so nobody is sent back to do a lesson again.
-    in_use = [s for s in rows if worked.get(first_copy(s.notebook.path), s) is s]
-    latest = max((i for i, each in enumerate(in_use) if each.begun), default=0)
-    for folder, name, _ in read_verdicts(workspace):
-        for i, each in enumerate(in_use):
-            if name in each.states and each.notebook.path.parent == workspace / folder:
-                latest = i
+    worked = {first_copy(row.notebook.path): row for row in rows if row.begun}
+    in_use = [row for row in rows if worked.get(first_copy(row.notebook.path), row) is row]
+    begun = [i for i, row in enumerate(in_use) if row.begun]
+    latest = max(begun, key=lambda i: (in_use[i].last_checked, i), default=0)
     onwards = in_use[latest:] + in_use[:latest]
-    return next(((each, each.left[0]) for each in onwards if each.left), None)
+    return next(((row, row.left[0]) for row in onwards if row.left), None)
+
+
+def _is_given(path: Path) -> bool:
+    """Not a notebook that the student made, to judge by its name."""
+    is_numbered = path.parent.name != LESSONS or path.name[0] in "0123456789"
+    return is_numbered and not DUPLICATE.search(path.stem)
 
 
 def _place(notebook: SavedNotebook) -> float:
     if notebook.path.parent.name == LESSONS:
-        return int(notebook.path.name[:2]) if notebook.path.name[:2].isdigit() else math.inf
+        number = re.match("[0-9]+", notebook.path.name)
+        return int(number[0]) if number else math.inf
     return math.inf if notebook.after_lesson is None else notebook.after_lesson + 0.5
 
 
-def _progress_of(
-    notebook: SavedNotebook, copies: list[SavedNotebook], folder: str, record: dict[Key, str]
-) -> CopyProgress:
-    states = {}
+def _progress_of(notebook: SavedNotebook, record: list[Verdict], superseded: bool) -> CopyProgress:
+    states, last_checked = {}, -1
     for name, task in notebook.tasks.items():
-        # A check cannot tell which copy it ran in: take the newest in which the answer is begun.
-        holders = [copy for copy in copies if name in copy.tasks]
-        checked_in = [copy for copy in holders if copy.tasks[name].begun] or holders
-        recorded = record if checked_in[-1] is notebook else {}
-        verdicts = {recorded.get((folder, name, p), saved) for p, saved in task.verdicts.items()}
-        states[name] = _state(task, verdicts)
-    return CopyProgress(notebook, states, superseded=notebook is not copies[-1])
+        stamps, outcomes = task.stamps, {}
+        for age, verdict in enumerate([*stamps, *record], -len(stamps)):
+            if verdict.name == name and is_same(verdict.code, task.bindings):
+                outcomes |= dict.fromkeys(verdict.parts, verdict.outcome)
+                if verdict.outcome != "not started":
+                    last_checked = max(last_checked, age)
+        states[name] = _state(task, {outcomes.get(part) for part in task.parts})
+    return CopyProgress(notebook, states, superseded, last_checked)
 
 
-def _state(task: Task, verdicts: set[str]) -> str:
+def _state(task: Task, outcomes: set[str | None]) -> str:
     if task.in_words:
         return "written" if task.begun else "not started"
-    if "wrong" in verdicts:
+    if "wrong" in outcomes:
         return "wrong"
-    if verdicts == {"right"}:
-        return "right"
-    return "unchecked" if task.begun or "right" in verdicts else "not started"
+    if len(outcomes) == 1 and (only := next(iter(outcomes))):
+        return only
+    return "unchecked" if task.begun or "right" in outcomes else "not started"

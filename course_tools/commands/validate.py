@@ -18,7 +18,8 @@ def validate(notebooks: tuple[Path, ...]) -> None:
     """Say which exercises of your NOTEBOOKS are right, wrong or not started.
 
     This is the Validate button. It runs the saved notebook afresh, with the grader's repairs and
-    limits, so what passes here earns its visible points. It fails unless every exercise is done.
+    limits, so what passes here earns its visible points. It fails unless every exercise is done,
+    other than a lesson's optional ones.
 
     \b
     Example:

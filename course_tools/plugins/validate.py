@@ -1,17 +1,22 @@
 """Gives `nbgrader validate` and the Validate buttons the answer that `course validate` gives.
 
-nbgrader makes its `Validator` by name, with no setting for another, so two methods are replaced.
+nbgrader makes its `Validator` by name, with no setting for another, so its methods are replaced.
+As a Jupyter server extension, this module replaces them before the first request.
 """
 
+import asyncio
 import atexit
-import html
+import json
 import os
+import subprocess
 import sys
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from nbgrader.server_extensions.validate_assignment.handlers import ValidateAssignmentHandler
 from nbgrader.validator import Validator
+from tornado import web
 
 from course_tools.errors import CourseError
 
@@ -19,32 +24,39 @@ from course_tools.errors import CourseError
 def take_over_validate() -> None:
     Validator.validate = _for_the_dialog
     Validator.validate_and_print = _for_the_terminal
+    ValidateAssignmentHandler.post = _answer_the_button
+
+
+def _jupyter_server_extension_points() -> list[dict[str, str]]:
+    return [{"module": __name__}]
+
+
+def _load_jupyter_server_extension(server: object) -> None:
+    take_over_validate()
+
+
+@web.authenticated
+async def _answer_the_button(handler: ValidateAssignmentHandler) -> None:
+    """nbgrader's own answer holds up the whole server, and so every save, until it is ready."""
+    in_toolbar = handler.get_argument("path", None)
+    path = in_toolbar or handler.get_json_body()["path"]
+    answer = await asyncio.to_thread(handler.validate_notebook, path)
+    if answer["success"] and answer["value"].get("is_done") and not in_toolbar:
+        answer["value"] = {}  # only for this does a hub's Assignment List turn its button green
+    handler.finish(json.dumps(answer))
 
 
 def _for_the_dialog(validator: Validator, filename: str) -> dict[str, Any]:
-    from course_tools.grading.validation import (
-        validate_notebook,  # here, as every command loads this
-    )
-
-    try:
-        found = validate_notebook(Path(filename))
-    except CourseError as error:
-        return {"failed": [_entry(Path(filename).name, error.message)]}
-    to_do = [each for each in found.exercises if not each.is_done]
-    texts = [f"{each.state}.\n{each.message}".strip() for each in to_do]
-    done = [f"{each.state}: {each.title}" for each in found.exercises if each.is_done]
-    if not to_do:
-        return {}
-    texts[-1] += "\n\n" + "\n".join([found.summary, *done])
-    return {"failed": [_entry(each.title, text) for each, text in zip(to_do, texts, strict=True)]}
-
-
-def _entry(title: str, text: str) -> dict[str, str]:
-    return {"source": title, "error": html.escape(text), "raw_error": text}
+    """In a process of its own, since judging changes its process's folder and streams."""
+    command = [sys.executable, "-P", "-m", "course_tools.plugins.validate_dialog", filename]
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
+    if done.returncode:
+        raise RuntimeError(done.stderr.decode(errors="replace"))
+    return json.loads(done.stdout.splitlines()[-1])
 
 
 def _for_the_terminal(validator: Validator, filename: str) -> None:
-    from course_tools.grading.validation import validate_notebook
+    from course_tools.grading.validation import validate_notebook  # every command loads this module
 
     try:
         found = validate_notebook(Path(filename))

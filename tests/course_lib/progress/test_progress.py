@@ -1,16 +1,25 @@
 """What the progress page says after checks, edits and updates in a small workspace."""
 
+import json
 import re
+import sys
 from pathlib import Path
 
 import nbformat
 import pytest
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.capture import capture_output
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+from traitlets.config import Config
 
-from course_lib.checker import Case, CheckFailed, check, require
+from course_lib.checker import Case, check, require
 from course_lib.progress import show_progress
+from course_lib.progress.adoption import OLD_RECORD
+from course_lib.progress.catching_up import catch_up
+from course_lib.progress.live import caught_up
 from course_lib.progress.page import ELSEWHERE, progress_page
 from course_lib.progress.record import RECORD
+from course_tools.grading.validation import validate_notebook
 
 EXERCISES = """
 from course_lib.checker import Case, Exercise
@@ -22,19 +31,13 @@ EXERCISES = [
     ]
 ]
 """
-STUB = "raise NotImplementedError"
+STUB, RIGHT, HALF = "raise NotImplementedError", "return 2 * x, 3 * x", "return 2 * x, x"
+SETUP = "import numpy as np\nfrom course_lib.checker import check, require"
+FIRST, SECOND, SET = "lessons/01_a.ipynb", "lessons/02_b.ipynb", "assignments/ps/ps.ipynb"
 
 
 def right(x):
     return 2 * x, 3 * x
-
-
-def half_right(x):
-    return 2 * x, x
-
-
-def unstarted(x):
-    raise NotImplementedError
 
 
 def exercise(number, name, body=STUB, printed="", tests=()):
@@ -48,9 +51,8 @@ def exercise(number, name, body=STUB, printed="", tests=()):
 
 def save(path, title, *cells, **metadata):
     path.parent.mkdir(parents=True, exist_ok=True)
-    nbformat.write(
-        new_notebook(cells=[new_markdown_cell(f"# {title}"), *cells], metadata=metadata), path
-    )
+    cells = [new_markdown_cell(f"# {title}"), new_code_cell(SETUP), *cells]
+    nbformat.write(new_notebook(cells=cells, metadata=metadata), path)
     (path.parent / "small_exercises.py").write_text(EXERCISES)
 
 
@@ -91,68 +93,202 @@ def test_a_new_student_is_sent_to_the_start_and_sees_the_course_in_order(workspa
     ]
 
 
-def test_checks_count_before_the_notebook_is_saved_and_the_last_one_stands(workspace):
-    check("one", right)
-    check("two", half_right)
+class Student:
+    """Types in notebooks, and runs their cells in a real IPython shell."""
+
+    def __init__(self, workspace, monkeypatch):
+        self.workspace, self.monkeypatch = workspace, monkeypatch
+        self.shell = InteractiveShell.instance(
+            config=Config({"HistoryManager": {"enabled": False}})
+        )
+        self.shell.kernel = "stands for one"
+
+    def open(self, name, setup=True):
+        self.path = self.workspace / name
+        self.monkeypatch.chdir(self.path.parent)
+        self.notebook = nbformat.read(self.path, 4)
+        self.shell.reset()
+        caught_up.clear()
+        if setup:
+            self.run(SETUP)
+        return self
+
+    def cell(self, start):
+        return next(cell for cell in self.notebook.cells if cell.source.startswith(start))
+
+    def run(self, start):
+        cell = self.cell(start)
+        with capture_output() as seen:
+            self.shell.run_cell(cell.source, store_history=True)
+        shown = [new_output("display_data", o.data, metadata=o.metadata) for o in seen.outputs]
+        cell.outputs = [*shown, new_output("stream", text=seen.stdout)]
+        return seen.stdout
+
+    def type(self, name, body):
+        self.cell(f"def {name}").source = f"def {name}(x):\n    {body}"
+        return self
+
+    def check(self, name, body):
+        self.type(name, body).run(f"def {name}")
+        for cell in self.notebook.cells:
+            if f'("{name}", ' in cell.source:
+                self.run(cell.source)
+        return self
+
+    def save(self):
+        nbformat.write(self.notebook, self.path)
+
+
+@pytest.fixture
+def student(workspace, monkeypatch):
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # a shell replaces it
+    yield Student(workspace, monkeypatch).open(FIRST)
+    InteractiveShell.clear_instance()
+    caught_up.clear()
+
+
+def test_a_verdict_counts_once_its_code_is_saved_and_until_that_changes(workspace, student):
+    student.check("one", RIGHT).check("two", HALF)
+    assert read(workspace)[1]["First"] == ["", "", "1.1, 1.2, 1.3 (optional)"]
+    student.save()
     advice, rows = read(workspace)
     assert rows["First"] == ["1.1", "1.2", "1.3 (optional)"]
     assert advice == "**Go on with [First, exercise 1.2](01_a.ipynb#cell-id=about-two).**"
-    check("two", right)
+    student.check("one", HALF)  # and never saved
+    assert read(workspace)[1] == rows
+    student.type("one", f"# twice, thrice\n    {RIGHT}").type("two", RIGHT).save()
+    assert read(workspace)[1]["First"] == ["1.1", "", "1.3 (optional)", "1.2"]
+    student.check("two", RIGHT)
     assert read(workspace)[0] == "**Next: [Set](../assignments/ps/ps.ipynb).**"
-    check("one", unstarted)
-    assert read(workspace)[1]["First"] == ["1.2", "", "1.1, 1.3 (optional)"]
 
 
-def test_a_student_who_skips_ahead_goes_on_from_there_and_is_sent_back_at_the_end(workspace):
-    check("one", half_right)
-    check("three", half_right)
+@pytest.mark.parametrize("start", ["def triple", "factor ="])
+def test_a_verdict_rests_on_the_helpers_and_variables_that_the_answer_uses(
+    workspace, student, start
+):
+    cells = [new_code_cell("factor = 3"), new_code_cell("def triple(x): return factor * x")]
+    student.notebook.cells[2:2] = cells
+    student.run("factor"), student.run("def triple")
+    student.check("one", "return 2 * x, triple(x)").save()
+    assert read(workspace)[1]["First"][0] == "1.1"
+    student.cell(start).source += " + 1"
+    student.save()
+    assert read(workspace)[1]["First"][::3] == ["", "1.1"]
+
+
+def test_a_cell_that_stops_above_its_def_does_not_earn_the_old_functions_verdict(
+    workspace, student
+):
+    student.check("one", RIGHT)
+    student.cell("def one").source = f"1 / 0\ndef one(x):\n    {HALF}"
+    student.run("1 / 0")
+    assert student.run('check("one"').startswith("Right")
+    student.save()
+    assert read(workspace)[1]["First"][::3] == ["", "1.1"]
+
+
+def test_validate_and_the_table_agree_and_optional_work_fails_nothing(workspace, student):
+    student.check("one", HALF).type("one", RIGHT).type("two", "return (").save()
+    assert not validate_notebook(student.path).passed
+    assert read(workspace)[1]["First"] == ["1.1", "1.2", "1.3 (optional)"]
+    student.type("two", RIGHT).save()
+    assert read(workspace)[1]["First"][::3] == ["1.1", "1.2"]
+    found = validate_notebook(student.path)
+    assert found.passed and found.summary == "Exercises done: 2 of 2. Optional: 0 of 1."
+    assert read(workspace)[1]["First"] == ["1.1, 1.2", "", "1.3 (optional)"]
+
+
+def test_a_fresh_copy_is_blank_and_a_renamed_one_keeps_its_verdicts(workspace, student):
+    blank = student.path.read_bytes()
+    student.check("one", RIGHT).save()
+    student.path.rename(workspace / "lessons/mine.ipynb")
+    student.path.write_bytes(blank)
+    assert list(read(workspace)[1].items())[:2] == [
+        ("First, in 01_a.ipynb", ["", "", "1.1, 1.2, 1.3 (optional)"]),
+        ("First, in mine.ipynb", ["1.1", "", "1.2, 1.3 (optional)"]),
+    ]
+
+
+@pytest.mark.parametrize("record", [None, "", "[[1]]", "{}", '{"verdicts": [[1]], "adopted": 2}'])
+def test_a_notebook_carries_its_verdicts_to_another_computer(workspace, student, record):
+    student.check("one", RIGHT).check("two", RIGHT).type("two", HALF).save()
+    (workspace / RECORD).unlink() if record is None else (workspace / RECORD).write_text(record)
+    assert read(workspace)[1]["First"] == ["1.1", "", "1.3 (optional)", "1.2"]
+
+
+def test_a_student_who_skips_ahead_goes_on_from_there_and_is_sent_back_at_the_end(
+    workspace, student
+):
+    student.check("one", HALF).save()
+    student.open(SECOND).check("three", HALF).save()
     assert "Second, exercise 2.1" in read(workspace)[0]
-    check("three", right)
+    student.check("three", RIGHT).save()
     assert "First, exercise 1.1" in read(workspace)[0]
 
 
-def test_an_exercise_in_parts_is_right_only_when_every_part_is(workspace, monkeypatch):
-    monkeypatch.chdir(workspace / "assignments/ps")
-    require("pair", half_right, part="first")
-    assert read(workspace)[1]["Set"] == ["", "", "2", "1"]
-    with pytest.raises(CheckFailed):
-        require("pair", half_right, part="second")
-    assert read(workspace)[1]["Set"] == ["", "1", "2"]
-    check("pair", right)
+def test_an_exercise_in_parts_is_right_only_when_every_part_is(workspace, student):
     save_assignment(workspace, words="Because.")
+    student.open(SET).type("pair", HALF).run("def pair")
+    student.run('require("pair", pair, part="first"')
+    student.save()
+    assert read(workspace)[1]["Set"] == ["2 (written, not marked)", "", "", "1"]
+    student.check("pair", HALF)
+    assert read(workspace)[1]["Set"][1] == "1"
+    student.check("pair", RIGHT).save()
     assert read(workspace)[1]["Set"] == ["1, 2 (written, not marked)", "", ""]
-    monkeypatch.chdir(workspace / "lessons")
-    for name in ("one", "two", "three"):
-        check(name, right)
+    student.open(FIRST).check("one", RIGHT).check("two", RIGHT).save()
+    student.open(SECOND).check("three", RIGHT).save()
     assert "finished every lesson" in read(workspace)[0]
+    (workspace / "assignments/ps/small_exercises.py").write_text(EXERCISES.replace("6)", "7)"))
+    assert read(workspace)[1]["Set"][3] == "1"  # the instructor has corrected its tests
 
 
-@pytest.mark.parametrize("record", [None, "", "[[1]]", "{}", "7", '[[[], 1, 2, "right"]]'])
-def test_without_a_record_the_saved_outputs_tell(workspace, record):
-    if record is not None:
-        (workspace / RECORD).write_text(record)
-    done = exercise("1.1", "one", "return 1", "Right: one passes every example.\n")
-    failed = exercise("1.2", "two", "return 1", "Wrong: two.\nexpected: 4")
-    unchecked = exercise("1.3", "extra", "return 1", "Not started: extra.")
-    save(workspace / "lessons/01_a.ipynb", "First", *done, *failed, *unchecked)
-    assert read(workspace)[1]["First"] == ["1.1", "1.2", "", "1.3"]
-    check("two", right)
-    assert read(workspace)[1]["First"] == ["1.1, 1.2", "", "", "1.3"]
+def test_the_verdicts_of_earlier_versions_are_tied_once_to_the_answers_then_saved(
+    workspace, student
+):
+    printed = exercise("1.1", "one", "return 1", "Right: one passes every example.\n")
+    recorded = exercise("1.2", "two", "return 1", "Right: two passes every example.\n")
+    save(workspace / FIRST, "First", *printed, *recorded, *exercise("1.3", "extra"))
+    rows = [["lessons", "two", "", "wrong"], ["lessons", "extra", "", "right"]]
+    (workspace / OLD_RECORD).write_text(json.dumps(rows))
+    for _ in range(2):
+        assert read(workspace)[1]["First"] == ["1.1", "1.2", "1.3"]
+    student.open(FIRST).type("one", HALF).type("extra", HALF).save()
+    assert read(workspace)[1]["First"] == ["", "1.2", "", "1.1, 1.3"]
 
 
-def test_work_in_an_earlier_copy_is_not_credited_to_the_new_version(workspace):
-    save(workspace / "lessons/01_a.ipynb", "First", *exercise("1.1", "one", "return 1"))
+def test_work_in_an_earlier_copy_is_not_credited_to_the_new_version(workspace, student):
+    student.check("one", RIGHT).check("two", RIGHT).save()
     save(workspace / "lessons/01_a.v2.ipynb", "First", *exercise("1.1", "one"))
     save(workspace / "lessons/02_b.v2.ipynb", "Second", *exercise("2.1", "three"))
-    check("one", right)
     advice, rows = read(workspace)
     assert rows == {
-        "First (your earlier copy)": ["1.1", "", ""],
+        "First (your earlier copy)": ["1.1, 1.2", "", "1.3 (optional)"],
         "First (**new version**)": ["", "", "1.1"],
         "Set": ["", "", "1, 2"],
         "Second (**new version**)": ["", "", "2.1"],
     }
     assert "Next: [Set]" in advice
+
+
+def test_added_lessons_stand_in_order_and_an_exercise_without_a_number_is_counted(workspace):
+    save(workspace / "lessons/01b_recap.ipynb", "Recap", *exercise("", "one"))
+    save(workspace / "lessons/100_last.ipynb", "Last", *exercise("9", "one"))
+    rows = read(workspace)[1]
+    assert list(rows) == ["First", "Recap", "Set", "Second", "Last"] and rows["Recap"][2] == "1"
+
+
+def test_a_new_kernel_catches_up_with_its_own_notebook_and_never_with_a_copy(workspace, student):
+    student.type("one", "return tuple(np.array([2, 3]) * x)").save()
+    student.open(FIRST, setup=False)
+    assert not catch_up(student.shell, "def helper(): pass")
+    assert catch_up(student.shell, 'check("one", one)')
+    assert student.run('check("one"').startswith("Right") and "two" not in student.shell.user_ns
+    assert read(workspace)[1]["First"][0] == "1.1"
+
+    save(workspace / "lessons/01_a.v2.ipynb", "First", *exercise("1.1", "one"))
+    catch_up(student.open("lessons/01_a.v2.ipynb", setup=False).shell, 'check("one", one)')
+    assert "check" in student.shell.user_ns and "one" not in student.shell.user_ns
 
 
 def test_odd_files_and_titles_leave_the_table_whole(workspace):
@@ -177,7 +313,7 @@ def test_nothing_is_written_for_hidden_cases_or_outside_a_workspace(workspace, c
     assert ELSEWHERE in capsys.readouterr().out
 
 
-def test_a_record_that_cannot_be_written_does_not_spoil_the_check(workspace, capsys):
+def test_a_record_that_cannot_be_written_does_not_spoil_the_check(workspace, student):
     Path(workspace / RECORD).mkdir()
-    check("one", right)
-    assert capsys.readouterr().out.startswith("Right: one")
+    student.check("one", RIGHT).save()
+    assert read(workspace)[1]["First"][0] == "1.1"
