@@ -1,5 +1,6 @@
 """Confine a process: Landlock for files, seccomp for the rest, rlimits for sizes."""
 
+import contextlib
 import ctypes
 import os
 import signal
@@ -11,23 +12,26 @@ from functools import cache
 from pathlib import Path
 
 import course_lib
+import course_tools
 from course_tools.sandbox.limits import MB, Limits
 from course_tools.sandbox.syscalls import build_filter
 
 # From linux/landlock.h and linux/prctl.h. The call numbers are the same on x86-64 and Arm.
 CREATE_RULESET, ADD_RULE, RESTRICT_SELF = 444, 445, 446
-WRITE_FILE, READ_FILE, READ_DIR, REMOVE_DIR, REMOVE_FILE = 2, 4, 8, 16, 32
+EXECUTE, WRITE_FILE, READ_FILE, READ_DIR, REMOVE_DIR, REMOVE_FILE = 1, 2, 4, 8, 16, 32
 MAKE_DIR, MAKE_FILE, MOVE = 128, 256, 8192
 SET_PARENT_DEATH_SIGNAL, SET_NO_NEW_PRIVILEGES = 1, 38
+SCOPE_SIGNALS, SCOPES_SINCE = 2, 6  # that version of Landlock came with Linux 6.12
+ABOUT_ITSELF = ("maps", "smaps_rollup", "stat", "statm", "status", "cmdline", "fd", "fdinfo")
 
 
 @cache
-def _libc() -> ctypes.CDLL:
+def libc() -> ctypes.CDLL:
     return ctypes.CDLL(None, use_errno=True)
 
 
 def _syscall(*arguments: int | bytes | None) -> int:
-    result = _libc().syscall(*(ctypes.c_long(a) if isinstance(a, int) else a for a in arguments))
+    result = libc().syscall(*(ctypes.c_long(a) if isinstance(a, int) else a for a in arguments))
     if result < 0:
         raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
     return result
@@ -54,22 +58,26 @@ def why_not_confinable() -> str:
 
 
 def readable_paths() -> list[Path]:
-    """The Python installation and the libraries, fonts and tables that it loads.
+    """The Python installation and the libraries, fonts and tables that it loads, and the
+    system's programs.
 
     Not all of sys.path: an editable install puts the course's root there, with source/ under it.
     """
     paths = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")]
     paths += [path for path in sys.path if path.endswith(("site-packages", "dist-packages"))]
-    paths += [*course_lib.__path__, f"{sys.base_prefix}/lib", f"{sys.prefix}/lib"]
+    paths += [*course_lib.__path__, *course_tools.__path__]  # %autoreload reads every module
+    paths += [f"{sys.base_prefix}/lib", f"{sys.prefix}/lib"]
     paths += ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache", "/dev/urandom"]
     paths += ["/usr/share/fonts", "/usr/local/share/fonts", f"{sys.prefix}/fonts"]
     paths += ["/usr/share/zoneinfo", "/etc/localtime", "/etc/mime.types"]
-    paths += [f"{sys.prefix}/share/zoneinfo", "/proc/cpuinfo", "/proc/meminfo"]
+    paths += [f"{sys.prefix}/share/zoneinfo", "/proc/cpuinfo", "/proc/meminfo", "/proc/stat"]
+    paths += ["/bin", "/usr/bin", "/usr/libexec", "/usr/include", "/dev/zero", "/dev/random"]
+    paths += [sys.executable, os.path.dirname(sys.executable), f"{sys.prefix}/pyvenv.cfg"]
     return sorted({Path(path).resolve() for path in paths if os.path.exists(path)})
 
 
 def _to_read(paths: Iterable[Path]) -> dict[str, int]:
-    return {str(p): READ_FILE | (READ_DIR if p.is_dir() else 0) for p in paths if p.exists()}
+    return {str(p): EXECUTE | READ_FILE | READ_DIR * p.is_dir() for p in paths if p.exists()}
 
 
 def _readable_file(path: str) -> str:
@@ -81,18 +89,24 @@ def _readable_file(path: str) -> str:
 class Confinement:
     """Prepared once in the warm parent; entered by each worker straight after the fork."""
 
-    def __init__(self) -> None:
-        self.syscall_filter = build_filter()
+    def __init__(self, startup: Path, followed: bool) -> None:
+        """`startup` is read by each new Python. `followed` says that children.py is at work."""
+        self.children = followed and landlock_version() >= SCOPES_SINCE
+        self.syscall_filter = build_filter(self.children)
         self.rights = 2 * MOVE - 1 if landlock_version() >= 2 else MOVE - 1
-        self.grants = _to_read(readable_paths())
+        self.grants = _to_read([*readable_paths(), startup])
         self.grants[os.devnull] = READ_FILE | WRITE_FILE
 
     def enter(self, scratch: str, limits: Limits) -> None:
         """Confine this process for good. It must have one thread, and no private file open."""
-        _libc().prctl(SET_PARENT_DEATH_SIGNAL, int(signal.SIGKILL), 0, 0, 0)
-        _libc().prctl(SET_NO_NEW_PRIVILEGES, 1, 0, 0, 0)
+        libc().prctl(SET_PARENT_DEATH_SIGNAL, int(signal.SIGKILL), 0, 0, 0)
+        libc().prctl(SET_NO_NEW_PRIVILEGES, 1, 0, 0, 0)
         self._limit_sizes(limits)
         self.grants |= _to_read(Path(path) for path in limits.shared_folders)
+        for path in (f"/proc/self/{name}" for name in ABOUT_ITSELF):
+            with contextlib.suppress(FileNotFoundError):
+                os.open(path, os.O_PATH)  # left open: /proc forgets the rule on an unused entry
+                self.grants[path] = READ_FILE | READ_DIR * os.path.isdir(path)
         self._limit_files(scratch)
         self.syscall_filter.load()
 
@@ -125,8 +139,9 @@ class Confinement:
 
     def _limit_files(self, scratch: str) -> None:
         own = READ_FILE | READ_DIR | WRITE_FILE | MAKE_FILE | MAKE_DIR | REMOVE_FILE | REMOVE_DIR
-        ruleset = _syscall(CREATE_RULESET, struct.pack("=Q", self.rights), 8, 0)
-        for path, rights in {**self.grants, scratch: (own | MOVE) & self.rights}.items():
+        handled = struct.pack("=QQQ", self.rights, 0, SCOPE_SIGNALS * self.children)
+        ruleset = _syscall(CREATE_RULESET, handled, len(handled), 0)
+        for path, rights in {**self.grants, scratch: (own | EXECUTE | MOVE) & self.rights}.items():
             handle = os.open(path, os.O_PATH)
             _syscall(ADD_RULE, ruleset, 1, struct.pack("=Qi", rights, handle), 0)
             os.close(handle)

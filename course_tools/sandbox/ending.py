@@ -6,19 +6,24 @@ from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any
 
-from course_lib.checker import CheckFailed
 from course_lib.checker.reference import UsedReference
 from course_lib.checker.tracing import StudentLine, student_line
 from course_tools.sandbox import limits
 
+LABELS = ("outcome", "mistake", "section", "mistake_id")
+
 
 @dataclass
 class Ending:
-    error: str = ""  # the nearest built-in type of the exception, or one of the checker's
+    error: str = ""  # the nearest built-in type of the exception, or UsedReference
     text: str = ""
     line: StudentLine | None = None
-    check: tuple[str, ...] = ()  # a CheckFailed's outcome, mistake, section and mistake_id
+    at: int = 0  # the line of the cell, from 1, at which the error left it; 0 if unknown
+    check: tuple[str, ...] = ()  # the LABELS of an AssertionError that carries them
     limit: str = ""
+    denied: str = ""  # one of limits.DENIALS, which a child process seems to have met
+    stderr: str = ""  # all that was written to standard error
+    complaint: str = ""  # the part of that which a test's own code wrote
     missing: str = ""  # a module that could not be imported
     undefined: str = ""  # a name that had no value
     lacks_file: bool = False
@@ -57,8 +62,8 @@ class Ending:
         kinds = type(error).__mro__
         kind = next(each for each in kinds if ERRORS.get(each.__name__) is each)
         ending = cls(kind.__name__, str(error)[: limits.OUTPUT], student_line(error))
-        if isinstance(error, CheckFailed):
-            ending.check = error.outcome, error.mistake, error.section, error.mistake_id
+        if isinstance(error, AssertionError) and all(hasattr(error, name) for name in LABELS):
+            ending.check = tuple(str(getattr(error, name)) for name in LABELS)
         return ending
 
     @classmethod
@@ -68,14 +73,18 @@ class Ending:
         line = sent.line and StudentLine(
             _text(sent.line[0]), int(sent.line[1]), _text(sent.line[2])
         )
-        if sent.check and len(sent.check) != 4:
+        if sent.check and len(sent.check) != len(LABELS):
             raise ValueError("not a check's result")
         return cls(
             error=sent.error if sent.error in ERRORS or not sent.error else "Exception",
             text=_text(sent.text),
             line=line or None,
+            at=int(sent.at),
             check=tuple(_text(part)[:200] for part in sent.check),
             limit=sent.limit if sent.limit in limits.SENTENCES else "",
+            denied=sent.denied if sent.denied in limits.DENIALS else "",
+            stderr=_text(sent.stderr),
+            complaint=_text(sent.complaint),
             missing=_name(sent.missing),
             undefined=_name(sent.undefined),
             lacks_file=sent.lacks_file is True,
@@ -94,9 +103,8 @@ class Ending:
         """The student's exception, as one of the same built-in type."""
         error: Exception = RuntimeError(f"{self.error}: {self.text}")
         kind = ERRORS[self.error]
-        # The student must not speak for the checker, and Unicode's errors take more than a message.
-        is_plain = kind is not CheckFailed and not issubclass(kind, BaseExceptionGroup)
-        if issubclass(kind, Exception) and is_plain:
+        # Groups, and Unicode's errors, take more than a message.
+        if issubclass(kind, Exception) and not issubclass(kind, BaseExceptionGroup):
             error = (UnicodeError if issubclass(kind, UnicodeError) else kind)(self.text)
         error.student_line = self.line_in(code)  # type: ignore[attr-defined]
         return error
@@ -104,7 +112,7 @@ class Ending:
 
 ERRORS: dict[str, type[BaseException]] = {
     kind.__name__: kind
-    for kind in [*vars(builtins).values(), CheckFailed, UsedReference]
+    for kind in [*vars(builtins).values(), UsedReference]
     if isinstance(kind, type) and issubclass(kind, BaseException)
 }
 

@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -19,6 +20,7 @@ from platformdirs import user_cache_path
 
 from course_tools.errors import CourseError
 from course_tools.files import fill_folder
+from course_tools.sandbox.children import Census
 from course_tools.sandbox.limits import Limits
 
 CAN_FORK = sys.platform == "linux"
@@ -54,28 +56,54 @@ class WorkerProcess:
     process: psutil.Process
     reader: IO[bytes]
     writer: IO[bytes]
-    confined: bool
+    census_file: Path | None = None  # where the warm parent follows its children
+
+    def census(self) -> Census:
+        if self.census_file:
+            return Census.read(self.census_file)
+        with contextlib.suppress(psutil.Error):
+            return Census([child.pid for child in self.process.children(recursive=True)])
+        return Census()
+
+    def interrupt(self) -> None:
+        """With its children, as Jupyter does."""
+        with contextlib.suppress(ProcessLookupError):
+            if self.process.is_running():
+                (os.killpg if self.census_file else os.kill)(self.process.pid, signal.SIGINT)
 
     def kill(self) -> None:
-        with contextlib.suppress(psutil.Error):
-            children = [] if self.confined else self.process.children(recursive=True)
-            for process in [self.process, *children]:
+        unfollowed = [] if self.census_file else processes(self.census().alive)
+        for process in [self.process, *unfollowed]:
+            with contextlib.suppress(psutil.Error):
                 process.kill()
 
     def close(self) -> None:
         self.kill()
+        if self.census_file and self.census_file.exists():  # no child writes in the folder later
+            psutil.wait_procs(processes(self.census().alive), timeout=10)
+            self.census_file.unlink()
         for pipe in (self.reader, self.writer):
             with contextlib.suppress(OSError):
                 pipe.close()
 
 
+def processes(pids: Iterable[int]) -> list[psutil.Process]:
+    """Those that still exist."""
+    found = []
+    for pid in pids:
+        with contextlib.suppress(psutil.Error):
+            found.append(psutil.Process(pid))
+    return found
+
+
 def _run_warm_parent(mode: str, folder: Path, stdin: int, stdout: int) -> subprocess.Popen[bytes]:
-    needed_to_start = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")
+    needed_to_start = ("SYSTEMROOT", "COMSPEC", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")
     environment = {name: os.environ[name] for name in needed_to_start if name in os.environ}
     environment |= {name: str(folder) for name in ("HOME", "USERPROFILE")}
     environment |= {f"{name}_NUM_THREADS": "1" for name in ("OPENBLAS", "OMP", "MKL")}
     environment |= {
-        "PATH": os.defpath,
+        "PATH": os.pathsep.join([os.path.dirname(sys.executable), os.defpath]),
+        "PIP_NO_INDEX": "1",  # `!pip install` fails at once, and does not try again and again
         "PYTHONPATH": os.pathsep.join(IMPORT_PATH),
         "PYTHONHASHSEED": "0",
         "PYTHONUTF8": "1",
@@ -109,7 +137,7 @@ class WarmParent:
 
         self.imported: set[str] = set()
 
-    def fork(self, scratch: Path, limits: Limits) -> tuple[int, IO[bytes], IO[bytes]]:
+    def fork(self, scratch: Path, limits: Limits) -> WorkerProcess:
         for shared in limits.shared_folders:
             folder = Path(shared).resolve()
             if self.home.resolve().is_relative_to(folder) or folder.parts[1] in ("proc", "dev"):
@@ -118,8 +146,10 @@ class WarmParent:
                     "the grader's files or other students'. Give the data a folder of its own."
                 )
         (their_in, our_out), (our_in, their_out) = os.pipe(), os.pipe()
-        pid = self._ask({"scratch": str(scratch), "limits": vars(limits)}, [their_in, their_out])
-        return pid, open(our_in, "rb"), open(our_out, "wb")  # noqa: SIM115
+        request = {"scratch": str(scratch), "limits": vars(limits)}
+        pid, is_followed = self._ask(request, [their_in, their_out])
+        census = Census.path(self.home, pid) if is_followed else None
+        return WorkerProcess(psutil.Process(pid), open(our_in, "rb"), open(our_out, "wb"), census)  # noqa: SIM115
 
     def preload(self, modules: Iterable[str]) -> None:
         """Import installed modules once, rather than in every worker."""
@@ -128,7 +158,7 @@ class WarmParent:
         for start in range(0, len(new), 500):
             self._ask({"import": new[start : start + 500]}, [])
 
-    def _ask(self, request: dict[str, Any], pipes: list[int]) -> int:
+    def _ask(self, request: dict[str, Any], pipes: list[int]) -> Any:
         try:
             socket.send_fds(self.control, [json.dumps(request).encode()], pipes)
             reply = json.loads(self.control.recv(4096))
@@ -153,13 +183,11 @@ warm_parent = cache(WarmParent)
 def launch(scratch: Path, limits: Limits, confined: bool) -> WorkerProcess:
     try:
         if CAN_FORK:
-            pid, reader, writer = warm_parent(confined).fork(scratch, limits)
-        else:
-            assert not confined
-            program = _run_warm_parent("single", scratch, subprocess.PIPE, subprocess.PIPE)
-            assert program.stdout and program.stdin
-            pid, reader, writer = program.pid, program.stdout, program.stdin
-        return WorkerProcess(psutil.Process(pid), reader, writer, confined)
+            return warm_parent(confined).fork(scratch, limits)
+        assert not confined
+        program = _run_warm_parent("single", scratch, subprocess.PIPE, subprocess.PIPE)
+        assert program.stdout and program.stdin
+        return WorkerProcess(psutil.Process(program.pid), program.stdout, program.stdin)
     except (OSError, psutil.Error) as error:
         raise cannot_start() from error
 

@@ -1,4 +1,4 @@
-"""What a submission may use. docs/grading.md states the same figures."""
+"""What a submission may use. docs/confinement.md states the same figures."""
 
 from dataclasses import dataclass
 
@@ -6,6 +6,7 @@ MB = 1024 * 1024
 
 OUTPUT = 10_000  # characters kept for one call or cell
 VALUE = 16 * MB  # one argument list or result that crosses the pipe
+SEED = 2_718_093_457  # of unseeded random numbers: none that a test or a student would choose
 
 
 @dataclass(frozen=True)
@@ -44,10 +45,12 @@ class LimitReached(BaseException):
     """
 
 
+DENIALS = ("network", "files", "no processes")  # what a plain kernel would have allowed
 SENTENCES = {
     "time": "Your code went over the time limit. Does a loop never end?",
     "memory": "Your code went over the memory limit of {memory_mb} MB.",
-    "processes": "Your code tried to start another process, and the limit on processes is none.",
+    "processes": "Your code went over the limit of {processes} processes.",
+    "no processes": "Your code tried to start another process, which this grader has to deny.",
     "threads": "Your code went over the limit of {threads} threads.",
     "open files": "Your code went over the limit of {open_files} open files.",
     "file size": "Your code went over the file size limit of {file_mb} MB.",

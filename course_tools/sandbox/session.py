@@ -7,6 +7,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 from course_lib.checker.reference import is_checking
 from course_tools.sandbox.ending import Ending, checked_outputs
 from course_tools.sandbox.launch import Scratch, WorkerProcess, cannot_start, launch
@@ -62,13 +64,21 @@ class Session:
         opened, self._opened = self._opened, set()
         return opened
 
-    def run(self, code: str, seconds: float, theirs: bool = True, draw: bool = False) -> Ending:
-        """Run a cell. `theirs` says that the student wrote it, and `draw` keeps its pictures."""
+    def run(
+        self,
+        code: str,
+        seconds: float,
+        theirs: bool = True,
+        draw: bool = False,
+        silent: bool = False,
+    ) -> Ending:
+        """Run a cell. `theirs` says that the student wrote it, and `draw` keeps its pictures.
+        A `silent` one has no value, and leaves `In` and `Out` alone."""
         self.start()  # outside the `try`: the grader's own trouble must never become a mark
         ending = Ending()
         try:
             with self.step(seconds, interrupt=True):
-                reply = self.ask("run", code, theirs, draw)
+                reply = self.ask("run", code, theirs, draw, silent)
                 with self._distrusting():
                     ending = Ending.from_worker(reply)
         except LimitReached as stopped:
@@ -76,7 +86,7 @@ class Session:
         except Exception as error:  # the code has broken the worker's own machinery
             ending = Ending.of_error(error)
         if ending.limit not in ("time", "crash") and self.worker:
-            self.history.append((code, seconds, theirs))
+            self.history.append((code, seconds, theirs, False, silent))
         return ending
 
     @contextmanager
@@ -104,13 +114,15 @@ class Session:
         while self.worker is None:
             self.scratch.renew_if_spoilt()
             self.worker = worker = launch(self.scratch.path, self.limits, self.confined)
-            self.watchdog = Watchdog(worker, self.scratch, self.limits)
             self.wire = Wire(worker.reader, worker.writer, self._export, self._resolve)
             self.standins: dict[int, StandIn] = {}
             try:
-                self.wire.receive()
-            except EOFError:
+                worker.process = psutil.Process(*self.wire.receive())  # not a venv's launcher
+            except (EOFError, psutil.Error):
+                self.worker = None
+                worker.close()
                 raise cannot_start() from None
+            self.watchdog = Watchdog(worker, self.scratch, self.limits)
             again, self.history = self.history, []
             for cell in again:
                 self.run(*cell)

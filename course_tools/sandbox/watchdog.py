@@ -1,23 +1,26 @@
-"""The limits that the kernel does not enforce by itself: time, threads and total disk."""
+"""The limits that the kernel does not enforce by itself: time, and totals of memory and disk."""
 
 import contextlib
 import ctypes
 import os
-import signal
+import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import psutil
 
 from course_tools.sandbox import launch
-from course_tools.sandbox.launch import Scratch, WorkerProcess
+from course_tools.sandbox.launch import Scratch, WorkerProcess, processes
 from course_tools.sandbox.limits import MB, LimitReached, Limits
 
 TICK = 0.1
 GRACE = 0.5  # seconds between an interrupt and the kill
+# Elsewhere a sleeping process is reported as running too, so the clock on the wall has to do.
+TELLS_SLEEP = sys.platform == "linux"
 
 
 def disk_use(folder: Path, most_entries: float) -> tuple[int, float]:
@@ -37,14 +40,24 @@ def disk_use(folder: Path, most_entries: float) -> tuple[int, float]:
     return size, count
 
 
-def nameless_files(pid: int) -> int:
-    """The bytes in files that a process holds open and has deleted, as TemporaryFile does."""
-    size = 0
-    with contextlib.suppress(OSError):
-        for entry in os.scandir(f"/proc/{pid}/fd"):
-            about = entry.stat()
-            size += 0 if about.st_nlink else about.st_size
-    return size
+def nameless_files(pids: list[int]) -> int:
+    """The bytes in files that processes hold open and have deleted, as TemporaryFile does."""
+    sizes = {}
+    for pid in pids:
+        with contextlib.suppress(OSError):
+            for entry in os.scandir(f"/proc/{pid}/fd"):
+                about = entry.stat()
+                sizes[about.st_ino] = 0 if about.st_nlink else about.st_size
+    return sum(sizes.values())
+
+
+def _each(family: list[psutil.Process], measure: Callable[[psutil.Process], Any]) -> list[Any]:
+    """Of those that have not ended meanwhile."""
+    found = []
+    for process in family:
+        with contextlib.suppress(psutil.Error):
+            found.append(measure(process))
+    return found
 
 
 @dataclass
@@ -85,17 +98,31 @@ class Watchdog:
                 self.allowance, self.spent = None, allowance.spent
 
     def stop(self, limit: str) -> None:
-        self.limit, self.killed = self.limit or limit, True
+        self.limit, self.killed = self.limit or self.worker.census().limit or limit, True
         self.worker.kill()
 
     def check_sizes(self) -> None:
+        census = self.worker.census()
         size, count = disk_use(self.folder, self.most_entries)
-        size += nameless_files(self.worker.process.pid)
+        size += nameless_files([self.worker.process.pid, *census.alive])
         if size > self.most_bytes or count > self.most_entries:
             self.stop("disk")
-        with contextlib.suppress(psutil.Error):
-            if self.worker.process.num_threads() > self.limits.threads:
-                self.stop("threads")
+        if census.alive and self._memory(census.alive) > self.limits.memory_mb * MB:
+            self.stop("memory")
+        if not self.worker.census_file:  # nobody counts them as they are born
+            with contextlib.suppress(psutil.Error):
+                if self.worker.process.num_threads() > self.limits.threads:
+                    self.stop("threads")
+            if len(census.alive) > self.limits.processes:
+                self.stop("processes")
+
+    def _memory(self, children: list[int]) -> int:
+        """A page that several share counts once. That is slow to find, so only when it matters."""
+        family = [self.worker.process, *processes(children)]
+        total = sum(_each(family, lambda process: process.memory_info().rss))
+        if total > self.limits.memory_mb * MB and sys.platform == "linux":
+            return sum(_each(family, lambda process: process.memory_full_info().pss))
+        return total
 
     def _watch(self) -> None:
         while not self.closed.wait(TICK):
@@ -106,18 +133,15 @@ class Watchdog:
             self.check_sizes()
 
     def _charge(self, allowance: Allowance) -> None:
-        cpu, asleep = time.process_time(), False  # the judge's own time counts: callbacks run here
-        try:
-            with (process := self.worker.process).oneshot():
-                cpu += sum(process.cpu_times()[:2])
-                asleep = process.status() != psutil.STATUS_RUNNING
-        except psutil.Error:
-            allowance.cpu = None
-        since = self.waiting_since
-        idle = asleep and since is not None and time.monotonic() - since > TICK
+        census, now = self.worker.census(), time.monotonic()
+        family = [self.worker.process, *processes(census.alive)]
+        cpu = census.cpu + sum(_each(family, lambda process: sum(process.cpu_times()[:2])))
+        cpu += time.process_time()  # the judge's own time counts: callbacks run here
+        asleep = psutil.STATUS_RUNNING not in _each(family, psutil.Process.status)
+        idle = asleep and now - (self.waiting_since or now) > TICK
         step = TICK if allowance.cpu is None else cpu - allowance.cpu
-        allowance.spent += max(step, TICK if idle else 0)
-        allowance.cpu = cpu
+        allowance.spent += max(step, TICK if idle or not TELLS_SLEEP else 0)
+        allowance.cpu = max(cpu, allowance.cpu or 0)  # a child that is just ending may be missed
 
     def _enforce(self, allowance: Allowance) -> None:
         if time.monotonic() - allowance.started > 60 * allowance.seconds:
@@ -127,8 +151,7 @@ class Watchdog:
             self.stop("time")
         elif over > 0 and not self.limit:
             self.limit = "time"
-            with contextlib.suppress(psutil.Error):
-                self.worker.process.send_signal(signal.SIGINT)
+            self.worker.interrupt()
         if over > 2:  # the test itself is looping on what the student's code gave it
             thread, error = ctypes.c_ulong(allowance.thread), ctypes.py_object(LimitReached)
             ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, error)

@@ -6,11 +6,14 @@ Plain data crosses by value. Any other object stays where it is and crosses as a
 import json
 import struct
 from collections import Counter, defaultdict, deque, namedtuple
-from collections.abc import Callable, KeysView
+from collections.abc import Callable, ItemsView, KeysView, ValuesView
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from fractions import Fraction
+from importlib import import_module
 from itertools import chain
 from numbers import Integral, Real
+from pathlib import Path
 from types import MappingProxyType
 from typing import IO, Any
 
@@ -21,6 +24,7 @@ from course_tools.sandbox import limits
 HEADER = struct.Struct("<II")  # the lengths of the JSON and of the array bytes
 AS_JSON = json.JSONEncoder(check_circular=False).encode
 PLAIN_DTYPES = "biufcSUMm"
+SPARSE = [f"{form}_{kind}" for form in ("coo", "csr", "csc") for kind in ("array", "matrix")]
 CONTAINERS: dict[str, Any] = {kind.__name__: kind for kind in (list, tuple, set, frozenset, deque)}
 
 
@@ -43,6 +47,14 @@ def _as_lists(floats: np.ndarray, were_numpys: bool) -> list[Any]:
     return [*map(list, floats)] if floats.ndim == 2 else list(floats)
 
 
+def _as_sparse(kind: str, shape: tuple[int, ...], data: np.ndarray, *places: np.ndarray) -> Any:
+    """Through the COO format, which checks every index: the others trust theirs, in C."""
+    if kind not in SPARSE or max(shape) > limits.VALUE:
+        raise ValueError("not a sparse matrix")
+    sparse = import_module("scipy.sparse")
+    return getattr(sparse, kind)(sparse.coo_array((data, places), shape))
+
+
 BUILDERS: dict[str, Callable[..., Any]] = {
     "int": lambda digits: int(digits, 16),
     "str": str,
@@ -54,6 +66,16 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "slice": slice,
     "range": range,
     "keys": lambda *keys: dict.fromkeys(keys).keys(),
+    "values": lambda *values: dict(enumerate(values)).values(),
+    "items": lambda *pairs: dict(pairs).items(),
+    "path": Path,
+    "date": date.fromisoformat,
+    "datetime": datetime.fromisoformat,
+    "timedelta": timedelta,
+    "Timedelta": lambda span: import_module("pandas").Timedelta(span),
+    "Timestamp": lambda moment: import_module("pandas").Timestamp(moment),
+    "masked": lambda data, mask: np.ma.MaskedArray(data, mask),
+    "sparse": _as_sparse,
     "dict": lambda *pairs: dict(pairs),
     "counter": lambda counts: Counter(dict.copy(counts)),
     "defaultdict": defaultdict,
@@ -115,7 +137,10 @@ class Wire:
             return value
         if kind is np.float64:
             return ["float64", float(value)]
-        if isinstance(value, np.ndarray) and kind is not np.matrix and not value.dtype.hasobject:
+        is_plain = kind is np.ndarray or (
+            isinstance(value, np.ndarray) and not isinstance(value, np.matrix | np.ma.MaskedArray)
+        )
+        if is_plain and not value.dtype.hasobject:
             if value.dtype.kind not in PLAIN_DTYPES:
                 return ["object", self.export(value)]
             if value.nbytes + len(blob) > limits.VALUE:
@@ -142,7 +167,15 @@ class Wire:
         for tag, container in CONTAINERS.items():
             if isinstance(value, container):
                 return tag, value
+        if kind.__name__ in SPARSE and kind.__module__.startswith("scipy."):
+            entries = value.tocoo()
+            return "sparse", [kind.__name__, value.shape, entries.data, *entries.coords]
+        is_pandas_time = kind.__name__ in ("Timedelta", "Timestamp") and "pandas" in kind.__module__
+        if is_pandas_time and not getattr(value, "tz", None):
+            return kind.__name__, [value.to_numpy()]
         match value:
+            case np.ma.MaskedArray():
+                return "masked", [np.asarray(value), np.ma.getmaskarray(value)]
             case np.matrix():
                 return "matrix", [np.asarray(value)]
             case np.ndarray():
@@ -171,6 +204,16 @@ class Wire:
                 return "float64", [float(value)]
             case KeysView():
                 return "keys", value
+            case ValuesView():
+                return "values", value
+            case ItemsView():
+                return "items", value
+            case Path():
+                return "path", [str(value)]
+            case date() if kind in (date, datetime) and not getattr(value, "tzinfo", None):
+                return kind.__name__, [value.isoformat()]
+            case timedelta():
+                return "timedelta", [value.days, value.seconds, value.microseconds]
             case slice() | range():
                 return type(value).__name__, [value.start, value.stop, value.step]
         return "object", [self.export(value)]

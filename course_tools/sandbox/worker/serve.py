@@ -5,7 +5,6 @@ Nothing here is trusted, since the student's code can change all of it.
 
 import builtins
 import errno
-import multiprocessing.context
 import operator
 import os
 import pkgutil
@@ -14,13 +13,16 @@ import socket
 import sys
 import tempfile
 import threading
+import traceback
 from collections.abc import Callable
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
 import matplotlib.pyplot as plt
 import numpy as np
+import psutil
 
 from course_lib.checker.compare import is_shallow
 from course_lib.checker.reference import call_without
@@ -29,7 +31,8 @@ from course_tools.sandbox import syscalls
 from course_tools.sandbox.ending import Ending
 from course_tools.sandbox.watching import Watch
 from course_tools.sandbox.wire import OverLimit, Wire
-from course_tools.sandbox.worker.shell import OUTPUTS, Shell, seed_everything
+from course_tools.sandbox.worker.outputs import OUTPUTS
+from course_tools.sandbox.worker.shell import CELL_FILE, Shell, seed_everything
 
 
 def as_array(value: Any) -> np.ndarray:
@@ -51,13 +54,29 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
 MOST_CAUSES = 20
 ALWAYS_THE_INSTALLED = {"numpy", "matplotlib", "IPython", "course_lib", "course_tools"}
 LIMIT_BY_ERRNO: dict[int | None, str] = {
-    syscalls.NO_PROCESSES: "processes",
+    syscalls.NO_PROCESSES: "no processes",
     syscalls.NO_NETWORK: "network",
     errno.EFBIG: "file size",
     errno.EMFILE: "open files",
     errno.EACCES: "files",
     errno.ENOSPC: "full disk",
 }
+# A child process can only print what it met.
+DENIAL_BY_WORDS = {
+    os.strerror(syscalls.NO_PROCESSES): "no processes",
+    os.strerror(syscalls.NO_NETWORK): "network",
+    "name resolution": "network",
+    "resolve host": "network",
+    "No matching distribution": "network",
+    os.strerror(errno.EACCES): "files",
+}
+# So many frames lie under a cell in ipykernel, and not here. They leave a recursion the same room.
+KERNELS_FRAMES = 8
+CELLS_FRAMES = 7  # and these lie under a cell here, and not under a call from the judge
+
+
+def under_frames(count: int, function: Callable[..., Any], *arguments: Any) -> Any:
+    return under_frames(count - 1, function, *arguments) if count > 1 else function(*arguments)
 
 
 def describe(error: BaseException) -> Ending:
@@ -76,12 +95,23 @@ def describe(error: BaseException) -> Ending:
     return ending
 
 
+def _line_of_cell(error: BaseException, code: str) -> int:
+    """IPython drops the blank lines at the top of a cell before it counts."""
+    blank = len(code.split("\n")) - len(code.lstrip().split("\n"))
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        if frame.f_code.co_filename.startswith(CELL_FILE):
+            return blank + (line or 0)
+    return 0
+
+
 def _limit_behind(error: BaseException | None) -> str:
     match error:
         case MemoryError():
             return "memory"
         case OverLimit():
             return "value"
+        case psutil.AccessDenied():
+            return "files"
         case socket.gaierror():
             return "network"
         case OSError():
@@ -97,6 +127,7 @@ class Worker:
         self.wire = Wire(reader, writer, self.export, self.resolve)
         self.objects: dict[int, Any] = {}  # ours have positive numbers, the judge's negative
         self.numbers: dict[int, int] = {}
+        self.remembered: dict[str, dict[str, Any]] = {}
         self.one_callback_at_a_time = threading.RLock()
 
     def export(self, value: Any) -> int:
@@ -130,16 +161,29 @@ class Worker:
             except BaseException as error:
                 self.wire.send("raise", vars(describe(error)), OUTPUTS.take())
 
-    def run(self, code: str, theirs: bool, draw: bool) -> dict[str, Any]:
-        value, error = self.shell.run_as_kernel(code, theirs, draw)
+    def run(self, code: str, theirs: bool, draw: bool, silent: bool) -> dict[str, Any]:
+        value, error = self.shell.run_as_kernel(code, theirs, draw, silent)
         ending = describe(error) if error else Ending.of_value(value)
+        ending.at = _line_of_cell(error, code) if error else 0
+        ending.stderr, ending.complaint = OUTPUTS.stderr, self.shell.complaint
         ending.outputs = OUTPUTS.take()
+        said = f"{ending.printed}{ending.stderr}{self.shell.unshown}{getattr(error, 'stderr', '')}"
+        ending.denied = next((kind for words, kind in DENIAL_BY_WORDS.items() if words in said), "")
         return vars(ending)
 
     def get(self, name: str) -> Any:
         if name not in self.shell.user_ns:
             raise NameError(f"name {name!r} is not defined", name=name)
         return self.shell.user_ns[name]
+
+    def remember(self, key: str) -> None:
+        """Which object each name stands for. The objects themselves may still change."""
+        self.remembered[key] = dict(self.shell.user_ns)
+
+    def recall(self, key: str) -> None:
+        names = self.remembered[key]
+        self.shell.user_ns.clear()
+        self.shell.user_ns.update(names)
 
     def watch(self) -> None:
         self.opened = Watch(Path(self.scratch), other_processes=False).take
@@ -159,8 +203,9 @@ class Worker:
         before = {key: self._state_of(value) for key, value in mutable.items()}
         if afresh and plt.get_fignums():
             plt.close("all")
+        call = partial(call_without, every_thread=True)
         with no_warnings() if afresh else nullcontext():
-            result = call_without(off_limits, function, args, kwargs, every_thread=True)
+            result = under_frames(CELLS_FRAMES, call, off_limits, function, args, kwargs)
         changed = {k: v for k, v in mutable.items() if self._state_of(v) != before[k]}
         return result, changed, next((k for k, v in mutable.items() if v is result), None)
 
@@ -185,14 +230,23 @@ def _import_from_here_first(scratch: str) -> None:
 
 def serve(shell: Shell, reader: IO[bytes], writer: IO[bytes], scratch: str) -> None:
     os.chdir(scratch)
+    shell.scratch = os.getcwd()
     os.environ.update(HOME=scratch, TMPDIR=scratch, NBGRADER_EXECUTION="autograde")
     tempfile.tempdir = scratch
     _import_from_here_first(scratch)
-    # multiprocessing's locks need /dev/shm. With only one process, a thread's lock will do.
-    multiprocessing.context.BaseContext.Lock = lambda _: threading.Lock()  # type: ignore[method-assign, assignment, return-value]
+    OUTPUTS.capture_descriptors(scratch)
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=lambda: _become_a_child(reader, writer))
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    sys.setrecursionlimit(25_000)  # a loop written as recursion can finish a long run
     seed_everything()
     worker = Worker(shell, reader, writer)
-    worker.wire.send("result", None, [])
-    worker.serve()
+    worker.wire.send(os.getpid())
+    under_frames(KERNELS_FRAMES, worker.serve)
+
+
+def _become_a_child(*pipes: IO[bytes]) -> None:
+    """A fork must not answer the judge in the worker's place."""
+    OUTPUTS.in_child = True
+    with open(os.devnull, "r+b") as nothing:
+        for pipe in pipes:
+            os.dup2(nothing.fileno(), pipe.fileno(), inheritable=False)

@@ -1,13 +1,15 @@
 """An IPython shell that keeps a cell's outputs, within the limits."""
 
 import ast
-import base64
 import contextlib
 import io
+import os
 import random
+import subprocess
 import sys
 import traceback
 import warnings
+from pathlib import PurePath
 from typing import Any
 
 import matplotlib
@@ -20,54 +22,12 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from course_lib.checker.tracing import student_line
-from course_tools.sandbox import limits
+from course_tools.sandbox import limits, syscalls
+from course_tools.sandbox.worker.outputs import OUTPUTS, Stream
 
-
-class Outputs:
-    """("stdout" | "stderr" | "text" | "png" | "error", content) pairs, capped as they arrive."""
-
-    def __init__(self) -> None:
-        self.items: list[list[Any]] = []
-        self.room = limits.OUTPUT
-
-    def add_text(self, kind: str, text: str) -> None:
-        if self.room <= 0 or not text:
-            return
-        self.room -= len(text)
-        if self.room <= 0:
-            text = text[: len(text) + self.room] + "\n[output limit reached]\n"
-        if self.items and self.items[-1][0] == kind and kind.startswith("std"):
-            self.items[-1][1] += text
-        else:
-            self.items.append([kind, text])
-
-    def add_bundle(self, data: dict[str, Any]) -> None:
-        if "image/png" in data and self.room > 0:
-            self.room -= limits.OUTPUT // 20
-            png = data["image/png"]
-            self.items.append(["png", base64.b64decode(png) if isinstance(png, str) else png])
-        else:
-            self.add_text("text", data.get("text/plain", ""))
-
-    def take(self) -> list[Any]:
-        items, self.items, self.room = self.items, [], limits.OUTPUT
-        return items
-
-
-OUTPUTS = Outputs()
-
-
-class Stream(io.TextIOBase):
-    encoding = "utf-8"
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-
-    def write(self, text: str) -> int:
-        OUTPUTS.add_text(self.name, text)
-        if self.name == "stderr" and text.strip():
-            Shell.instance().note_complaint(text)
-        return len(text)
+CELL_FILE = "<ipython"
+WITHOUT_A_WINDOW = ("agg", "pdf", "ps", "svg")
+INLINE = "module://matplotlib_inline.backend_inline"
 
 
 class Publisher(DisplayPublisher):
@@ -101,18 +61,19 @@ class Compiler(CachingCompiler):
 
 class Shell(InteractiveShell):
     failure: BaseException | None = None
-    complaint = ""
+    scratch = complaint = ""
+    unshown = ""  # what shell commands said, where the cell does not print it
 
     def run_as_kernel(
-        self, code: str, theirs: bool, draw: bool
+        self, code: str, theirs: bool, draw: bool, silent: bool
     ) -> tuple[Any, BaseException | None]:
         """The value of the cell's last line, and what went wrong, if anything."""
         self.failure, self.complaint, self.compile.is_theirs = None, "", theirs
+        self.unshown = ""
         assert self.display_formatter
         self.display_formatter.active_types = ["text/plain", *["image/png"] * draw]
-        result = self.run_cell(code, store_history=True)
-        if self.complaint and not self.failure:
-            self.failure = AssertionError(f"The test wrote to standard error: {self.complaint}")
+        result = self.run_cell(code, store_history=True, silent=silent)
+        OUTPUTS.collect()
         return result.result, result.error_before_exec or result.error_in_exec or self.failure
 
     def transform_cell(self, raw_cell: str) -> str:
@@ -124,27 +85,57 @@ class Shell(InteractiveShell):
         return super().transform_cell(raw_cell)
 
     def note_complaint(self, text: str) -> None:
-        """To nbgrader, a test that writes to standard error has failed. A library's warning, or
-        what the student's own code writes there, is no such verdict."""
+        """To nbgrader, a test that writes to standard error has failed. This keeps what the test
+        cell itself wrote or warned, apart from what a library or the student's code did."""
+        if self.compile.is_theirs or not text.strip():
+            return
         files = [frame.f_code.co_filename for frame, _ in traceback.walk_stack(sys._getframe(2))]
         files = [file for file in files if not file.endswith("interactiveshell.py")]
         caller = next((file for file in files if not file.endswith("warnings.py")), "")
-        is_own_warning = "UserWarning" in text and caller.startswith("<ipython")
+        is_own_warning = "UserWarning" in text and caller.startswith(CELL_FILE)
         is_noise = (caller != files[0] and not is_own_warning) or any(
-            "/matplotlib/" in f for f in files
+            "matplotlib" in PurePath(file).parts for file in files
         )
-        is_theirs = self.compile.is_theirs or Compiler.theirs.intersection(files)
-        if not (is_noise or is_theirs):
+        is_theirs = Compiler.theirs.intersection(files)
+        is_from_a_module = any(file.startswith(self.scratch) for file in files)
+        if not (is_noise or is_theirs or is_from_a_module):
             self.complaint += text[: limits.OUTPUT - len(self.complaint)]
 
     def system(self, cmd: str) -> None:
-        print("Shell commands do not run during grading.")
+        """`!command`. A kernel runs it in a terminal, which makes one stream of its two."""
+        if cmd.rstrip().endswith("&"):
+            raise OSError("Background processes not supported.")
+        OUTPUTS.collect()
+        try:
+            command = self.var_expand(cmd, depth=1)
+            with subprocess.Popen(
+                command, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+            ) as program:
+                assert program.stdout
+                for line in io.TextIOWrapper(program.stdout, errors="replace"):
+                    sys.stdout.write(line)
+            self.user_ns["_exit_code"] = program.returncode
+        except OSError as error:
+            if error.errno != syscalls.NO_PROCESSES:
+                raise
+            self.unshown += str(error)  # the cell goes on, as it does after any failed command
+            print("Shell commands cannot run on this grader.")
+
+    def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> Any:
+        output = super().getoutput(cmd, split, depth + 1)
+        self.unshown += str(output)[: limits.OUTPUT]
+        return output
 
     def enable_gui(self, gui: str | None = None) -> None:
         pass
 
-    def enable_matplotlib(self, gui: str | None = None) -> tuple[None, str]:
-        return None, "inline"  # whichever backend `%matplotlib` asks for, figures become stills
+    def enable_matplotlib(self, gui: str | None = None) -> tuple[Any, Any]:
+        """A backend that needs a window or a browser gives stills instead."""
+        if str(gui).lower() in WITHOUT_A_WINDOW:
+            return super().enable_matplotlib(gui)
+        if matplotlib.get_backend() != INLINE:
+            return super().enable_matplotlib("inline")
+        return None, "inline"
 
     def ask_exit(self) -> None:
         pass
@@ -152,6 +143,7 @@ class Shell(InteractiveShell):
     def showtraceback(self, *args: Any, **kwargs: Any) -> None:
         if error := sys.exception():
             self.failure = error
+            self._get_exc_info()  # which sets sys.last_value
             OUTPUTS.add_text(
                 "error", f"{type(error).__name__}: {error}\n{student_line(error) or ''}"
             )
@@ -164,6 +156,7 @@ def make_shell() -> Shell:
     from matplotlib_inline.backend_inline import configure_inline_support
 
     config = Config({"HistoryManager": {"enabled": False}})
+    config.IPKernelApp.name = "grading"  # by this section, tqdm and others recognise a notebook
     config.InteractiveShell.xmode = "Minimal"  # IPython formats each traceback for its history
     shell = Shell.instance(
         config=config,
@@ -171,11 +164,14 @@ def make_shell() -> Shell:
         display_pub_class=Publisher,
         displayhook_class=LastValue,
     )
-    backend = "module://matplotlib_inline.backend_inline"
-    matplotlib.use(backend)
+    shell.db = {}  # %cd and %store would write to IPython's own folder
+    for name in ("autosave", "clear"):  # a kernel's magics that only speak to the browser
+        shell.register_magic_function(lambda line: None, magic_name=name)
+    matplotlib.use(INLINE)
     matplotlib.interactive(True)
-    configure_inline_support(shell, backend)
-    sys.stdin, sys.stdout, sys.stderr = io.StringIO(), Stream("stdout"), Stream("stderr")
+    configure_inline_support(shell, INLINE)
+    sys.stdin, sys.stdout = io.StringIO(), Stream("stdout")
+    sys.stderr = Stream("stderr", shell.note_complaint)
     plt.plot([0, 1])
     shell.run_cell("%time print(1)")
     OUTPUTS.take()
@@ -184,6 +180,14 @@ def make_shell() -> Shell:
 
 def seed_everything() -> None:
     """Unseeded randomness would give one submission different marks on different days."""
-    random.seed(0)
-    np.random.seed(0)  # noqa: NPY002
-    np.random.bit_generator.randbits = random.Random(0).getrandbits  # type: ignore[attr-defined]
+    random.seed(limits.SEED)
+    np.random.seed(limits.SEED)  # noqa: NPY002
+    entropy = random.Random(limits.SEED + 1)  # for each `default_rng()`
+    np.random.bit_generator.randbits = entropy.getrandbits  # type: ignore[attr-defined]
+
+    def differ_from_the_parent() -> None:
+        entropy.seed(f"a child of {entropy.random()}")
+        random.seed(entropy.random())
+
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_parent=entropy.random, after_in_child=differ_from_the_parent)

@@ -9,69 +9,103 @@ import contextlib
 import importlib
 import json
 import os
+import select
 import shutil
 import signal
 import socket
 import sys
+import time
 import traceback
+from collections.abc import Callable
+from pathlib import Path
 
+import course_lib
+from course_tools.sandbox.children import Tracer
 from course_tools.sandbox.confine import Confinement
 from course_tools.sandbox.limits import Limits
 from course_tools.sandbox.worker.serve import serve
 from course_tools.sandbox.worker.shell import make_shell
 
 
-def silence_descriptors() -> None:
-    """Output that bypasses Python's streams goes nowhere."""
-    null = os.open(os.devnull, os.O_RDWR)
-    for descriptor in (0, 1, 2):
-        os.dup2(null, descriptor)
-    os.close(null)
-
-
-def fork_workers(home: str, confined: bool) -> None:
+def fork_workers(home: Path, confined: bool) -> None:
     """Serve requests on standard input: to import modules, or to fork a worker."""
-    control = socket.socket(fileno=os.dup(0))
-    confinement = Confinement() if confined else None
-    denied = _ineffective_grant(confinement, home) if confinement else ""
+    control, tracer = socket.socket(fileno=os.dup(0)), Tracer(home)
+    followed = _can_follow(tracer)
+    confinement = Confinement(_prepare_pythons(home), followed) if confined else None
+    denied = _ineffective_grant(confinement, str(home)) if confinement else ""
     shell = make_shell()
-    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # the kernel reaps the workers
+    alarm, bell = socket.socketpair()
+    bell.setblocking(False)
+    signal.signal(signal.SIGCHLD, lambda *_: None)
+    signal.set_wakeup_fd(bell.fileno(), warn_on_full_buffer=False)
+
+    def be_a_worker(scratch: str, limits: Limits, pipes: list[int]) -> None:
+        signal.set_wakeup_fd(-1)
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+        for each in (control, alarm, bell):
+            each.close()
+        for pipe in pipes:
+            os.set_inheritable(pipe, False)
+        if followed:
+            os.setsid()
+        if confinement:
+            confinement.enter(scratch, limits)
+        serve(shell, open(pipes[0], "rb"), open(pipes[1], "wb"), scratch)  # noqa: SIM115
+
     while True:
+        tracer.attend()
+        if control not in select.select([control, alarm], [], [])[0]:
+            alarm.recv(4096)
+            continue
         message, pipes, _, _ = socket.recv_fds(control, 100_000, 2)
-        if not message:
-            break
+        if not message:  # the grader has ended, or was killed
+            return tracer.end_all()
         request, pid = json.loads(message), 0
         for name in request.get("import", []):
             with contextlib.suppress(BaseException):  # the worker will meet the same error
                 importlib.import_module(name)
-        if pipes and not denied and (pid := os.fork()) == 0:
-            try:
-                control.close()
-                signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-                if confinement:
-                    confinement.enter(request["scratch"], Limits(**request["limits"]))
-                silence_descriptors()
-                serve(shell, open(pipes[0], "rb"), open(pipes[1], "wb"), request["scratch"])  # noqa: SIM115
-            except BaseException:
-                traceback.print_exc(file=sys.__stderr__)
-            finally:
-                os._exit(1)
+        if pipes and not denied:
+            limits = Limits(**request["limits"])
+            pid = _fork(be_a_worker, request["scratch"], limits, pipes)
+            if followed and not tracer.follow(pid, limits):
+                os.kill(pid, signal.SIGKILL)
         for pipe in pipes:
             os.close(pipe)
-        control.send(json.dumps(denied or pid).encode())
-    shutil.rmtree(home, ignore_errors=True)  # the grader has ended, or was killed
-    os.killpg(0, signal.SIGKILL)
+        control.send(json.dumps(denied or [pid, followed]).encode())
+
+
+def _fork(function: Callable[..., object], *arguments: object) -> int:
+    if pid := os.fork():
+        return pid
+    try:
+        function(*arguments)
+    except BaseException:
+        traceback.print_exc(file=sys.__stderr__)
+    finally:
+        os._exit(1)
+
+
+def _can_follow(tracer: Tracer) -> bool:
+    pid = _fork(time.sleep, 60)
+    followed = tracer.follow(pid, Limits())
+    os.kill(pid, signal.SIGKILL)
+    return followed
+
+
+def _prepare_pythons(home: Path) -> Path:
+    """A folder in which a confined child finds course_lib, and what it must do first."""
+    importlib.import_module("course_tools.sandbox.worker.sitecustomize")
+    (startup := home / ".startup").mkdir()
+    shutil.copy(Path(__file__).with_name("sitecustomize.py"), startup)
+    (startup / "course_lib").symlink_to(*course_lib.__path__)
+    os.environ["PYTHONPATH"] = str(startup)
+    return startup
 
 
 def _ineffective_grant(confinement: Confinement, home: str) -> str:
     reader, writer = os.pipe()
-    if (pid := os.fork()) == 0:
-        try:
-            os.write(writer, os.fsencode(confinement.ineffective_grant(home)))
-        finally:
-            os._exit(0)
+    _fork(lambda: os.write(writer, os.fsencode(confinement.ineffective_grant(home))))
     os.close(writer)
-    os.waitpid(pid, 0)
     with open(reader, "rb") as pipe:
         return os.fsdecode(pipe.read())
 
@@ -79,9 +113,7 @@ def _ineffective_grant(confinement: Confinement, home: str) -> str:
 def be_one_worker(scratch: str) -> None:
     """Where there is no safe fork, each worker is a new program on standard input and output."""
     reader, writer = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
-    shell = make_shell()
-    silence_descriptors()
-    serve(shell, reader, writer, scratch)
+    serve(make_shell(), reader, writer, scratch)
 
 
 if __name__ == "__main__":
@@ -89,4 +121,7 @@ if __name__ == "__main__":
     if mode == "single":
         be_one_worker(folder)
     else:
-        fork_workers(folder, confined=mode == "confined")
+        with contextlib.suppress(ConnectionError):
+            fork_workers(Path(folder), confined=mode == "confined")
+        shutil.rmtree(folder, ignore_errors=True)
+        os.killpg(0, signal.SIGKILL)
