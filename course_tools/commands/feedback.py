@@ -34,13 +34,13 @@ def feedback(assignment: str) -> None:
             path = pages.write(student)
             if ready[student].final:
                 final[student] = path
-        archives = zip_feedback(course, assignment, final, as_notebook)
+        archives = zip_feedback(course, assignment, final, as_notebook, pages.group_page)
     click.echo(f"Wrote feedback for {len(ready)} students to {course.feedback('*', assignment)}")
     for archive in archives:
         click.echo(f"The final ones, for {archive.lms.name}: {archive.path}")
         click.echo(f"  {archive.lms.feedback_advice}")
-        left_out = [(ready[student].label, "") for student in archive.left_out]
-        echo_list("Not in that zip, so send them their pages yourself", left_out)
+        left_out = [(ready[student].label, why) for student, why in archive.left_out.items()]
+        echo_list("Not in that zip, or only in part, so send them their pages yourself", left_out)
     if unfinished := len(ready) - len(final):
         click.echo(f"Not final yet: {unfinished}. `course report {assignment}` says who and why.")
     if ungraded := sorted(pages.results.keys() - ready.keys()):

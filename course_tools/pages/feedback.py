@@ -5,6 +5,7 @@ from the autograded notebook, which holds hidden tests and marking notes, but fo
 the student pasted into an answer.
 """
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from course_tools.files import write_whole
 from course_tools.gradebook.autograded import answer_cell, autograded_cells
 from course_tools.gradebook.class_results import graded_results
 from course_tools.gradebook.editions import assignment_of_class
+from course_tools.gradebook.result import Result
 from course_tools.gradebook.ticks import breakdowns
 from course_tools.pages.render import render
 from course_tools.submissions.folder import copy_receipts
@@ -31,15 +33,48 @@ class Feedback:
             self.breakdowns = breakdowns(gradebook, self.assignment)
 
     def page(self, student: str) -> str:
-        result = self.results[student]
+        return self._render(self.results[student], self._breakdowns(student))
+
+    def group_page(self, members: list[str]) -> tuple[str, bool]:
+        """What is the same for every member, and whether that is everything.
+
+        An LMS shows this to them all. There is none unless they have the same answers.
+        """
+        results = [self.results[each] for each in members]
+        first, code = results[0], {each.record and each.record.other_code for each in results}
+        if len(code) > 1 or any(each.answers != first.answers for each in results):
+            return "", False
+        own = [
+            (each.marks, each.comments, self._breakdowns(each.student), {"score": each.score})
+            for each in results
+        ]
+        marks, comments, ticks, score = shared = tuple(map(_shared, zip(*own, strict=True)))
+        by_hand = set(marks).intersection(*(each.by_hand for each in results))
+        result = replace(first, marks=marks, comments=comments, by_hand=by_hand)
+        has_total = bool(score) and all(each.marks == marks for each in results)
+        page = self._render(result, ticks, for_group=True, has_total=has_total)
+        return page, all(each == shared for each in own)
+
+    def _breakdowns(self, student: str) -> dict[str, Any]:
+        return {q.name: self.breakdowns.get((student, q.name)) for q in self.questions}
+
+    def _render(
+        self,
+        result: Result,
+        breakdowns: dict[str, Any],
+        for_group: bool = False,
+        has_total: bool = True,
+    ) -> str:
         return render(
             "feedback.html.j2",
             title=self.title,
             exercises=self.questions,
             result=result,
             answers=result.answers,
-            breakdowns={q.name: self.breakdowns.get((student, q.name)) for q in self.questions},
-            pictures={q.name: self._pictures(student, q) for q in self.questions},
+            for_group=for_group,
+            has_total=has_total,
+            breakdowns=breakdowns,
+            pictures={q.name: self._pictures(result.student, q) for q in self.questions},
             other_code=result.record.other_code if result.record else "",
         )
 
@@ -57,3 +92,8 @@ class Feedback:
             write_whole(path, page)
         copy_receipts(self.course.autograded(student, self.assignment.name), folder)
         return paths[0]
+
+
+def _shared(each: tuple[dict[str, Any], ...]) -> dict[str, Any]:
+    first, *others = each
+    return {key: value for key, value in first.items() if all(x.get(key) == value for x in others)}
