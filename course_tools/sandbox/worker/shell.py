@@ -156,7 +156,7 @@ def make_shell() -> Shell:
     from matplotlib_inline.backend_inline import configure_inline_support
 
     config = Config({"HistoryManager": {"enabled": False}})
-    config.IPKernelApp.name = "grading"  # by this section, tqdm and others recognise a notebook
+    config.IPKernelApp.name = "grading"  # by this section, many libraries recognise a notebook
     config.InteractiveShell.xmode = "Minimal"  # IPython formats each traceback for its history
     shell = Shell.instance(
         config=config,

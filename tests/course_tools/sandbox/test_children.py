@@ -156,11 +156,10 @@ def test_the_time_limit_on_other_systems(monkeypatch, tmp_path):
     monkeypatch.setattr(sys, "executable", str(launcher))
     monkeypatch.setattr(launch, "CAN_FORK", False)
     monkeypatch.setattr(watchdog, "TELLS_SLEEP", False)
-    monkeypatch.setattr(psutil.Process, "status", lambda _: psutil.STATUS_RUNNING)
+    monkeypatch.setattr(psutil, "STATUS_RUNNING", psutil.STATUS_SLEEPING)
     with closing(Session({}, Limits(), False, "")) as session:
         pid = session.run("import os, time; os.getpid()", 30).number
-        assert session.worker.process.pid == pid
+        worker = session.worker.process
+        assert worker.pid == pid
         assert session.run("time.sleep(10)", 0.5).limit == "time"
-        assert (
-            not psutil.pid_exists(int(pid)) or psutil.wait_procs([psutil.Process(int(pid))], 9)[0]
-        )
+        assert is_gone(worker)

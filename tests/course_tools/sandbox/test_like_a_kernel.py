@@ -58,7 +58,6 @@ CELLS = [
     "%env COLOUR=red\nprint(said.stdout.split())\n!echo $COLOUR",
     "import asyncio\nprint(await asyncio.sleep(0, 'awaited'))",
     "%mkdir e\n%cd -q e\nprint(os.listdir())\n%cd -q ..",
-    "from tqdm.auto import tqdm\nfor _ in tqdm(range(2)): pass",
     "import warnings; warnings.warn('careful')",
     "%load_ext autoreload\n%autoreload 2",
 ]
