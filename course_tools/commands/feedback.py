@@ -28,12 +28,10 @@ def feedback(assignment: str) -> None:
     with course.lock():
         explain_class(course, assignment)
         pages = Feedback(course, assignment)
-        ready = {key: each for key, each in pages.results.items() if each.marks or each.unreadable}
-        final = {}
+        ready = pages.ready
         for student in tqdm(ready, desc="Writing feedback", unit="page", leave=False, disable=None):
-            path = pages.write(student)
-            if ready[student].final:
-                final[student] = path
+            pages.write(student)
+        final = pages.final()
         archives = zip_feedback(course, assignment, final, as_notebook, pages.group_page)
     click.echo(f"Wrote feedback for {len(ready)} students to {course.feedback('*', assignment)}")
     for archive in archives:

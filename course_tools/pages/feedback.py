@@ -28,6 +28,8 @@ class Feedback:
         self.course = course
         self.assignment = assignment_of_class(course, assignment)
         self.results = graded_results(course, self.assignment)
+        self.ready = {k: each for k, each in self.results.items() if each.marks or each.unreadable}
+        self.written: set[str] = set()
         self.title, self.questions = title_of(self.assignment), questions_of(self.assignment)
         with course.gradebook() as gradebook:
             self.breakdowns = breakdowns(gradebook, self.assignment)
@@ -84,14 +86,27 @@ class Feedback:
         cells = autograded_cells(self.course, self.assignment.name, student, question.notebook)
         return answer_cell(cells, question).get("attachments")
 
-    def write(self, student: str) -> Path:
+    def write(self, student: str) -> None:
         """The page covers the whole assignment. nbgrader hands back one for each notebook."""
         folder, page = self.course.feedback(student, self.assignment.name), self.page(student)
-        paths = [folder / f"{notebook.name}.html" for notebook in self.assignment.notebooks]
-        for path in paths:
+        for path in self._paths(student):
             write_whole(path, page)
         copy_receipts(self.course.autograded(student, self.assignment.name), folder)
-        return paths[0]
+        self.written.add(student)
+
+    def final(self) -> dict[str, Path]:
+        """By student, the pages on disk that show a final mark, as it stands now."""
+        paths = {key: self._paths(key)[0] for key, each in self.ready.items() if each.final}
+        return {
+            key: path
+            for key, path in paths.items()
+            if key in self.written
+            or (path.exists() and path.read_bytes() == self.page(key).encode())
+        }
+
+    def _paths(self, student: str) -> list[Path]:
+        folder = self.course.feedback(student, self.assignment.name)
+        return [folder / f"{notebook.name}.html" for notebook in self.assignment.notebooks]
 
 
 def _shared(each: tuple[dict[str, Any], ...]) -> dict[str, Any]:

@@ -40,6 +40,7 @@ def _keep_address(tag: str, attribute: str, value: str) -> str | None:
 CLEANER = nh3.Cleaner(
     tags=nh3.ALLOWED_TAGS | MATHML,
     attributes=nh3.ALLOWED_ATTRIBUTES | dict.fromkeys(MATHML, MATHML_ATTRIBUTES),
+    allowed_classes={"mrow": {"terms"}},
     url_schemes={"data", "http", "https"},
     attribute_filter=_keep_address,
 )
@@ -62,6 +63,11 @@ DELIMITERS = [
 MONEY = re.compile(
     r"\$(?=\d[^$]*[(*_~/\"“'–-]\$)"
 )  # the next sign opens something, so ends nothing
+SPACED = re.compile(r"\$(?=[^$]*\s\$|\s)([^$`]+)\$(?![\d$])")
+IS_TEX = re.compile(r"\\[A-Za-z]|^(?!\d)(.*[=^_]|(?!.*\s[A-Za-z]{2,}\s).*[A-Za-z])", re.DOTALL)
+BREAKS_BEFORE = set("=+−-<>≤≥≈→⇒")
+OPENERS = BREAKS_BEFORE | set("([,")  # a minus after one of these is a sign
+LONG_FORMULA = 20  # symbols; a shorter one fits a phone
 PICTURE_TYPES = ("image/png", "image/jpeg", "image/gif")
 
 
@@ -80,9 +86,42 @@ def _maths(tex: str, display: bool) -> str:
         if not any(each.get("linebreak") for each in formula.iter()):  # browsers join such lines
             for element in formula.iter():
                 element.text = html.unescape(element.text or "")  # it leaves entities in the text
+            _allow_breaks(formula)
             formula.set("alttext", tex)
             return ElementTree.tostring(formula, encoding="unicode", short_empty_elements=False)
     return as_typed
+
+
+def _allow_breaks(formula: ElementTree.Element) -> None:
+    """Browsers never break a formula. So long rows are cut into terms, which maths.css wraps."""
+    for row in [each for each in formula.iter() if each.tag in ("mrow", "mtd") and len(each)]:
+        if sum(len(each.text or "") for each in row.iter()) < LONG_FORMULA:
+            continue
+        start, end = int(_is_fence(row[0])), len(row) - _is_fence(row[-1])  # they grow round it
+        terms = [ElementTree.Element("mrow")]
+        for part in row[start:end]:
+            if part.text in BREAKS_BEFORE and len(terms[-1]) and terms[-1][-1].text not in OPENERS:
+                part.set("form", "infix")  # at the head of a row it would be spaced as a sign
+                terms.append(ElementTree.Element("mrow"))
+            terms[-1].append(part)
+        if len(terms) > 1:
+            row[start:end] = [ElementTree.Element("mrow", {"class": "terms"})]
+            row[start].extend(terms)
+
+
+def _is_fence(part: ElementTree.Element) -> bool:
+    return part.get("fence") == "true"
+
+
+def _spaced_maths(state: StateInline, silent: bool) -> bool:
+    """`$ x^2 $` is maths, as in Jupyter, but `5 $ or 6 $` is money."""
+    found = SPACED.match(state.src, state.pos, state.posMax)
+    if not (found and IS_TEX.search(found[1])):
+        return False
+    if not silent:
+        state.push("math_inline", "math", 0).content = found[1]
+    state.pos = found.end()
+    return True
 
 
 def _money(state: StateInline, silent: bool) -> bool:
@@ -117,6 +156,7 @@ def _parser(allow_html: bool) -> MarkdownIt:
         double_inline=True,
     )
     parser.inline.ruler.before("math_inline", "money", _money)
+    parser.inline.ruler.after("money", "spaced maths", _spaced_maths)
     for number, (opening, pattern, display) in enumerate(DELIMITERS):
         name = "math_block" if display else "math_inline"
         rule: Any = {"name": name, "tag": opening, "rex": re.compile(pattern, re.DOTALL)}

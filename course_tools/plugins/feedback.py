@@ -1,24 +1,38 @@
-"""Gives `nbgrader generate_feedback`, and Formgrader's button for it, our pages."""
+"""Gives `nbgrader generate_feedback`, and Formgrader's button for it, our pages and zips."""
 
-from typing import Any
+from fnmatch import fnmatchcase
 
-from nbconvert.exporters import Exporter
+from nbgrader.converters import GenerateFeedback
 
 from course_tools.course import Course
 from course_tools.grading.explaining import explain_class
+from course_tools.lms.returning import zip_feedback
 from course_tools.pages.feedback import Feedback
+from course_tools.pages.feedback_notebook import as_notebook
+from course_tools.plugins.takeover import TakeOver
 
 
-class FeedbackExporter(Exporter):
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
-        self.feedback: dict[str, Feedback] = {}
+class FeedbackExporter(TakeOver):
+    """nbgrader's own loop would pass over a student who handed in no notebook."""
 
-    def from_filename(self, filename: str, resources: Any = None, **_: Any) -> Any:
-        names = resources["nbgrader"]
-        assignment = names["assignment"]
-        if assignment not in self.feedback:
-            explain_class(Course(self.config), assignment)
-            self.feedback[assignment] = Feedback(Course(self.config), assignment)
-        page = self.feedback[assignment].page(names["student"])
-        return page, resources | {"output_extension": ".html"}
+    def convert(self, converter: GenerateFeedback, course: Course, assignment: str) -> list[str]:
+        asked, excluded = course.coursedir.student_id, course.coursedir.student_id_exclude
+        with course.lock():
+            explain_class(course, assignment)
+            pages = Feedback(course, assignment)
+            students = [each for each in pages.ready if each == asked or fnmatchcase(each, asked)]
+            students = [each for each in students if each not in excluded.split(",")]
+            for student in students:
+                converter.notebooks = [
+                    *map(str, course.autograded(student, assignment).glob("*.ipynb"))
+                ]
+                converter.run_pre_convert_hook()
+                pages.write(student)
+                converter.set_permissions(assignment, student)
+                converter.run_post_convert_hook()
+            zips = zip_feedback(course, assignment, pages.final(), as_notebook, pages.group_page)
+        lines = [f"Wrote feedback for {len(students)} students."]
+        for archive in zips:
+            lines.append(f"The final ones, for {archive.lms.name}: {archive.path}")
+            lines += [f"Left out: {each}, as {why}" for each, why in archive.left_out.items()]
+        return lines

@@ -98,6 +98,12 @@ def test_very_long_text_is_kept_whole():
         (r"about $59,000, because $J = \frac{1}{2m}$", "about $59,000, because", ["J=12m"]),
         ("**$59,000**, not $1,736", "$59,000, not $1,736", []),
         ("$59,000 ($2J$)", "$59,000 ()", ["2J"]),
+        (
+            r"so $ \sqrt{2J} $, $w = 3 $ and $ b$ for $5 or $6",
+            "so , and for $5 or $6",
+            ["2J", "w=3", "b"],
+        ),
+        ("5 $ + 6 $, or $7 if $x$", "5 $ + 6 $, or $7 if", ["x"]),
         ("59 000 $ or 60 000 $", "59 000 $ or 60 000 $", []),
         (
             r"so \(a_1 b_1\), \\(c\\) and \[d\] and $$e$$ too",
@@ -121,6 +127,12 @@ def test_lines_of_maths_stay_lines(around, name):
         "a=1",
         "b=2",
     ]
+
+
+def test_a_long_formula_is_cut_into_terms_that_can_wrap():
+    page = parsed(markdown("$$y = -1000 a + 2000 (b - c) + 3000 d$$ and $a + b$"))
+    terms = [each.get_text() for each in page.select(".terms > mrow")]
+    assert terms == ["y", "=−1000a", "+2000(b", "−c)", "+3000d"]
 
 
 def test_a_bare_line_break_in_maths_is_kept():

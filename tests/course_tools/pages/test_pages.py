@@ -87,7 +87,7 @@ def test_nbgrader_writes_the_same_pages(graded, pages):
     course = Course.find(graded.root)
     api = NbGraderAPI(course.coursedir, config=course.config)  # what Formgrader's button calls
     assert api.generate_feedback(NAME)["success"]
-    assert feedback_files(graded) == pages | {"damaged": "out of date"}  # it has no notebook
+    assert feedback_files(graded) == pages  # also of the student who has no notebook
 
 
 def test_the_report_counts_the_class(graded):
