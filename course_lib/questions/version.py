@@ -43,7 +43,8 @@ class Version:
 
     @property
     def shown_answer(self) -> str:
-        return self.answer if self.options else written(self.answer, self.question.decimals or 2)
+        decimals = 2 if self.question.decimals is None else self.question.decimals
+        return written(self.answer, decimals)
 
     def is_right(self, given: Any) -> bool:
         return given == self.answer if self.options else abs(given - self.answer) <= self.tolerance
@@ -89,7 +90,7 @@ def _attempt(question: Question, random: Random) -> Version | None:
         return None
     answer = numbers["answer"] = _apply(question.answer, numbers)
     is_choice = isinstance(answer, str)
-    tolerance = EXACT if question.decimals is None else 10.0**-question.decimals
+    tolerance = EXACT if question.decimals is None else 0.51 * 10.0**-question.decimals
     if not is_choice and not _can_be_asked(answer := float(answer), question, tolerance):
         return None
 
@@ -111,6 +112,7 @@ def _attempt(question: Question, random: Random) -> Version | None:
         if question.decimals is None:
             answer = round(answer, 2)
         else:
+            numbers["answer"] = round(answer, question.decimals)
             text += f" Round to {question.decimals} decimal place{'s' * (question.decimals != 1)}."
 
     picture = cost_curve(_apply(question.curve, numbers)) if question.curve else None
@@ -165,5 +167,5 @@ def written(value: Any, decimals: int = 4) -> str:
         rows = r" \\ ".join(" & ".join(map(written, row)) for row in value)
         return rf"\begin{{bmatrix}} {rows} \end{{bmatrix}}"
     if np.ndim(value) == 1:
-        return ", ".join(map(written, value))
+        return ", ".join(written(each, decimals) for each in value)
     return f"{round(float(value), decimals) + 0.0:.12g}"  # adding zero makes -0 into 0

@@ -8,7 +8,7 @@ QUESTIONS = [
         section="Drawing the data",
         numbers={
             "x": [1.2, 1.4, 1.5, 1.6, 1.8, 2.2, 2.4, 2.5, 3.5],
-            "rate": range(110, 400, 10),
+            "rate": range(110, 500, 10),
             "y": lambda x, rate: x * rate,
         },
         text="A house has size $x = @x$, in thousands of square feet, and price $y = @y$, in "
@@ -38,6 +38,7 @@ QUESTIONS = [
             "You counted from 1. Python's first position is 0.": lambda y, i: y[i - 1] - y[0],
             "You subtracted the other way round.": lambda y, i: y[1] - y[i],
         },
+        keep=lambda y, i: y[i] > y[1],
     ),
     Question(
         "whole_array_arithmetic",
@@ -70,5 +71,6 @@ QUESTIONS = [
             "You subtracted the sum. The mean is the sum divided by 4.": lambda y: y[0] - y.sum(),
             "That is the mean itself. It still has to be subtracted.": lambda mean: mean,
         },
+        keep=lambda y, mean: y[0] < mean,
     ),
 ]
