@@ -9,6 +9,7 @@ from importlib.metadata import distribution, version
 from pathlib import Path
 
 import course_lib
+from course_lib.progress.places import KERNEL_STARTUP
 from course_tools.files import files_in
 
 # What course_lib imports and Pyodide does not have. Each works as pure Python.
@@ -39,6 +40,8 @@ def _library_wheel(folder: Path) -> Path:
     files = {f"course_lib/{name}": path.read_bytes() for name, path in found.items()}
     edition = int(hashlib.sha256(repr(files).encode()).hexdigest()[:8], 16)
     release = f"{version('gradient-descent-course')}.post{edition}"
+    startup = f"course_lib-{release}.data/data/etc/ipython/startup/course.py"
+    files[startup] = KERNEL_STARTUP.read_bytes()
     return _write_wheel(folder, "course_lib", release, files)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from jupyter_server import serverapp
 from jupyterlab.labapp import LabApp
 
-from course_lib.progress.places import WELCOME
+from course_lib.progress.places import KERNEL_STARTUP, WELCOME
 from course_tools.errors import CourseError
 from course_tools.workspace.notebooks import newest_copy
 
@@ -45,6 +45,7 @@ def use_settings(*folders: Path) -> None:
     """For a Jupyter that this process starts. The first folder has the last word."""
     _put_first("JUPYTER_CONFIG_PATH", os.pathsep.join(map(str, folders)))
     _put_first("PATH", sysconfig.get_path("scripts"))  # the environment may not be activated
+    os.environ["PYTHONSTARTUP"] = str(KERNEL_STARTUP)
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"  # this Python's kernel, not one installed earlier
 
 
