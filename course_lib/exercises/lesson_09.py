@@ -32,6 +32,15 @@ def fit_and_predict_log(x_train: Array, y_train: Array, x_new: Array) -> Array:
     return np.exp(fit(x_train, np.log(y_train)).predict(x_new))
 
 
+def mend_bedrooms(x: Array) -> Array:
+    return np.where((x == 33) & (np.arange(x.shape[1]) == 1), 3.0, x)
+
+
+def fit_and_predict(x_train: Array, y_train: Array, x_new: Array) -> Array:
+    w, b = fit_many(x_train, y_train, 0.3, 500)
+    return np.asarray(x_new @ w + b)
+
+
 def line_predictions(x: Array, y: Array, x_new: Array) -> Array:
     w, b = least_squares(x, y)
     return np.asarray(x_new @ w + b)
@@ -89,8 +98,82 @@ EXERCISES = [
         hints=(
             "There are three parts: standardise each column, descend, and convert back.",
             "w = weights[:-1] / std, and b = weights[-1] - w @ mean. Both mean and std use axis=0.",
-            "Make Z with design_matrix, and one zero for each of its columns. Update in a for "
-            "loop. Convert back after the loop.",
+            "Make Z with design_matrix, and one zero for each of its columns. In a for loop, the "
+            "gradient is Z.T @ (Z @ weights - y) / len(y). Convert back after the loop.",
+        ),
+    ),
+    Exercise(
+        name="mend_bedrooms",
+        section="Lesson 9: A mistake in the data",
+        parameters=("x",),
+        cases=solved(
+            mend_bedrooms,
+            [
+                (np.array([[1180.0, 2.0, 1.0], [1620.0, 33.0, 1.75], [33.0, 1.0, 0.75]]),),
+                (np.array([[900.0, 33.0], [6000.0, 11.0], [33.0, 4.0], [2100.0, 33.0]]),),
+                (np.array([[2570.0, 5.0, 2.25, 33.0]]),),
+            ],
+        ),
+        library_version=mend_bedrooms,
+        mistakes=[
+            Mistake(
+                "every column changed",
+                "You changed a 33 in any column. Only the bedrooms, column 1, are wrong.",
+                lambda right, x: np.where(x == 33, 3, x),
+            ),
+            Mistake(
+                "the whole row changed",
+                "The whole row has become 3. Name the column too: table[mask, 1].",
+                lambda right, x: np.where(x[:, 1:2] == 33, 3, x),
+            ),
+        ],
+        hints=(
+            "Copy the table, find the rows that say 33 bedrooms, and change that one column.",
+            "The mask for those rows is x[:, 1] == 33.",
+            "One line copies. One sets mended[mask, 1]. One returns the copy.",
+        ),
+    ),
+    Exercise(
+        name="fit_and_predict",
+        section="Lesson 9: Second sitting: better columns",
+        parameters=("x_train", "y_train", "x_new"),
+        cases=solved(
+            fit_and_predict,
+            [
+                (np.array([[1.0], [2.0]]), np.array([300.0, 500.0]), np.array([[1.2], [4.0]])),
+                *(
+                    (np.sin(np.outer(range(m), speeds)) * 9, np.arange(m) % 5.0, np.array(new))
+                    for m, speeds, new in [
+                        (8, [1, 2.3], [[1.0, 7.0], [-2.0, 3.0], [5.0, 4.0]]),
+                        (12, [0.7, 1.9, 2.6], [[3.0, 1.0, 8.0], [6.0, -4.0, 2.5]]),
+                    ]
+                ),
+            ],
+            tolerance=1e-6,
+        ),
+        off_limits=("fit", "least_squares"),
+        library_version=fit_and_predict,
+        mistakes=[
+            Mistake(
+                "new rows not standardised",
+                "These weights belong to standardised features, and you gave them x_new as it "
+                "is. Standardise it with the training rows' mean and std.",
+                lambda right, x, y, x_new: line_predictions(Scaler.fit(x).transform(x), y, x_new),
+            ),
+            Mistake(
+                "new rows scaled by themselves",
+                "You standardised x_new with its own mean and std. The weights were learned with "
+                "the training rows' ruler, so use that one.",
+                lambda right, x, y, x_new: line_predictions(
+                    Scaler.fit(x).transform(x), y, Scaler.fit(x_new).transform(x_new)
+                ),
+            ),
+        ],
+        hints=(
+            "It is fit_many with another ending: standardise, descend, and then predict.",
+            "The gradient is Z.T @ (Z @ weights - y_train) / len(y_train). The predictions are "
+            "design_matrix((x_new - mean) / std) @ weights.",
+            "Find mean and std with axis=0. Make Z and the zeros. Loop 500 times. Then predict.",
         ),
     ),
     Exercise(
@@ -173,48 +256,7 @@ EXERCISES = [
         hints=(
             "The model never sees a price. It learns from logs, so it answers in logs.",
             "The target is np.log(y_train), and np.exp undoes np.log.",
-            "One line calls fit. One line calls the model's predict, and converts the result.",
-        ),
-    ),
-    # No current lesson uses this. It is kept because copies of the 1.0.0 lesson still call it.
-    Exercise(
-        name="explain_gap",
-        section="Lesson 9: Reading the weights",
-        parameters=("house", "other", "w"),
-        cases=solved(
-            lambda house, other, w: w * (house - other),
-            [
-                (np.array([1500.0, 3.0]), np.array([1200.0, 4.0]), np.array([200.0, 10_000.0])),
-                (np.array([7, 2, 5]), np.array([3, 4, 6]), np.array([0.37, -1.25, 2.1])),
-                (np.array([0.73]), np.array([1.9]), np.array([4.41])),
-            ],
-        ),
-        mistakes=[
-            Mistake(
-                "added up",
-                "That is the whole difference. Keep the features apart: use *, which does not add.",
-                lambda right, *args: right.sum(),
-            ),
-            Mistake(
-                "sign reversed",
-                "Every sign is reversed. Subtract other from house.",
-                lambda right, *args: -right,
-            ),
-            Mistake(
-                "weights left out",
-                "Those are the differences in the features. The weights turn them into dollars.",
-                lambda right, house, other, w: house - other,
-            ),
-            Mistake(
-                "brackets missing",
-                "Only house was multiplied by w. Put brackets round the subtraction.",
-                lambda right, house, other, w: w * house - other,
-            ),
-        ],
-        hints=(
-            "A weight is dollars for each one more. How many more of each feature has house got?",
-            "Entry j is w[j] times (house[j] - other[j]).",
-            "One line, on the whole arrays: a subtraction in brackets, and a * with w.",
+            "Call fit_and_predict with the logs as its targets, and convert what it returns.",
         ),
     ),
     Exercise(
@@ -265,52 +307,6 @@ EXERCISES = [
             "Put both arrays on the same ruler, then see whether they are high and low together.",
             "It is the mean of z_first * z_second, where each z is (values - mean) / std.",
             "Two lines standardise, each array with its own mean and std. One more takes the mean.",
-        ),
-    ),
-    # No current lesson uses this. It is kept because copies of the 1.0.0 lesson still call it.
-    Exercise(
-        name="best_degree",
-        section="Lesson 11: Underfitting and overfitting",
-        parameters=("degrees", "training_errors", "validation_errors"),
-        cases=solved(
-            lambda degrees, training, validation: degrees[np.argmin(validation)],
-            [
-                ([1, 2, 3], [130.0, 90.0, 40.0], [220.0, 210.0, 900.0]),
-                ([1, 3, 5, 7, 9], [9.1, 7.5, 5.2, 2.4, 0.3], [9.3, 8.4, 7.7, 12.9, 55.0]),
-                ([2, 4, 6, 8], [0.6, 0.5, 0.3, 0.1], [0.7, 0.9, 0.8, 3.5]),
-            ],
-        ),
-        mistakes=[
-            Mistake(
-                "chosen by training error",
-                "You chose by the training error, which always favours the highest degree.",
-                lambda right, degrees, training, validation: degrees[np.argmin(training)],
-            ),
-            Mistake(
-                "position for degree",
-                "That comes from the position in the list. Look the position up in degrees.",
-                [
-                    lambda right, degrees, *_: degrees.index(right),
-                    lambda right, degrees, *_: degrees.index(right) + 1,
-                ],
-            ),
-            Mistake(
-                "error for degree",
-                "That is the lowest error. Return the degree that achieved it.",
-                lambda right, degrees, training, validation: min(validation),
-            ),
-            Mistake(
-                "smallest gap",
-                "Two errors can be close and both bad. Choose by the validation error alone.",
-                lambda right, degrees, training, validation: degrees[
-                    np.argmin(np.subtract(validation, training))
-                ],
-            ),
-        ],
-        hints=(
-            "Which of the two errors was measured on houses that the model had not seen?",
-            "Choose the degree whose validation error is smallest.",
-            "Find a position with np.argmin, and return the entry of degrees at that position.",
         ),
     ),
 ]

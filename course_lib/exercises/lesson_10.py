@@ -1,21 +1,13 @@
 """Exercises of lesson 10."""
 
-import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from course_lib.checker import Exercise, Mistake, solved
 from course_lib.inputs import Array
-from course_lib.matrix import design_matrix, matrix_gradient
+from course_lib.matrix import design_matrix
 from course_lib.steps import minibatch_epoch, minibatch_step, momentum_descent, momentum_step
-
-rng = np.random.default_rng(10)
-
-
-def final_velocity(gradients: list[float], alpha: float, beta: float) -> float:
-    """Each push, faded once for every step that came after it."""
-    return sum(-alpha * gradient * beta**age for age, gradient in enumerate(reversed(gradients)))
 
 
 def epoch_at_rates(rate: Callable[[float, int, int, int], float]) -> Callable[..., list[Array]]:
@@ -32,7 +24,17 @@ def epoch_at_rates(rate: Callable[[float, int, int, int], float]) -> Callable[..
     return epoch
 
 
-epoch_rng = np.random.default_rng(101)
+def train_with_schedule(
+    X: Array, y: Array, rates: Sequence[float], batch_size: int, reshuffle: bool = True
+) -> Array:
+    shuffler, weights = np.random.default_rng(0), np.zeros(X.shape[1])
+    for alpha in rates:
+        order = (shuffler if reshuffle else np.random.default_rng(0)).permutation(len(y))
+        weights = minibatch_epoch(X, y, weights, alpha, batch_size, order)[-1]
+    return weights
+
+
+rng = np.random.default_rng(101)
 
 EXERCISES = [
     Exercise(
@@ -52,12 +54,12 @@ EXERCISES = [
                 ),
                 *(
                     (
-                        design_matrix(epoch_rng.normal(size=(m, n))),
-                        epoch_rng.normal(size=m),
-                        epoch_rng.normal(size=n + 1),
+                        design_matrix(rng.normal(size=(m, n))),
+                        rng.normal(size=m),
+                        rng.normal(size=n + 1),
                         alpha,
                         size,
-                        epoch_rng.permutation(m),
+                        rng.permutation(m),
                     )
                     for m, n, alpha, size in [(3, 1, 0.3, 1), (6, 3, 0.07, 3), (11, 2, 0.21, 4)]
                 ),
@@ -100,7 +102,7 @@ EXERCISES = [
             Mistake(
                 "not the batch's mean",
                 "The gradient of a batch is the mean over the rows that it really has. Divide by "
-                "len(rows), or let matrix_gradient do it.",
+                "len(rows).",
                 [
                     epoch_at_rates(lambda alpha, rows, size, m: alpha * rows),
                     epoch_at_rates(lambda alpha, rows, size, m: alpha * rows / size),
@@ -111,9 +113,46 @@ EXERCISES = [
         hints=(
             "It is the descent loop, but each step sees only the next few rows of order.",
             "A batch is rows = order[start : start + batch_size], and its gradient is "
-            "matrix_gradient(X[rows], y[rows], weights).",
+            "X[rows].T @ (X[rows] @ weights - y[rows]) / len(rows).",
             "Make an empty list. Loop over range(0, len(order), batch_size): pick the rows, make "
             "new weights, and append them. Return the list after the loop.",
+        ),
+    ),
+    Exercise(
+        name="train_with_schedule",
+        section="Lesson 10: A rate that shrinks",
+        parameters=("X", "y", "rates", "batch_size"),
+        cases=solved(
+            train_with_schedule,
+            [
+                (design_matrix(np.arange(m) / 2), 100 * np.arange(m) ** 1.5, rates, size)
+                for m, rates, size in [
+                    (4, [0.2, 0.1], 1),
+                    (7, [0.1, 0.05, 0.02], 3),
+                    (10, [0.03, 0.04, 0.01, 0.002], 4),
+                ]
+            ],
+        ),
+        library_version=train_with_schedule,
+        mistakes=[
+            Mistake(
+                "the same order in every epoch",
+                "Every epoch has the same batches. Make rng once, before the loop, and call "
+                "rng.permutation inside it.",
+                lambda right, X, y, rates, size: train_with_schedule(X, y, rates, size, False),
+            ),
+            Mistake(
+                "one rate throughout",
+                "Every epoch used the first rate. Each has its own entry of rates.",
+                lambda right, X, y, rates, size: train_with_schedule(
+                    X, y, rates[:1] * len(rates), size
+                ),
+            ),
+        ],
+        hints=(
+            "Each epoch has its own rate and its own order, and starts where the last one ended.",
+            "The weights after an epoch are my_minibatch_epoch(...)[-1], its list's last entry.",
+            "Make rng and the zeros. `for alpha in rates:` shuffle, and run one epoch.",
         ),
     ),
     Exercise(
@@ -125,7 +164,7 @@ EXERCISES = [
             [
                 (np.array([1.0]), np.array([1.0]), np.array([-10.0]), 0.1, 0.9),
                 (np.array([6.5, 4.0]), np.array([2.0, -3.0]), np.array([-60.0, 35.0]), 0.01, 0.7),
-                (*epoch_rng.normal(size=(3, 4)), 0.37, 0.25),
+                (*rng.normal(size=(3, 4)), 0.37, 0.25),
             ],
         ),
         off_limits=("momentum_step",),
@@ -180,8 +219,8 @@ EXERCISES = [
                 (design_matrix([1.0, 2.0]), np.array([300.0, 500.0]), 0.01, 0.9, 2, momentum_step),
                 *(
                     (
-                        design_matrix(epoch_rng.normal(size=(m, n))),
-                        epoch_rng.normal(size=m),
+                        design_matrix(rng.normal(size=(m, n))),
+                        rng.normal(size=m),
                         alpha,
                         beta,
                         steps,
@@ -213,149 +252,9 @@ EXERCISES = [
         hints=(
             "Two things pass from each step to the next: the weights and the velocity.",
             "Each step is weights, velocity = step_function(weights, velocity, gradient, alpha, "
-            "beta), with the gradient at the current weights.",
+            "beta), where the gradient is X.T @ (X @ weights - y) / len(y).",
             "Make two arrays of zeros, and a list that holds the first. In a loop: find the "
             "gradient, take the step, and append the weights.",
-        ),
-    ),
-    # No current lesson uses this. It is kept because copies of the 1.0.0 lesson still call it.
-    Exercise(
-        name="count_updates",
-        section="Lesson 10: Mini-batches",
-        parameters=("m", "batch_size", "epochs"),
-        cases=solved(
-            lambda m, batch_size, epochs: epochs * math.ceil(m / batch_size),
-            [(10, 4, 2), (12, 4, 5), (17_290, 32, 20), (5, 8, 3), (7, 1, 1)],
-        ),
-        mistakes=[
-            Mistake(
-                "short batch left out",
-                "The rows left over at the end of an epoch make a step too. Round up.",
-                lambda right, m, size, epochs: epochs * (m // size),
-            ),
-            Mistake(
-                "one batch too many",
-                "When the batches come out even, there is no short batch to add.",
-                lambda right, m, size, epochs: epochs * (m // size + 1),
-            ),
-            Mistake(
-                "not rounded in each epoch",
-                "Every epoch has a whole number of steps. Round up before you multiply by epochs.",
-                [
-                    lambda right, m, size, epochs: epochs * m / size,
-                    lambda right, m, size, epochs: math.ceil(epochs * m / size),
-                ],
-            ),
-            Mistake(
-                "one epoch only",
-                "That is the count for one epoch. Multiply by the number of epochs.",
-                lambda right, m, size, epochs: right // epochs,
-            ),
-        ],
-        hints=(
-            "There is one update for each batch. How many batches do 10 rows make, in fours?",
-            "Each epoch has m / batch_size updates, rounded up.",
-            "Round the division up with np.ceil, turn it into an int, and multiply by epochs.",
-        ),
-    ),
-    # No current lesson uses this. It is kept because copies of the 1.0.0 lesson still call it.
-    Exercise(
-        name="batch_gradient",
-        section="Lesson 10: Mini-batches",
-        parameters=("X", "y", "weights", "rows"),
-        cases=solved(
-            lambda X, y, weights, rows: matrix_gradient(X[rows], y[rows], weights),
-            [
-                (
-                    design_matrix([1.0, 2.0, 4.0]),
-                    np.array([300.0, 450.0, 700.0]),
-                    np.array([100.0, 50.0]),
-                    np.array([2, 0]),
-                ),
-                *(
-                    (
-                        design_matrix(rng.normal(size=(m, n))),
-                        rng.normal(size=m),
-                        rng.normal(size=n + 1),
-                        rng.permutation(m)[:size],
-                    )
-                    for m, n, size in [(5, 1, 1), (9, 3, 5)]
-                ),
-            ],
-        ),
-        mistakes=[
-            Mistake(
-                "divided by m",
-                "You divided by the number of rows in all the data. Divide by the batch's size.",
-                lambda right, X, y, weights, rows: right * len(rows) / len(y),
-            ),
-            Mistake(
-                "summed for mean",
-                "That is the summed gradient of the batch. Divide by the number of its rows.",
-                lambda right, X, y, weights, rows: right * len(rows),
-                section="Lesson 6: Summed or mean gradient",
-            ),
-            Mistake(
-                "all rows used",
-                "You used every row. Pick out the batch with X[rows] and y[rows].",
-                [
-                    lambda right, X, y, weights, rows: matrix_gradient(X, y, weights),
-                    lambda right, X, y, weights, rows: X.T @ (X @ weights - y) / len(rows),
-                ],
-            ),
-            Mistake(
-                "sign reversed",
-                "Every sign is reversed. A residual is the prediction minus the target.",
-                lambda right, *args: -right,
-            ),
-        ],
-        hints=(
-            "Treat the batch as if it were the whole data set.",
-            "It is lesson 6's formula with X[rows] for X, y[rows] for y and len(rows) for m.",
-            "Line 1: the batch's residuals. Line 2: its transposed rows @ those, over its size.",
-        ),
-    ),
-    # No current lesson uses this. It is kept because copies of the 1.0.0 lesson still call it.
-    Exercise(
-        name="final_velocity",
-        section="Lesson 10: Momentum",
-        parameters=("gradients", "alpha", "beta"),
-        cases=solved(
-            final_velocity,
-            [
-                ([-650.0, -627.75], 0.01, 0.9),
-                ([3, -1, 4, 2], 0.37, 0.6),
-                ([0.7, 0.123, -2.9], 1.3, 0.25),
-                ([1.7], 0.11, 0.8),
-            ],
-        ),
-        mistakes=[
-            Mistake(
-                "adds the gradient",
-                "Your velocity points uphill. The push is minus alpha times the gradient.",
-                lambda right, *args: -right,
-            ),
-            Mistake(
-                "velocity forgotten",
-                "Only the last gradient counts in yours. Set the velocity to 0 once, before the "
-                "loop, and keep beta times it at each step.",
-                lambda right, gradients, alpha, beta: -alpha * gradients[-1],
-            ),
-            Mistake(
-                "beta left out",
-                "You keep all of the old velocity. Multiply it by beta at each step.",
-                lambda right, gradients, alpha, beta: -alpha * sum(gradients),
-            ),
-            Mistake(
-                "push faded too",
-                "The new push was multiplied by beta too. Only the old velocity fades.",
-                lambda right, gradients, alpha, beta: beta * right,
-            ),
-        ],
-        hints=(
-            "Each step keeps a share of the old velocity, and adds a push against the gradient.",
-            "New velocity = beta * old velocity - alpha * gradient.",
-            "Start at 0.0, update in a for loop over gradients, and return after the loop.",
         ),
     ),
 ]

@@ -1,6 +1,9 @@
 """Exercises of lesson 11."""
 
+from collections.abc import Mapping
+
 import numpy as np
+from numpy.typing import NDArray
 
 from course_lib.checker import Exercise, Mistake, solved
 from course_lib.evaluation import rmse
@@ -27,6 +30,20 @@ def choose_penalty(
     X_train: Array, y_train: Array, X_val: Array, y_val: Array, penalties: list[float]
 ) -> float:
     return min(penalties, key=lambda each: rmse(y_val, X_val @ ridge(X_train, y_train, each)))
+
+
+def validation_errors(
+    tables: Mapping[str, Array], y: Array, train: NDArray, val: NDArray
+) -> dict[str, float]:
+    fits = {name: least_squares(table[train], y[train]) for name, table in tables.items()}
+    return {name: rmse(y[val], tables[name][val] @ w + b) for name, (w, b) in fits.items()}
+
+
+def two_ideas(m: int, held_back: int) -> tuple:
+    area, grade = np.arange(1.0, m + 1), np.arange(m) * 2 % 5 + 5.0
+    tables = {"area": area[:, None], "both": np.column_stack([area, grade])}
+    rows = np.random.default_rng(m).permutation(m)
+    return tables, 10 * area * grade, rows[held_back:], rows[:held_back]
 
 
 def errors_without_bias(
@@ -95,6 +112,36 @@ EXERCISES = [
         ),
     ),
     Exercise(
+        name="validation_errors",
+        section="Lesson 11: Choosing columns",
+        parameters=("tables", "y", "train", "val"),
+        cases=solved(
+            validation_errors, [two_ideas(6, 2), two_ideas(9, 4), two_ideas(13, 5)], tolerance=1e-6
+        ),
+        library_version=validation_errors,
+        mistakes=[
+            Mistake(
+                "training errors",
+                "Those are the errors on the rows that trained each model. Measure on val.",
+                lambda right, tables, y, train, val: validation_errors(tables, y, train, train),
+            ),
+            Mistake(
+                "fitted to every row",
+                "The validation rows took part in the fit. Give least_squares only the rows in "
+                "train, of both the table and y.",
+                lambda right, tables, y, _, val: validation_errors(
+                    tables, y, np.arange(len(y)), val
+                ),
+            ),
+        ],
+        hints=(
+            "For each name: fit to the training rows of its table, and measure on the others.",
+            "w, b = least_squares(tables[name][train], y[train]), and the predictions are "
+            "tables[name][val] @ w + b.",
+            "Start with errors = {}. `for name in tables:` fit, and set errors[name] with rmse.",
+        ),
+    ),
+    Exercise(
         name="my_ridge_gradient",
         section="Lesson 11: A penalty on large weights",
         parameters=("X", "y", "weights", "penalty"),
@@ -159,7 +206,44 @@ EXERCISES = [
         hints=(
             "Start from the ordinary gradient. Each weight then adds a slope of its own.",
             "Entry j gains penalty * weights[j], except for the last entry.",
-            "Store matrix_gradient's result, change its slice [:-1], and return it.",
+            "Store the ordinary gradient, change its slice [:-1], and return it.",
+        ),
+    ),
+    Exercise(
+        name="my_ridge",
+        section="Lesson 11: A penalty on large weights",
+        parameters=("X", "y", "penalty"),
+        cases=solved(
+            ridge,
+            [
+                (design_matrix([-1.0, 1.0]), np.array([300.0, 500.0]), 1.0),
+                (design_matrix(powers(np.linspace(-1, 1, 6), 3)), np.arange(6.0) ** 2, 0.01),
+                (design_matrix(powers([-1, 0.2, 0.5, 1], 2)), np.array([4.0, 1.0, 3.0, 9.0]), 20.0),
+            ],
+            tolerance=1e-5,
+        ),
+        off_limits=("ridge", "ridge_gradient"),
+        library_version=ridge,
+        mistakes=[
+            Mistake(
+                "no penalty",
+                "Those are the best weights with no penalty. Use my_ridge_gradient, and pass the "
+                "penalty on to it.",
+                lambda right, X, y, penalty: ridge(X, y, 0),
+            ),
+            Mistake(
+                "rate not reduced",
+                "Your run is right for small penalties, and explodes for a large one. Divide the "
+                "rate by (1 + penalty).",
+                shows=lambda trial: (
+                    trial.right if trial.args[2] < 10 else not np.all(np.abs(trial.result) < 1e12)
+                ),
+            ),
+        ],
+        hints=(
+            "It is lesson 10's loop with momentum. Only the gradient is new.",
+            "velocity = 0.9 * velocity - alpha * gradient, and then weights = weights + velocity.",
+            "Work out alpha, and make two arrays of zeros. Loop 2,000 times. Return the weights.",
         ),
     ),
     Exercise(

@@ -1,27 +1,32 @@
 """Exercises of lesson 12."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
 from course_lib.backpropagation import backward
-from course_lib.checker import Exercise, Mistake, solved
+from course_lib.checker import Case, Exercise, Mistake, solved
+from course_lib.gradient import compute_gradient
+from course_lib.inputs import Array
+from course_lib.steps import minibatches
 
 Tape = list[list[tuple[int, float]]]
 
 
-def unit_slopes(x: float, y: float, w: float, b: float, height: float) -> tuple[float, ...]:
+def unit_slopes(x: float, y: float, w: float, b: float, u: float) -> tuple[float, ...]:
     line = w * x + b
     if line <= 0:
         return 0.0, 0.0, 0.0
-    residual = float(height * line - y)
-    return residual * height * x, residual * height, residual * line
+    residual = float(u * line - y)
+    return residual * u * x, residual * u, residual * line
 
 
-def always_on(right: object, x: float, y: float, w: float, b: float, height: float) -> tuple:
+def always_on(right: object, x: float, y: float, w: float, b: float, u: float) -> tuple:
     output = max(0, w * x + b)
-    residual = height * output - y
-    return residual * height * x, residual * height, residual * output
+    residual = u * output - y
+    return residual * u * x, residual * u, residual * output
 
 
 def sweep(tape: Tape, places: Iterable[int], kept: int = 1, chained: bool = True) -> list[float]:
@@ -33,11 +38,67 @@ def sweep(tape: Tape, places: Iterable[int], kept: int = 1, chained: bool = True
     return slopes
 
 
+@dataclass
+class Value:
+    """What `subtract` needs of the lesson's class Recorded."""
+
+    value: float
+    place: int
+    tape: Tape = field(default_factory=lambda: [[], []])
+
+    def record(self, value: float, arrows: list[tuple[int, float]]) -> "Value":
+        return Value(value, len(self.tape), [*self.tape, list(arrows)])
+
+
+def subtract(self: Value, other: Value) -> Value:
+    return self.record(self.value - other.value, [(self.place, 1), (other.place, -1)])
+
+
+def difference(value: float, for_self: float, for_other: float) -> dict[str, float]:
+    return {"value": value, "local slope for self": for_self, "local slope for other": for_other}
+
+
+def what_is_recorded(function: Callable, first: float, second: float) -> dict[str, float]:
+    result = function(Value(first, 0), Value(second, 1))
+    if not hasattr(result, "place"):
+        return result
+    arrows = dict(result.tape[result.place])
+    return difference(result.value, arrows.get(0, 0), arrows.get(1, 0))
+
+
+def line_gradient(x: Array, y: Array, weights: Array) -> Array:
+    return np.array(compute_gradient(x, y, *weights))
+
+
+def train_network(
+    gradient_function: Callable[[Array, Array, Array], Array],
+    x: Array,
+    y: Array,
+    weights: Array,
+    batch_size: int,
+    epochs: int,
+    beta: float = 0.9,
+    slip: str = "",
+) -> list[Array]:
+    rng, velocity, path = np.random.default_rng(0), np.zeros(len(weights)), [weights]
+    for _ in range(epochs):
+        rng = np.random.default_rng(0) if slip == "same order" else rng
+        velocity = 0 * velocity if slip == "stops" else velocity
+        for rows in minibatches(len(y), batch_size, rng):
+            velocity = beta * velocity - 0.01 * gradient_function(x[rows], y[rows], path[-1])
+            path.append(path[-1] + velocity)
+    return path
+
+
+def trained_with(**choices: Any) -> Callable[..., list[Array]]:
+    return lambda right, *args: train_network(*args, **choices)
+
+
 EXERCISES = [
     Exercise(
         name="unit_slopes",
-        section="Lesson 12: The chain rule",
-        parameters=("x", "y", "w", "b", "height"),
+        section="Lesson 12: The chain of one unit",
+        parameters=("x", "y", "w", "b", "u"),
         cases=solved(
             unit_slopes,
             [
@@ -60,20 +121,20 @@ EXERCISES = [
                 "relu left out",
                 "Your unit is never off. The prediction uses relu of the line, so when the line is "
                 "below zero, all three slopes are 0.",
-                lambda right, x, y, w, b, height: tuple(
-                    (height * (w * x + b) - y) * np.array([height * x, height, w * x + b])
+                lambda right, x, y, w, b, u: tuple(
+                    (u * (w * x + b) - y) * np.array([u * x, u, w * x + b])
                 ),
             ),
             Mistake(
-                "height left out of the chain",
-                "A change in w or b is multiplied by the height on its way to the prediction, so "
-                "the height is one of the local slopes.",
-                lambda right, x, y, w, b, height: (right[0] / height, right[1] / height, right[2]),
+                "output weight left out of the chain",
+                "A change in w or b is multiplied by u on its way to the prediction, so "
+                "u is one of the local slopes.",
+                lambda right, x, y, w, b, u: (right[0] / u, right[1] / u, right[2]),
             ),
             Mistake(
                 "relu's value for its slope",
                 "You multiplied by relu's value. The chain needs its local slope, which is 1 or 0.",
-                lambda right, x, y, w, b, height: (
+                lambda right, x, y, w, b, u: (
                     right[0] * (w * x + b),
                     right[1] * (w * x + b),
                     right[2],
@@ -83,16 +144,16 @@ EXERCISES = [
                 "chain starts at the prediction",
                 "Those are the slopes of the prediction. The chain goes one step further, to the "
                 "loss, whose local slope is the residual.",
-                lambda right, x, y, w, b, height: tuple(
-                    (w * x + b > 0) * np.array([height * x, height, w * x + b])
+                lambda right, x, y, w, b, u: tuple(
+                    (w * x + b > 0) * np.array([u * x, u, w * x + b])
                 ),
             ),
         ],
         hints=(
             "The chain is: w, the line, relu of it, the prediction, the residual, the loss. "
             "Write down each step's local slope.",
-            "For w they are x, then 1 or 0, then height, then 1, then the residual. For b, the "
-            "first is 1. For height, the chain is short: relu of the line, then the residual.",
+            "For w they are x, then 1 or 0, then u, then 1, then the residual. For b, the "
+            "first is 1. For u, the chain is short: relu of the line, then the residual.",
             "Go forward to the line and the residual. Then return three products.",
         ),
     ),
@@ -154,6 +215,77 @@ EXERCISES = [
             "slopes[source] gains slopes[place] * local_slope.",
             "[0.0] * len(tape) makes the list. Use one loop over the places, backward, and inside "
             "it one loop over that place's pairs.",
+        ),
+    ),
+    Exercise(
+        name="subtract",
+        section="Lesson 12: Automatic gradients",
+        parameters=("self", "other"),
+        cases=[
+            Case((a, b), difference(a - b, 1.0, -1.0))
+            for a, b in [(450.0, 500.0), (7.5, 2.0), (-3.0, 0.25)]
+        ],
+        probe=what_is_recorded,
+        library_version=subtract,
+        mistakes=[
+            Mistake(
+                "both slopes positive",
+                "The value is right. But raising other lowers the result, so its local slope is "
+                "negative.",
+                lambda right, a, b: difference(a - b, 1, 1),
+            ),
+            Mistake(
+                "nothing recorded",
+                "That is the plain number. Pass it to self.record, with its two arrows, so that "
+                "it goes on the tape.",
+                lambda right, a, b: a - b,
+            ),
+        ],
+        hints=(
+            "Copy the line in __add__. One thing changes in the value, and one in the arrows.",
+            "For a - b, the local slope is 1 for a, and -1 for b.",
+            "return self.record(the value, [(self.place, ...), (other.place, ...)])",
+        ),
+    ),
+    Exercise(
+        name="train_network",
+        section="Lesson 12: A network on the houses",
+        parameters=("gradient_function", "x", "y", "weights", "batch_size", "epochs"),
+        cases=solved(
+            train_network,
+            [
+                (line_gradient, np.arange(1.0, m + 1), np.arange(m) ** 2.0, np.array(start), *plan)
+                for m, start, plan in [
+                    (3, [1.0, 0.0], (2, 2)),
+                    (5, [0.5, -2.0], (2, 3)),
+                    (8, [-1.0, 0.25], (4, 2)),
+                ]
+            ],
+        ),
+        library_version=train_network,
+        mistakes=[
+            Mistake(
+                "no momentum",
+                "That is plain mini-batch descent. Each step keeps 0.9 of the velocity before it.",
+                trained_with(beta=0),
+            ),
+            Mistake(
+                "at rest in every epoch",
+                "Your velocity goes back to zero in each epoch. Set it once, before both loops.",
+                trained_with(slip="stops"),
+            ),
+            Mistake(
+                "the same order in every epoch",
+                "Every epoch has the same batches. Make rng once, and shuffle in each epoch.",
+                trained_with(slip="same order"),
+            ),
+        ],
+        hints=(
+            "An outer loop counts the epochs, and an inner one goes through the batches.",
+            "velocity = 0.9 * velocity - 0.01 * gradient_function(x[rows], y[rows], weights), "
+            "and then weights = weights + velocity.",
+            "Before the loops: rng, the velocity and the list. In the outer loop: the order. In "
+            "the inner loop: the rows, the step, and an append.",
         ),
     ),
 ]

@@ -19,6 +19,7 @@ from course_lib.scaling import Scaler
 
 FRAMES = 60
 MOST_DOTS = 3000
+HUGE = 1e6  # for a weight on standardised data
 
 
 def explore_network(
@@ -36,11 +37,15 @@ def explore_network(
     Where `right` differs, it is the run that is shown, and `path` gives a purple curve beside it.
     """
     x, y = examples(x, y)
-    run, your_run = as_array(path if right is None else right, "path"), drawable(path)
+    your_run = drawable(path)
+    run = your_run if right is None else as_array(right, "right")
     if run.ndim != 2 or your_run.shape != run.shape:
         raise ValueError("A path is a row of weights for each step, and `right` has its shape.")
     require_units(run.shape[1])
-    differs = not agree(your_run, run)
+    differs = right is not None and not agree(your_run, run)
+    tame = np.cumprod(np.all(np.abs(run) < HUGE, axis=1), dtype=bool)
+    tame[0], run = True, np.nan_to_num(run)
+    run, ending = run[tame], "" if tame.all() else " This run explodes, so it is cut short."
     # Most of the change comes early, so the frames are close together there.
     steps = np.unique(np.append(0, np.geomspace(1, len(run), FRAMES).round() - 1)).astype(int)
     x_scaler, y_scaler, land = Scaler.fit(x), Scaler.fit(y), Landscape.of(x, y)
@@ -85,6 +90,7 @@ def explore_network(
             f"After {step:,} steps the training RMSE{unit} is {number(error)}."
             f" The best line's is {number(np.sqrt(2 * land.lowest_cost))}."
             + (f" Your run differs, and {where}." if differs else "")
+            + ending
         )
 
     last = len(steps) - 1

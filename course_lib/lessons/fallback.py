@@ -57,7 +57,10 @@ def backed_by(library_version: Function, function: Function) -> Function:
         nonlocal failed_before
         try:
             with no_warnings():
-                return function(*args, **kwargs)
+                result = function(*args, **kwargs)
+            if exploded(result):
+                raise OverflowError("its numbers became enormous, or nan")
+            return result
         except Exception as error:
             if not failed_before:
                 print(
@@ -68,6 +71,14 @@ def backed_by(library_version: Function, function: Function) -> Function:
         return library_version(*args, **kwargs)
 
     return call
+
+
+def exploded(result: Any) -> bool:
+    """Whether a result holds numbers that later cells could not square or draw."""
+    numbers = as_numbers(result)
+    if numbers is None:
+        return any(map(exploded, as_items(result) or ()))
+    return not (abs(numbers) < 1e50).all()
 
 
 def same_form(result: Any, expected: Any) -> bool:

@@ -85,12 +85,13 @@ def plot_sweep(tape: Sequence[Sequence[tuple[int, float]]], names: Sequence[str]
         ax.set_axis_off()
         for place, sources in enumerate(tape):
             for source, local in sources:
-                label, look = _times(local), {"arrowstyle": "-|>", "color": GREY}
+                label = _times(local)
+                look: dict[str, Any] = {"arrowstyle": "-|>", "color": GREY}
                 if place == turn:
                     slopes[source] += slopes[place] * local
                     label, look = f"{number(slopes[place])} {label}", {**BACK, "lw": 2}
                 if place - source == 1:
-                    ends, top = [(source + 0.22, 0), (place - 0.22, 0)], 0.2
+                    ends, top = [(source + 0.22, 0.0), (place - 0.22, 0.0)], 0.2
                 else:  # over the boxes in between
                     ends, top = [(source, 0.35), (place, 0.35)], 0.93
                     look["connectionstyle"] = f"bar,fraction={0.11 / (place - source)}"
@@ -102,5 +103,6 @@ def plot_sweep(tape: Sequence[Sequence[tuple[int, float]]], names: Sequence[str]
         stage = "At the start" if turn is None else f"After place {turn}'s turn"
         ax.text(ax.get_xlim()[0], 0, stage, color=INK, va="center", size=11)
         said.append(f"{stage}, the slopes are {listed(slopes)}.")
-    describe(figure, f"Boxes for {', '.join(names)}, with arrows to the sources. {' '.join(said)}")
+    boxes = ", ".join(names).replace("$", "")
+    describe(figure, f"Boxes for {boxes}, with arrows to their sources. {' '.join(said)}")
     return figure

@@ -83,3 +83,9 @@ def test_the_sweep_shows_the_slopes_after_each_turn():
     assert rows == [["0", "0", "1"], ["1", "5", "1"], ["16", "5", "1"]]
     with pytest.raises(ValueError, match="each of the 3 places"):
         plot_sweep(tape, ["w"])
+
+
+def test_a_run_that_explodes_is_shown_as_far_as_it_can_be():
+    path = [[1, 0, 1, 0], [2, 0, 1, 0], [1e200, 0, 1, 0], [np.nan] * 4]
+    readout = explore_network(*six_houses(), path).readout
+    assert readout.startswith("After 1 steps") and "explodes" in readout

@@ -48,6 +48,13 @@ def test_wrong_numbers_are_used_until_they_stop_the_lesson(capsys):
     assert capsys.readouterr().out.count("library's version after all") == 1
 
 
+def test_a_wrong_answer_that_overflows_is_replaced_too(capsys):
+    gradient = mine_or_library(my_gradient("return np.exp(b), np.sum(r)"))
+    assert gradient(X, Y, 0, 0) == (1, -800)
+    assert gradient(X, Y, 0, 1000) == (850, 600)
+    assert "became enormous" in capsys.readouterr().out
+
+
 @pytest.mark.parametrize("given", ["my_cost", 12500.0, print])
 def test_something_that_is_no_exercise_is_refused(given):
     with pytest.raises(ValueError, match="without brackets or quotes"):
