@@ -2,6 +2,7 @@
 
 import glob
 import os
+import shutil
 import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,13 +13,14 @@ from filelock import FileLock, Timeout
 from nbgrader.api import Base, Gradebook
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.dbutil import ALEMBIC_DIR
-from sqlalchemy import NullPool, create_engine, inspect
+from sqlalchemy import URL, NullPool, create_engine, inspect, make_url
 from sqlalchemy.exc import DatabaseError
 from traitlets.config import Config, PyFileConfigLoader
 
 from course_tools.errors import CourseError
 
 CONFIG_FILE = "nbgrader_config.py"
+LATE_PENALTY = "course_tools.plugins.late_penalty.LatePenalty"
 
 
 def put_scripts_on_path() -> None:
@@ -27,6 +29,16 @@ def put_scripts_on_path() -> None:
     path = os.environ.get("PATH", os.defpath)
     if path.split(os.pathsep)[0] != scripts:
         os.environ["PATH"] = scripts + os.pathsep + path
+
+
+def name_the_gradebook(config: Config) -> None:
+    """nbgrader puts the folder's name into a URL as it is, where ? and % mean something else."""
+    path = Path(config.CourseDirectory.get("root", "")).absolute() / "gradebook.db"
+    elsewhere = Path(make_url(f"sqlite:///{path}").database or "")
+    if elsewhere != path and "db_url" not in config.CourseDirectory:
+        if elsewhere.is_file() and not path.exists():
+            shutil.copyfile(elsewhere, path)  # the marks that nbgrader's own URL led to
+        config.CourseDirectory.db_url = URL.create("sqlite", database=str(path)).render_as_string()
 
 
 def _stamp_new_database(url: str) -> None:
@@ -46,6 +58,8 @@ class Course:
     def __init__(self, config: Config, coursedir: CourseDirectory | None = None) -> None:
         put_scripts_on_path()
         self.config = config
+        if "LatePenalty" in config:  # in a folder with nbgrader's plain settings too
+            config.AssignLatePenalties.setdefault("plugin_class", LATE_PENALTY)
         self.coursedir = coursedir or CourseDirectory(config=config)
         self.root = Path(self.coursedir.root)
 
@@ -63,6 +77,7 @@ class Course:
                         "Correct it and run the command again."
                     ) from error
                 config.CourseDirectory.setdefault("root", str(folder))
+                name_the_gradebook(config)
                 course = cls(config)
                 if (folder / "source").is_dir() or course.assignments():
                     return course

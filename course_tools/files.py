@@ -23,6 +23,15 @@ def files_in(folder: Path, links: bool = False) -> dict[str, Path]:
     return dict(sorted(found.items()))
 
 
+def stamp_of(path: Path | str) -> tuple[int, ...] | None:
+    """It changes when the file does, and is far quicker than reading it. None if there is none."""
+    try:
+        found = os.stat(path)
+    except OSError:
+        return None
+    return found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
+
+
 def content_digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

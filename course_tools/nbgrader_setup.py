@@ -9,7 +9,7 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.server_extensions.formgrader import handlers
 from traitlets.config import Config
 
-from course_tools.course import put_scripts_on_path
+from course_tools.course import LATE_PENALTY, name_the_gradebook, put_scripts_on_path
 from course_tools.gradebook.record import RECORD_FILE
 from course_tools.plugins.validate import take_over_validate
 
@@ -33,7 +33,7 @@ def add_course_tools(c: Config) -> None:
     ours.Autograde.exporter_class = SAFE_GRADER
     ours.GenerateAssignment.exporter_class = "course_tools.plugins.generate.ReleaseSafely"
     ours.ClearMarkScheme.enforce_metadata = False  # marking notes may stand in any read-only cell
-    ours.AssignLatePenalties.plugin_class = "course_tools.plugins.late_penalty.LatePenalty"
+    ours.AssignLatePenalties.plugin_class = LATE_PENALTY
     ours.ExportApp.plugin_class = "course_tools.plugins.export.GradebookExport"
     ours.ExchangeFactory.collect = "course_tools.plugins.exchange.Collect"
     ours.ExchangeFactory.release_feedback = "course_tools.plugins.exchange.ReleaseFeedback"
@@ -42,6 +42,7 @@ def add_course_tools(c: Config) -> None:
     _quieten(ours)
     ours.merge(c)
     c.update(ours)
+    name_the_gradebook(c)
     # Everything else in autograded/ is copied to feedback/.
     c.CourseDirectory.ignore = [*CourseDirectory(config=c).ignore, RECORD_FILE]
 

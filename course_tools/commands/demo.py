@@ -11,10 +11,9 @@ import click
 from course_tools.cli import main
 from course_tools.course import CONFIG_FILE, Course
 from course_tools.demo.canvas import CLASS, LATE, canvas_id, write_download, write_roster
-from course_tools.demo.marker import mark_written_answers
+from course_tools.demo.marker import mark_written_answers, say_how_late
 from course_tools.demo.students import HABITS_FILE, Simulation
 from course_tools.errors import CourseError
-from course_tools.gradebook.deadlines import say_how_late
 from course_tools.gradebook.people import set_due_date
 from course_tools.pages.report import report_path
 from course_tools.sandbox.confine import why_not_confinable

@@ -6,13 +6,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 
 from course_tools.assignments.assignment import Assignment
 from course_tools.copying.likeness import Span, find_likenesses
 from course_tools.copying.phrases import Phrase, phrases
 from course_tools.course import Course
 from course_tools.files import digest
-from course_tools.gradebook.marking_tables import decisions
+from course_tools.gradebook.book import Book
+from course_tools.gradebook.decisions import Decision, Kind, not_undone
 from course_tools.gradebook.result import Result
 from course_tools.submissions.collection import read_collection
 from course_tools.submissions.folder import handed_in
@@ -32,7 +34,7 @@ class Finding:
     shared: dict[str, tuple[list[Span], list[Span]]] = field(default_factory=dict)  # by cell
     markers: list[str] = field(default_factory=list)
     bits: float = math.inf
-    looked_at: bool = False
+    looked_at: Decision | None = None
 
     @property
     def id(self) -> str:
@@ -56,7 +58,7 @@ def class_findings(
     likenesses = find_likenesses(
         [each.answers for each in people],
         {cell.key: cell.type == "code" for cell in cells},
-        [*given, *_course_phrases()],
+        [*given, *_course_phrases(course.root)],
         {cell.key: cell.model for cell in cells},
     )
     found = [
@@ -73,20 +75,23 @@ def class_findings(
         if student not in with_key:
             found.insert(0, with_key.setdefault(student, Finding(results[student], None)))
         with_key[student].markers = markers
-    with course.gradebook() as gradebook:
-        dealt_with = decisions(gradebook, assignment.name)
-    for each in found:
-        each.looked_at = each.id in dealt_with
+    note_looks(found, Book(course, assignment))
     return found
 
 
+def note_looks(findings: list[Finding], book: Book) -> None:
+    looks = not_undone(book.decisions(student=[""], kind=[Kind.LOOKED, Kind.UNDO]))
+    for each in findings:
+        each.looked_at = next((look for look in looks if look.value == each.id), None)
+
+
 @cache
-def _course_phrases() -> list[Phrase]:
+def _course_phrases(root: Path) -> list[Phrase]:
     """Quoting the lessons, or the library that they tell students to read, is no evidence."""
     texts = [
         (path.read_text(encoding="utf-8"), True) for path in PACKAGE.parent.glob("course_lib/*.py")
     ]
-    for path in MATERIAL.glob("notebooks/*.ipynb"):
+    for path in [path for folder in {MATERIAL, root} for path in folder.glob("notebooks/*.ipynb")]:
         for cell in json.loads(path.read_bytes())["cells"]:
             texts.append((source := "".join(cell["source"]), cell["cell_type"] == "code"))
             texts += [(block, True) for block in re.findall(r"(?s)```\w*\n(.*?)```", source)]

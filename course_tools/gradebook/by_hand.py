@@ -1,106 +1,118 @@
-"""Marks and comments that a person gives to one student."""
+"""Turns what a person says into decisions, each on the basis of what they were shown."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from datetime import datetime
+from collections.abc import Collection
+from datetime import timedelta
 
-from nbgrader.api import Comment, Grade, Gradebook
-
-from course_tools.assignments.assignment import Assignment
 from course_tools.errors import CourseError
-from course_tools.gradebook.editions import fingerprint_of_questions
-from course_tools.gradebook.entries import Entries
-from course_tools.gradebook.marking_tables import DECISIONS, put, settled_by_hand, transaction
+from course_tools.gradebook.book import Step
+from course_tools.gradebook.decisions import Absent, Decision, Given, Kind, Ruling, short_digest
+from course_tools.gradebook.final import (
+    VERY_LATE,
+    basis_of_answer,
+    basis_of_ruling,
+    basis_of_time,
+)
+from course_tools.gradebook.result import Result
 
 
 class Overtaken(CourseError):
-    """Someone else changed it after this marker opened it."""
-
     def __init__(self) -> None:
-        super().__init__("Someone else changed this after you opened it, so nothing was saved.")
+        super().__init__("This changed after you opened it, so nothing was saved.")
 
 
-@dataclass(frozen=True)
-class Mark:
-    automatic: float | None
-    by_hand: float | None
-    waiting: bool
-
-    @property
-    def points(self) -> float | None:
-        """Without extra credit."""
-        return self.automatic if self.by_hand is None else self.by_hand
+def version_of(result: Result) -> str:
+    """It differs if anything that a person decides on has changed since they were shown it."""
+    cells = [(key, mark.basis, mark.points, mark.wait) for key, mark in result.cells.items()]
+    said = [(key, each.decision.value) for key, each in sorted(result.said.items())]
+    return short_digest(cells, said, result.waiting, result.handed_in_at, result.extension)
 
 
-@dataclass(frozen=True)
-class Marks:
-    """A student's marks and comments, by cell."""
-
-    marks: dict[str, Mark]
-    comments: dict[str, str]
-
-
-def check_mark(mark: float | None, out_of: float) -> None:
-    if mark is not None and not 0 <= mark <= out_of:
-        raise CourseError(f"{mark:g} is not a mark between 0 and {out_of:g}.")
-
-
-def enter(grade: Grade, mark: float | None) -> None:
-    """As Formgrader does. A mark of None confirms the automatic one."""
-    grade.manual_score = mark
-    grade.needs_manual_grade = mark is None and grade.auto_score is None
+def give_mark(step: Step, student: str, cell: str, given: Given) -> None:
+    asked, result = step.terms.facts.asked, _graded(step, student)
+    if cell not in asked.points:
+        raise CourseError(f"The assignment no longer has the cell {cell}. Reload the page.")
+    if given.points is not None and not 0 <= given.points <= asked.points[cell]:
+        raise CourseError(
+            f"{given.points:g} is not a mark between 0 and {asked.points[cell]:g}, for {cell}."
+        )
+    answer, basis = result.answers.get(asked.question_of[cell], ""), result.cells[cell].basis
+    step.new.append(Decision(Kind.MARK, student, cell, vars(given), basis, answer))
 
 
-def read_marks(gradebook: Gradebook, assignment: Assignment, student: str) -> Marks:
-    with transaction(gradebook):
-        return _read(Entries(gradebook, assignment), student)
+def give_points(step: Step, student: str, cell: str, points: float | None) -> None:
+    """The same points again confirm a mark as it was given, ticks and all."""
+    result = _graded(step, student)
+    mark, given = result.cells.get(cell), Given(points)
+    if mark and mark.given and mark.by_hand and points == mark.points:
+        given = ticked(step, cell, met(mark.given), points) if mark.given.ticks else given
+    elif mark and points == mark.automatic and result.record and result.record.was_read:
+        given = Given(points, accepted=True)
+    give_mark(step, student, cell, given)
 
 
-def change_marks(
-    gradebook: Gradebook,
-    assignment: Assignment,
-    seen: Mapping[str, Marks],
-    marks: Mapping[str, float | None],
-    comments: Mapping[str, str],
-    unreadable: str = "",
-    handed_in_at: datetime | None = None,
-) -> None:
-    """Give these to each student in `seen`, unless theirs are no longer as the marker saw them.
-
-    `unreadable` is the fingerprint of a hand-in that cannot be graded, which this settles.
-    """
-    out_of = {cell.key: cell.points for cell in assignment.cells if cell.carries_points}
-    for key, mark in marks.items():
-        check_mark(mark, out_of[key])
-    with transaction(gradebook) as db:
-        entries = Entries(gradebook, assignment)
-        for student, before in seen.items():
-            if _read(entries, student) != before:
-                raise Overtaken
-            if not (notebooks := entries.notebooks(student)):
-                entries.add(student)
-                notebooks = entries.notebooks(student)
-                notebooks[0].assignment.timestamp = handed_in_at
-            grades, said = entries.rows(Grade, notebooks), entries.rows(Comment, notebooks)
-            if grades.keys() != out_of.keys():
-                raise CourseError(
-                    f"Its questions have changed. Run `course grade {assignment.name}`."
-                )
-            for key, mark in marks.items():
-                enter(grades[key], mark)
-            for key, comment in comments.items():
-                said[key].manual_comment = comment or None
-            if unreadable:
-                subject = settled_by_hand(student, unreadable, fingerprint_of_questions(assignment))
-                put(db, DECISIONS, assignment=assignment.name, subject=subject)
-                for notebook in notebooks:
-                    notebook.flagged = False
+def ticked(step: Step, cell: str, items: Collection[str] | None, typed: float | None) -> Given:
+    """`items` are those that were met, if any were used. `typed` takes the place of their sum."""
+    criteria = step.terms.criteria[cell]
+    if items is None or not criteria.now:
+        return Given(typed)
+    ticks = {each.id: each.id in items for each in criteria.now}
+    earned = criteria.add_up(met(Given(ticks=ticks)) or (), step.terms.facts.asked.points[cell])
+    points = earned if typed is None else typed
+    return Given(points, ticks=ticks, adjustment=round(points - earned, 9))
 
 
-def _read(entries: Entries, student: str) -> Marks:
-    notebooks = entries.notebooks(student)
-    grades, said = (sorted(entries.rows(table, notebooks).items()) for table in (Grade, Comment))
-    return Marks(
-        {key: Mark(g.auto_score, g.manual_score, g.needs_manual_grade) for key, g in grades},
-        {key: row.manual_comment or "" for key, row in said},
-    )
+def met(given: Given | None) -> list[str] | None:
+    return sorted(filter(given.ticks.get, given.ticks)) if given and given.ticks else None
+
+
+def give_comment(step: Step, student: str, question: str, text: str) -> None:
+    result = _graded(step, student)
+    basis = basis_of_answer(result.record, question)
+    step.new.append(Decision(Kind.COMMENT, student, question, text.strip(), basis))
+
+
+def say_how_late(step: Step, student: str, late_by: timedelta) -> None:
+    """`late_by` counts from the class's due date. It holds until the student hands in again."""
+    if (due := step.terms.facts.due) is None:
+        raise CourseError("The assignment has no due date to count from. Set one first.")
+    time, basis = due + _checked(late_by), basis_of_time(step.facts[student])
+    step.new.append(Decision(Kind.TIME, student, "", str(time), basis))
+
+
+def grant_extension(step: Step, student: str, extra: timedelta) -> None:
+    """It replaces any earlier extension, so a length of 0 takes one away."""
+    step.new.append(Decision(Kind.EXTENSION, student, "", _checked(extra).total_seconds()))
+
+
+def settle_absence(step: Step, student: str, how: Absent) -> None:
+    if not step.results[student].absent:
+        raise CourseError(f"{step.results[student].label} has handed in since. Nothing was saved.")
+    step.new.append(Decision(Kind.ABSENT, student, "", how))
+
+
+def rule_on(step: Step, test: str, ruling: Ruling) -> None:
+    basis = basis_of_ruling(step.terms.facts.asked, test)
+    step.new.append(Decision(Kind.RULING, "", test, ruling, basis))
+
+
+def set_item_points(step: Step, cell: str, item: str, points: float) -> None:
+    """They hold until the item's points change in source/."""
+    out_of = step.terms.facts.asked.points[cell]
+    if not abs(points) <= out_of:
+        raise CourseError(f"An item is worth between -{out_of:g} and {out_of:g} points.")
+    for each in step.terms.criteria[cell].now:
+        if each.id == item and each.points != points:
+            basis = {"item": item, "points": each.item.points}
+            step.new.append(Decision(Kind.ITEM, "", cell, points, basis))
+
+
+def _graded(step: Step, student: str) -> Result:
+    if (result := step.results[student]).record is None:
+        raise CourseError(f"The work of {result.label} has not been graded. Grade it first.")
+    return result
+
+
+def _checked(length: timedelta) -> timedelta:
+    if not 0 <= length.total_seconds() <= VERY_LATE:
+        raise CourseError("Give a length of time between 0 and ten years.")
+    return length

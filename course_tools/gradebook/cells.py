@@ -23,6 +23,7 @@ from sqlalchemy.orm import Session
 from course_tools.assignments.assignment import Assignment
 from course_tools.course import Course
 from course_tools.errors import CourseError
+from course_tools.gradebook.book import Book
 
 KINDS = {GradeCell: utils.is_grade, SolutionCell: utils.is_solution, TaskCell: utils.is_task}
 
@@ -32,6 +33,17 @@ def register(course: Course, assignment: Assignment, drop_marks: bool = False) -
 
     Removing a cell on which a person has entered marks or comments needs `drop_marks`.
     """
+    book = Book(course, assignment)
+    with book.step() as step:
+        listed = {key: cell.points for key, cell in step.layout.marked.items()}
+    # A mark that was entered in Formgrader is adopted with the points that it was given out of.
+    affected = course.students(assignment.name) if listed not in ({}, book.asked.points) else []
+    book.results(affected)
+    _write_cells(course, assignment, drop_marks)
+    book.results(affected)
+
+
+def _write_cells(course: Course, assignment: Assignment, drop_marks: bool) -> None:
     wanted = {each.name: each for each in assignment.notebooks}
     with course.gradebook() as gradebook:
         db = gradebook.db
@@ -77,7 +89,7 @@ def _update_marked_cells(
             if kind is not SolutionCell:
                 if row.cell_type != cell.cell_type:  # setting it unread would always write
                     row.cell_type = cell.cell_type
-                _set_points(row, float(cell.metadata.nbgrader.points))
+                row.max_score = float(cell.metadata.nbgrader.points)
     for row in old.values():
         _remove_cell(db, row, drop_marks)
 
@@ -97,15 +109,6 @@ def _add_cell(
         if kind is not GradeCell:
             db.add(Comment(cell_id=row.id, notebook=submission))
     return row
-
-
-def _set_points(row: BaseCell, points: float) -> None:
-    """A person's mark out of the old points is kept, and waits for them to confirm it. So does one
-    that they only confirmed. Grading again releases the rest."""
-    if row.max_score != points:
-        row.max_score = points
-        for grade in row.grades:
-            grade.needs_manual_grade = True
 
 
 def _remove_cell(db: Session, row: BaseCell, drop_marks: bool) -> None:

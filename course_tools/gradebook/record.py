@@ -1,4 +1,4 @@
-"""What grading found out about a submission, beyond its marks (those are in the gradebook)."""
+"""What one run of the grader found. It is a cache: the next run replaces it whole."""
 
 import json
 from dataclasses import dataclass, field
@@ -9,7 +9,7 @@ from course_tools.errors import CourseError
 from course_tools.files import write_whole
 
 RECORD_FILE = "grading.json"
-FORMAT = 2
+FORMAT = 3
 
 
 @dataclass
@@ -43,10 +43,10 @@ class Doubt:
 class Record:
     """Kept as grading.json in the submission's autograded/ folder. Cells go by their keys."""
 
-    tests: str = ""  # a fingerprint of the assignment and of the rules of marking
+    tests: str = ""  # a fingerprint of the assignment
     work: str = ""  # a fingerprint of the files that were handed in
     edition: int = 1  # of the assignment
-    unreadable: str = ""  # why the latest hand-in could not be graded; earlier marks stay
+    unreadable: str = ""  # why the latest hand-in could not be graded
     failure: str = ""  # for staff: how the grader itself failed on the latest try
     repairs: list[str] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
@@ -57,16 +57,16 @@ class Record:
     unsound: dict[str, str] = field(default_factory=dict)  # by test: why the model does not pass it
     remarks: dict[str, str] = field(default_factory=dict)  # their other text near a written answer
     enclosed: str = ""  # a fingerprint of their other files and pasted pictures, if any
-    superseded: list[dict[str, Any]] = field(default_factory=list)  # marks for earlier answers
-    kept: list[str] = field(default_factory=list)  # tests that keep a higher mark from format 1
+    blank: list[str] = field(default_factory=list)  # the answers that certainly were not started
     other_files: list[str] = field(default_factory=list)  # which may hold a written answer
     confined: bool = True
     explained: bool = False  # the messages are the full ones
+    grader: str = ""  # a fingerprint of the code that made this run
     format: int = FORMAT
 
-    def is_marked_on(self, work: str) -> bool:
-        """After an unreadable hand-in, the marks are those of an earlier one."""
-        return self.work == work and not self.unreadable
+    @property
+    def was_read(self) -> bool:
+        return not (self.unreadable or self.failure)
 
     def doubts_about(self, cell: str) -> list[Doubt]:
         return [doubt for doubt in self.doubts if doubt.cell == cell]
@@ -86,7 +86,12 @@ def write_record(autograded: Path, record: Record) -> None:
 
 
 def read_record(autograded: Path) -> Record | None:
-    """The record in an autograded/ folder, or None when the submission has not been graded."""
+    """The record in an autograded/ folder, or None when the submission has to be graded."""
+    fields = read_fields(autograded)
+    return record_of(fields) if fields and fields["format"] == FORMAT else None
+
+
+def read_fields(autograded: Path) -> dict[str, Any] | None:
     path = autograded / RECORD_FILE
     try:
         fields = json.loads(path.read_bytes())
@@ -99,9 +104,11 @@ def read_record(autograded: Path) -> Record | None:
             f"{path} is in format {fields['format']}, from a newer version of the course; this one "
             f"reads up to format {FORMAT}. Nothing was changed. Upgrade the course."
         )
-    if "held" in fields:  # format 1
-        held, flags = fields.pop("held"), fields.pop("flags")
-        fields["doubts"] = [{"kind": "other", "cell": held, "text": t} for t in flags if held]
-    fields["doubts"] = [Doubt(**each) for each in fields["doubts"]]
-    fields["verdicts"] = {name: Verdict(**each) for name, each in fields["verdicts"].items()}
-    return Record(**fields)
+    return fields
+
+
+def record_of(fields: dict[str, Any]) -> Record:
+    record = Record(**fields)
+    record.doubts = [Doubt(**each) for each in fields.get("doubts", [])]
+    record.verdicts = {name: Verdict(**each) for name, each in fields["verdicts"].items()}
+    return record

@@ -1,27 +1,24 @@
 """A whole class: find what changed, grade it on all cores, save each result as it arrives."""
 
 import contextlib
-from collections.abc import Iterable
+from collections.abc import Collection
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from importlib.util import find_spec
 
-from course_tools.assignments.assignment import Assignment
 from course_tools.assignments.source import load_assignment
 from course_tools.course import Course
 from course_tools.errors import CourseError
+from course_tools.gradebook.book import Book
 from course_tools.gradebook.cells import register
-from course_tools.gradebook.class_results import class_results
 from course_tools.gradebook.editions import refuse_other_edition
-from course_tools.gradebook.faults import noting_faults
-from course_tools.gradebook.penalties import store_penalties, store_times
-from course_tools.gradebook.record import FORMAT
+from course_tools.gradebook.people import due_date
 from course_tools.gradebook.result import Result
-from course_tools.gradebook.saving import Saver
+from course_tools.gradebook.saving import Saver, this_grader
 from course_tools.grading.confinement import opted_out, require_confinement
 from course_tools.grading.pool import in_turn, judges
 from course_tools.grading.submission import grade_submission
-from course_tools.submissions.collection import read_collection
+from course_tools.submissions.collection import read_collection, write_collection
 from course_tools.submissions.folder import copy_receipts
 
 
@@ -50,40 +47,37 @@ def grade_class(
             "Collect it first, with `course collect` or `nbgrader collect`."
         )
     with course.lock():
-        if read_collection(course, assignment).unfinished:
+        collection, due = read_collection(course, assignment), due_date(course, assignment)
+        if collection.unfinished:
             raise CourseError(f"`course collect {assignment}` was stopped part-way. Run it again.")
+        if due and collection.count_from(str(due)):
+            write_collection(course, assignment, collection)
         pool = judges(len(chosen), unconfined)
         with contextlib.nullcontext(executor) if executor else pool as executor:
             source = load_assignment(course, assignment)
             refuse_other_edition(course, source)
             register(course, source)
-            before = class_results(course, source, sorted(chosen))
-            to_grade = [each for each, result in before.items() if force or _is_due(result)]
-            if to_grade:
-                tasks = tasks_for(course, source, to_grade, confined)
-                with noting_faults(course, source), course.gradebook() as gradebook:
-                    saver = Saver(course, gradebook, source)
-                    for student, graded in in_turn(executor, grade_submission, tasks, "Grading"):
-                        saver.save(student, graded)
+            book = Book(course, source)
+            results = book.results(sorted(chosen))
+            to_grade = [each for each, result in results.items() if force or _is_due(result)]
+            saver, tasks = Saver(book), tasks_for(book, to_grade, confined)
+            for student, graded in in_turn(executor, grade_submission, tasks, "Grading"):
+                saver.save(student, graded)
         for student in chosen:
             folders = course.submitted(student, assignment), course.autograded(student, assignment)
             copy_receipts(*folders)
-        store_times(course, assignment)
-        results = class_results(course, source, sorted(chosen))
-        store_penalties(course, assignment, results)
+        results |= book.results(to_grade)
     return Summary(to_grade, list(results.values()))
 
 
 def _is_due(result: Result) -> bool:
-    if result.stale or result.record is None or result.record.format < FORMAT:
+    if result.stale or result.record is None or result.record.grader != this_grader():
         return True
     return any(doubt.package and find_spec(doubt.package) for doubt in result.record.doubts)
 
 
-def tasks_for(
-    course: Course, assignment: Assignment, students: Iterable[str], confined: bool
-) -> dict[str, tuple]:
+def tasks_for(book: Book, students: Collection[str], confined: bool) -> dict[str, tuple]:
     """By student, the arguments of `grade_submission`."""
-    collection = read_collection(course, assignment.name)
-    folders = {student: course.submitted(student, assignment.name) for student in students}
-    return {s: (assignment, at, confined, collection.choice(s, at)) for s, at in folders.items()}
+    chosen = book.choices(students)
+    folders = {student: book.course.submitted(student, book.name) for student in students}
+    return {s: (book.assignment, at, confined, chosen.get(s, [])) for s, at in folders.items()}

@@ -9,8 +9,8 @@ import click
 
 from course_tools.assignments.source import load_assignment
 from course_tools.course import Course
-from course_tools.gradebook.class_results import class_results
-from course_tools.gradebook.record import FORMAT, Record, Verdict, write_record
+from course_tools.gradebook.book import Book
+from course_tools.gradebook.record import Record, Verdict, write_record
 from course_tools.grading.batch import tasks_for
 from course_tools.grading.confinement import confined_if_possible, opted_out
 from course_tools.grading.pool import in_turn, judges
@@ -25,11 +25,11 @@ CANNOT_RUN = (
 def explain_class(course: Course, name: str) -> None:
     """Where students' code cannot be run, their pages keep the short messages from grading."""
     with course.lock():
-        assignment = load_assignment(course, name)
+        book = Book(course, load_assignment(course, name))
         confined = confined_if_possible()
         records = {
             student: result.record
-            for student, result in class_results(course, assignment).items()
+            for student, result in book.results(course.students(name)).items()
             if result.record and not (result.stale or result.unreadable)
             if _lacks_explanation(result.record)
         }
@@ -38,7 +38,7 @@ def explain_class(course: Course, name: str) -> None:
             records = {student: each for student, each in records.items() if not each.confined}
         if not records:
             return
-        tasks = tasks_for(course, assignment, records, confined)
+        tasks = tasks_for(book, records, confined)
         tasks = {student: (*task, records[student]) for student, task in tasks.items()}
         with judges(len(tasks)) as executor:
             for student, visible in in_turn(executor, explain_submission, tasks, "Explaining"):
@@ -48,8 +48,7 @@ def explain_class(course: Course, name: str) -> None:
 
 def _lacks_explanation(record: Record) -> bool:
     wrong = [v for v in record.verdicts.values() if v.outcome == "wrong" and not v.limit]
-    is_due = record.format == FORMAT and not record.explained
-    return is_due and any(verdict.terse or verdict.section for verdict in wrong)
+    return not record.explained and any(verdict.terse or verdict.section for verdict in wrong)
 
 
 def add_explanations(record: Record, visible: dict[str, Verdict]) -> None:

@@ -1,29 +1,26 @@
 """The requests of the view in which one question is marked, answer after answer."""
 
-from dataclasses import asdict
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 
 from course_tools.errors import CourseError
+from course_tools.gradebook import by_hand
+from course_tools.gradebook.answers import Answers
 from course_tools.gradebook.autograded import answer_cell, autograded_cells
-from course_tools.gradebook.by_hand import Overtaken
-from course_tools.gradebook.written_answers import Answer, Marking
-from course_tools.marking.desk import Desk
+from course_tools.gradebook.book import Step
+from course_tools.gradebook.decisions import Given, short_digest
+from course_tools.gradebook.result import Result
+from course_tools.marking.desk import Desk, Reply
 from course_tools.pages.markup import markdown
-
-Reply = dict[str, Any]
 
 
 def scheme(desk: Desk, question: str) -> Reply:
-    answers, asked = desk.written[question], desk.questions[question]
+    with _answers(desk, question) as (step, _):
+        items, out_of = step.terms.criteria[question].now, desk.book.asked.points[question]
     model = next(cell.model for cell in desk.assignment.cells if cell.key == question)
-    html = desk.html(
-        "scheme.html.j2",
-        question=asked,
-        items=answers.criteria(),
-        model=model,
-        out_of=answers.out_of,
-    )
-    return {"html": html, "out_of": answers.out_of}
+    html = desk.html("scheme.html.j2", question=desk.questions[question], items=items, model=model)
+    return {"html": html, "out_of": out_of, "version": _scheme_version(step, question)}
 
 
 def take(
@@ -34,16 +31,26 @@ def take(
     marked_too: bool = False,
     names: bool = False,
 ) -> Reply:
-    return _showing(desk, question, desk.written[question].take(marker, after, marked_too), names)
+    """The next answer that nobody else has open."""
+    with _answers(desk, question) as (step, answers):
+        answers.let_go(marker)
+        answer = answers.next_free(after, marked_too, desk.withdrawn)
+        reply, group = _claimed(desk, step, answers, marker, answer)
+    return reply | {"answer": answer and _describe(desk, question, answer, group, names, reply)}
 
 
 def reopen(desk: Desk, question: str, marker: str, answer: str, names: bool = False) -> Reply:
     """Also renews the marker's claim on it."""
-    return _showing(desk, question, desk.written[question].open(marker, answer), names)
+    with _answers(desk, question) as (step, answers):
+        answers.let_go(marker)
+        reply, group = _claimed(desk, step, answers, marker, answer)
+    return reply | {"answer": _describe(desk, question, answer, group, names, reply)}
 
 
 def release(desk: Desk, question: str, marker: str) -> Reply:
-    desk.written[question].release(marker)
+    with desk.book.step() as step:
+        if question in step.layout.marked:
+            Answers(step.db, step.layout, question).let_go(marker)
     return {}
 
 
@@ -55,69 +62,130 @@ def save(
     met: list[str] | None,
     typed: float | None,
     comment: str,
-    items: list[str] | None = None,
+    keep_mark: bool = False,
+    by: str = "",
 ) -> Reply:
-    """`items` are those that the marker had to choose from."""
-    if items is not None and items != [each.id for each in desk.written[question].criteria()]:
-        raise CourseError("The mark scheme has changed. Reload the page; your ticks are kept.")
-    marking = Marking(met if met is None else sorted(met), typed, comment.strip())
-    try:
-        now = desk.written[question].save(answer, version, marking)
-    except Overtaken:
-        return {"overtaken": True}
-    late = desk.written[question].late_among([now.student, *desk.partners(now.student)])
-    return {"version": now.version, "reread": late}
+    """Refuses if the answer is no longer as the marker saw it. `keep_mark` says that they left
+    the ticks and the typed mark alone, which may be worth something else by now."""
+    with _answers(desk, question) as (_, answers):
+        group = _group(desk, answers, answer)
+    with desk.book.step(group, by) as step:
+        result, comment = step.results[group[0]], comment.strip()
+        now, mark = _state(step, result, question), result.cells[question]
+        given = by_hand.ticked(step, question, met, typed)
+        if now["version"] != version:
+            is_same = (mark.given or Given(), now["comment"]) == (given, comment) and not mark.wait
+            # It may have been saved already, though the reply was lost.
+            return now if is_same and now["version"][:16] == version[:16] else {"overtaken": True}
+        if keep_mark and mark.given:
+            given = by_hand.ticked(step, question, now["met"], now["typed"])
+        for student in group:  # what a person has given to one member alone stays theirs
+            theirs = _state(step, step.results[student], question)
+            is_new = theirs["comment"] != comment or theirs["is_old_comment"]
+            if is_new and theirs["comment"] in ("", now["comment"]):
+                by_hand.give_comment(step, student, question, comment)
+            is_shared = (theirs["met"], theirs["typed"]) in [
+                (now["met"], now["typed"]),
+                (None, None),
+            ]
+            is_new = (step.results[student].cells[question].given or Given()) != given
+            if is_shared and (is_new or (theirs["waiting"] and given.points is not None)):
+                by_hand.give_mark(step, student, question, given)
+    return _state(step, step.results[group[0]], question)
 
 
-def set_points(desk: Desk, question: str, item: str, points: float) -> Reply:
-    answers = desk.written[question]
-    return {"changed": answers.set_points(item, points), "reread": answers.late_among(None)}
+def set_points(desk: Desk, question: str, item: str, points: float, by: str = "") -> Reply:
+    with desk.book.step(by=by) as step:
+        by_hand.set_item_points(step, question, item, points)
+    return {}
 
 
 def preview(desk: Desk, text: str) -> Reply:
     return {"html": markdown(text)}
 
 
-def whole_notebook(desk: Desk, question: str, answer: str, marker: str) -> Reply:
-    student = desk.written[question].open(marker, answer).student
+def whole_notebook(desk: Desk, question: str, answer: str) -> Reply:
+    with _answers(desk, question) as (_, answers):
+        student = _group(desk, answers, answer)[0]
     cells = autograded_cells(desk.course, desk.name, student, desk.questions[question].notebook)
     return {"html": desk.html("notebook.html.j2", cells=cells)}
 
 
-def _showing(desk: Desk, question: str, answer: Answer | None, names: bool) -> Reply:
-    progress, items, comments = desk.written[question].overview()
+@contextmanager
+def _answers(desk: Desk, question: str) -> Iterator[tuple[Step, Answers]]:
+    if question not in desk.book.asked.items:
+        raise CourseError(f"The assignment no longer has the question {question}. Reload the page.")
+    with desk.book.step() as step:
+        yield step, Answers(step.db, step.layout, question)
+
+
+def _group(desk: Desk, answers: Answers, answer: str) -> list[str]:
+    """Whose answer it is, and then their partners."""
+    for student in answers.students(answer).values():
+        return [student, *desk.partners(student)]
+    raise CourseError("That answer is no longer in the gradebook. Reload the page.")
+
+
+def _claimed(
+    desk: Desk, step: Step, answers: Answers, marker: str, answer: str | None
+) -> tuple[Reply, list[str]]:
+    group = _group(desk, answers, answer) if answer else []
+    criteria = step.terms.criteria[answers.cell].now
+    reply = {
+        "open_elsewhere": bool(group) and not answers.claim(marker, group),
+        "progress": answers.progress(desk.withdrawn),
+        "points": {each.id: each.points for each in criteria},
+        "comments": answers.comments(),
+        "scheme": _scheme_version(step, answers.cell),
+    }
+    return reply, group
+
+
+def _scheme_version(step: Step, question: str) -> str:
+    """An item's points may change without it."""
+    items = [(e.id, replace(e.item, points=0)) for e in step.terms.criteria[question].now]
+    return short_digest(items, step.terms.facts.asked.points[question])
+
+
+def _state(step: Step, result: Result, question: str) -> Reply:
+    if question not in result.cells:
+        raise CourseError("This work has been taken out of submitted/. Reload the page.")
+    mark, said = result.cells[question], result.said.get(question)
+    ticks = mark.breakdown.ticks if mark.breakdown else []
+    met = sorted(each.id for each, is_met in ticks if is_met) if ticks else None
+    earned = by_hand.ticked(step, question, met, None).points
+    decided = [each and each.step for each in (mark.decision, said and said.decision)]
     return {
-        "progress": asdict(progress),
-        "points": {item.id: item.points for item in items},
-        "comments": comments,
-        "answer": answer and _describe(desk, question, answer, names),
+        "met": met,
+        "typed": mark.points if mark.given and mark.points != earned else None,
+        "comment": said.decision.value if said else "",
+        "is_old_comment": bool(said and said.is_on_old_answer),
+        "mark": mark.points,
+        "waiting": bool(mark.wait or (said and said.is_on_old_answer)),
+        "version": short_digest(mark.basis, _scheme_version(step, question))
+        + short_digest(decided),
     }
 
 
-def _describe(desk: Desk, name: str, answer: Answer, names: bool) -> Reply:
-    student, question = answer.student, desk.questions[name]
-    record, partners = desk.record(student), desk.partners(student)
-    cells = autograded_cells(desk.course, desk.name, student, question.notebook)
-    pasted = {k: v for each in cells for k, v in each.get("attachments", {}).items()}
-    earlier = [each for each in record.superseded if each["cell"] == name and answer.waiting]
+def _describe(
+    desk: Desk, name: str, answer: str, group: list[str], names: bool, reply: Reply
+) -> Reply:
+    question = desk.questions[name]
+    with desk.book.step(group) as step:
+        result = step.results[group[0]]
+    state = _state(step, result, name)
+    cells = autograded_cells(desk.course, desk.name, result.student, question.notebook)
     html = desk.html(
         "answer.html.j2",
         question=question,
-        answer=answer,
-        record=record,
+        result=result,
+        mark=result.cells[name],
         cell=answer_cell(cells, question),
-        pictures_beside=pasted,
-        names=names,
-        partners=partners,
-        earlier=earlier[-1] if earlier else None,
         cells=cells,
+        pictures_beside={k: v for each in cells for k, v in each.get("attachments", {}).items()},
+        names=names,
+        group=group,
+        open_elsewhere=reply["open_elsewhere"],
     )
-    who = [desk.label(each) for each in [student, *partners] if names]
-    return asdict(answer.marking) | {
-        "id": answer.id,
-        "version": answer.version,
-        "mark": answer.mark,
-        "waiting": answer.waiting,
-        "who": "; ".join(who),
-        "html": html,
-    }
+    who = "; ".join(each.label for each in step.results.values() if names)
+    return state | {"id": answer, "who": who, "html": html}

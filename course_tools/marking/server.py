@@ -5,8 +5,10 @@ module is an extension of the instructor's own server.
 """
 
 import asyncio
+import getpass
 import inspect
 import json
+import os
 import re
 import sys
 from collections.abc import Callable
@@ -22,11 +24,21 @@ from tornado import web
 
 from course_tools.course import Course
 from course_tools.errors import CourseError
-from course_tools.marking import by_question, by_student, side_by_side
-from course_tools.marking.desk import Desk
+from course_tools.marking import (
+    by_question,
+    by_student,
+    history,
+    placing,
+    queue,
+    side_by_side,
+    undoing,
+)
+from course_tools.marking.desk import Desk, Reply
 from course_tools.submissions.folder import handed_in
 
 SCRIPTS = {path.name: path for path in (Path(__file__).parent / "static").glob("*.js")}
+ACCOUNT = os.environ.get("JUPYTERHUB_USER") or getpass.getuser()  # signs for a nameless marker
+LONGEST_NAME = 100
 POLICY = (
     "default-src 'none'; script-src 'self'; connect-src 'self'; style-src 'unsafe-inline'; "
     "img-src data:; form-action 'none'; base-uri 'none'; frame-ancestors 'self'"
@@ -34,13 +46,16 @@ POLICY = (
 
 # Marking has a thread of its own, so it never waits behind grading or a search of the class.
 QUICK, SLOW = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
-ACTIONS: dict[str, tuple[ThreadPoolExecutor, Callable[..., dict[str, Any]]]] = {
+ACTIONS: dict[str, tuple[ThreadPoolExecutor, Callable[..., Reply]]] = {
     name: (thread, getattr(module, name))
     for thread, module, names in [
         (QUICK, by_question, "scheme take reopen release save set_points preview whole_notebook"),
-        (SLOW, by_student, "queue class_list show_stale show_unplaced show_student enter_marks"),
-        (SLOW, by_student, "choose_file add_file grade_stale give_file dismiss_file"),
-        (SLOW, by_student, "say_how_late grant_extension"),
+        (SLOW, queue, "queue counts show_stale grade_stale show_cause accept"),
+        (SLOW, queue, "show_unsound rule_on show_absent settle_absent"),
+        (SLOW, by_student, "class_list show_student save_sheet"),
+        (SLOW, placing, "show_unplaced give_file dismiss_file choose_file add_file"),
+        (SLOW, history, "history_list show_history"),
+        (SLOW, undoing, "undo"),
         (SLOW, side_by_side, "findings show_finding look_at"),
     ]
     for name in names.split()
@@ -86,10 +101,9 @@ class Page(Handler):
     @web.authenticated
     async def get(self, name: str) -> None:
         desk = await self.desk(name)
-        await asyncio.wrap_future(QUICK.submit(desk.read_source))
-        notices, desk.notices = desk.notices, []
+        await asyncio.wrap_future(QUICK.submit(desk.follow_source))
         self.xsrf_token  # noqa: B018  reading it sets the cookie that the page sends back
-        self.finish(desk.html("desk.html.j2", notices=notices))
+        self.finish(desk.html("desk.html.j2", account=ACCOUNT))
 
 
 class Script(Handler):
@@ -106,9 +120,9 @@ class FileDownload(Handler):
     async def get(self, name: str) -> None:
         desk, file = await self.desk(name), self.get_argument("name", strip=False)
         if student := self.get_argument("student", ""):
-            path = handed_in(by_student.folder_of(desk, student)).get(file)
+            path = handed_in(desk.folder(student)).get(file)
         else:
-            path = by_student.unplaced_file(desk, file).path
+            path = placing.unplaced_file(desk, file).path
         if path is None:
             raise web.HTTPError(404)
         self.set_header("Content-Type", "application/octet-stream")  # never run as a page
@@ -120,14 +134,21 @@ class Action(Handler):
     @web.authenticated
     async def post(self, name: str, action: str) -> None:
         desk = await self.desk(name)
+        values = self.get_json_body() or {}
+        by = " ".join(str(values.pop("by", "")).split())[:LONGEST_NAME] or ACCOUNT
         try:
             thread, function = ACTIONS[action]
-            call = inspect.signature(function).bind(desk, **self.get_json_body() or {})
+            signature = inspect.signature(function)
+            values |= {"by": by} if "by" in signature.parameters else {}
+            signature.bind(desk, **values)
         except (KeyError, TypeError) as error:
             raise CourseError(f"The page is out of date ({error}). Reload it.") from None
-        reply = await asyncio.wrap_future(thread.submit(function, *call.args, **call.kwargs))
-        if late := reply.pop("reread", None):  # their penalties follow their marks
-            SLOW.submit(desk.read_results, late)
+
+        def answer() -> Reply:
+            desk.follow_source()
+            return function(desk, **values)
+
+        reply = await asyncio.wrap_future(thread.submit(answer))
         self.set_header("Content-Type", "application/json")
         self.finish(json.dumps(reply))
 
@@ -162,5 +183,4 @@ def serve(desk: Desk, flags: list[str]) -> None:
     )
     server.initialize(flags, find_extensions=False)
     _add_handlers(server, {desk.name: desk})
-    with desk.closing:
-        server.start()
+    server.start()

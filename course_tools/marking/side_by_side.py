@@ -1,23 +1,18 @@
 """The requests of the view of copied work."""
 
-from typing import Any
-
-from course_tools.copying.findings import Finding, class_findings
+from course_tools.copying.findings import Finding, class_findings, note_looks
 from course_tools.copying.likeness import Span
 from course_tools.errors import CourseError
-from course_tools.gradebook.marking_tables import decide
-from course_tools.marking.desk import Desk
-
-Reply = dict[str, Any]
+from course_tools.gradebook.decisions import Decision, Kind
+from course_tools.marking.desk import Desk, Reply
 
 
-def findings(desk: Desk, fresh: bool = False, names: bool = False) -> Reply:
-    if not desk.results:
-        desk.read_results()
-    graded = [(each.student, each.answers) for each in desk.results.values()]
-    if fresh and graded != desk.compared:
-        desk.findings = class_findings(desk.course, desk.assignment, desk.results)
-        desk.compared = graded
+def findings(desk: Desk, names: bool = False) -> Reply:
+    results = {student: each for student, each in desk.results().items() if not each.absent}
+    graded = [(each.student, each.answers) for each in results.values()]
+    if graded != desk.compared:
+        desk.findings, desk.compared = class_findings(desk.course, desk.assignment, results), graded
+    note_looks(desk.findings, desk.book)
     html = desk.html("findings.html.j2", called=_Names(desk, names))
     return {"html": html, "count": sum(not each.looked_at for each in desk.findings)}
 
@@ -37,9 +32,9 @@ def show_finding(desk: Desk, finding: str, names: bool = False) -> Reply:
     return {"html": html}
 
 
-def look_at(desk: Desk, finding: str, looked_at: bool = False) -> Reply:
-    decide(desk.gradebook, desk.name, finding, looked_at)
-    _find(desk, finding).looked_at = looked_at
+def look_at(desk: Desk, finding: str, by: str = "") -> Reply:
+    with desk.book.step(by=by) as step:
+        step.new.append(Decision(Kind.LOOKED, value=_find(desk, finding).id))
     return {"message": "No mark was changed."}
 
 

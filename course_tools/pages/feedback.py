@@ -9,14 +9,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from course_tools.assignments.questions import Question, questions_of, title_of
+from course_tools.assignments.questions import Question, title_of
 from course_tools.course import Course
 from course_tools.files import write_whole
 from course_tools.gradebook.autograded import answer_cell, autograded_cells
-from course_tools.gradebook.class_results import graded_results
+from course_tools.gradebook.class_results import counted, graded_results
 from course_tools.gradebook.editions import assignment_of_class
 from course_tools.gradebook.result import Result
-from course_tools.gradebook.ticks import breakdowns
 from course_tools.pages.render import render
 from course_tools.submissions.folder import copy_receipts
 
@@ -30,9 +29,10 @@ class Feedback:
         self.results = graded_results(course, self.assignment)
         self.ready = {k: each for k, each in self.results.items() if each.marks or each.unreadable}
         self.written: set[str] = set()
-        self.title, self.questions = title_of(self.assignment), questions_of(self.assignment)
-        with course.gradebook() as gradebook:
-            self.breakdowns = breakdowns(gradebook, self.assignment)
+        self.title, self.questions = (
+            title_of(self.assignment),
+            counted(self.assignment, self.results),
+        )
 
     def page(self, student: str) -> str:
         return self._render(self.results[student], self._breakdowns(student))
@@ -51,14 +51,14 @@ class Feedback:
             for each in results
         ]
         marks, comments, ticks, score = shared = tuple(map(_shared, zip(*own, strict=True)))
-        by_hand = set(marks).intersection(*(each.by_hand for each in results))
-        result = replace(first, marks=marks, comments=comments, by_hand=by_hand)
+        cells = {key: first.cells[key] for key in marks}
+        result = replace(first, cells=cells, said={key: first.said[key] for key in comments})
         has_total = bool(score) and all(each.marks == marks for each in results)
         page = self._render(result, ticks, for_group=True, has_total=has_total)
         return page, all(each == shared for each in own)
 
     def _breakdowns(self, student: str) -> dict[str, Any]:
-        return {q.name: self.breakdowns.get((student, q.name)) for q in self.questions}
+        return {q.name: self.results[student].breakdowns.get(q.name) for q in self.questions}
 
     def _render(
         self,

@@ -8,15 +8,15 @@ from pathlib import Path
 from urllib.parse import quote
 
 from course_lib.checker.verdict import FAULTY_LINE
-from course_tools.assignments.questions import Question, questions_of, title_of
+from course_tools.assignments.questions import Question, title_of
 from course_tools.copying.findings import class_findings
 from course_tools.course import Course
 from course_tools.files import write_whole
-from course_tools.gradebook.class_results import absent_students, graded_results
+from course_tools.gradebook.class_results import absent_students, counted, graded_results
 from course_tools.gradebook.editions import assignment_of_class
 from course_tools.gradebook.record import Verdict
 from course_tools.gradebook.result import Result, Why
-from course_tools.gradebook.ticks import Breakdown, Criterion, breakdowns
+from course_tools.gradebook.ticks import Breakdown, Criterion
 from course_tools.pages.next_steps import headline, next_step
 from course_tools.pages.render import render
 from course_tools.submissions.collection import read_collection
@@ -47,11 +47,10 @@ def report_path(course: Course, assignment: str) -> Path:
 
 def write_report(course: Course, assignment: str) -> Path:
     marked_on = assignment_of_class(course, assignment)
-    results, exercises = graded_results(course, marked_on), questions_of(marked_on)
+    results = graded_results(course, marked_on)
+    exercises = counted(marked_on, results)
     graded = [result for result in results.values() if result.marks]
     scores, out_of = comparable_scores(graded, exercises)
-    with course.gradebook() as gradebook:
-        ticks = breakdowns(gradebook, marked_on)
     page = render(
         "report.html.j2",
         title=title_of(marked_on),
@@ -64,7 +63,7 @@ def write_report(course: Course, assignment: str) -> Path:
         unplaced=read_collection(course, assignment).unplaced,
         median=statistics.median(scores) if scores else 0,
         out_of=out_of,
-        max_score=marked_on.points,
+        max_score=next(iter(results.values())).max_score,
         histogram=histogram(scores, out_of),
         outcomes=[
             (exercise, Counter(outcome(result, exercise) for result in graded))
@@ -72,7 +71,9 @@ def write_report(course: Course, assignment: str) -> Path:
             if exercise.parts
         ],
         mistakes=common_mistakes(graded, exercises),
-        missed=missed_items(exercises, [(key, ticks[s, key]) for s, key in ticks if s in results]),
+        missed=missed_items(
+            exercises, [pair for each in graded for pair in each.breakdowns.items()]
+        ),
         sections=sections_to_teach_again(graded),
         waiting=waiting_by_reason(list(results.values()), assignment),
         results=results,

@@ -2,18 +2,20 @@
 
 from course_tools.gradebook.result import Result, Why, in_words
 
+SAID_ONCE = Why.UNMARKED, Why.UNSOUND
+
 
 def summary_lines(assignment: str, results: list[Result], graded_now: int) -> list[str]:
     marked = [each for each in results if each.record and not (each.unreadable or each.stale)]
     scores = [sum(verdict.points for verdict in each.verdicts.values()) for each in marked]
     records = {each.label: each.record for each in marked if each.record}
     repaired = {label: record.repairs for label, record in records.items() if record.repairs}
-    kept = {label: record.kept for label, record in records.items() if record.kept}
     for_a_person = {
         each.label: reasons
         for each in results
-        if (reasons := in_words(wait for wait in each.waiting if wait.why != Why.UNMARKED))
+        if (reasons := in_words(wait for wait in each.waiting if wait.why not in SAID_ONCE))
     }
+    unsound = {wait: None for each in results for wait in each.waiting if wait.why == Why.UNSOUND}
     unmarked = sum(each.waits_for(Why.UNMARKED) for each in results)
     unchanged = len(results) - graded_now
     mean = f"  mean {sum(scores) / len(scores):.1f} automatic points" if scores else ""
@@ -22,10 +24,9 @@ def summary_lines(assignment: str, results: list[Result], graded_now: int) -> li
         f"Graded          {len(scores):5}{mean}",
         f"Repaired        {len(repaired):5}",
         *_rows(repaired),
-        *[f"Not lowered     {len(kept):5}  fail now, and keep version 1.0's points"] * bool(kept),
-        *_rows(kept),
         f"Needs a person  {len(for_a_person):5}",
         *_rows(for_a_person),
+        *(printable(f"For the class: {words}") for words in in_words(unsound)),
         f"To mark by hand {unmarked:5}"
         + f"  written answers: course mark {assignment}" * bool(unmarked),
     ]

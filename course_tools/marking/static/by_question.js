@@ -3,10 +3,11 @@
 import { REUSE_KEYS, forgetComments, reuse, showComment } from "./comments.js";
 import { $, $$, alarm, ask, number, say, showCount } from "./requests.js";
 
-const RENEW_SECONDS = 40;
-const marker = crypto.getRandomValues(new Uint32Array(4)).join("-");
+// It outlasts a reload, so that a marker's own answer is never "open elsewhere".
+const marker = (sessionStorage.marker ??= crypto.getRandomValues(new Uint32Array(4)).join("-"));
 
 let question = null; // while this view is showing
+let scheme = ""; // the version of it that is showing
 let outOf = 0;
 let points = {}; // by item
 let answer = null; // as the server last gave it
@@ -17,13 +18,13 @@ let overtaken = false;
 let busy = 0;
 let turn = Promise.resolve();
 
-const send = (action, values) => ask(action, { question, marker, names: $("#names").checked, ...values });
 const draftKey = () => `${location.pathname}${question}`;
 const itemsShown = () => $$(".item").map((item) => item.dataset.item);
 const round = (value) => Math.round(value * 1e9) / 1e9;
 const sum = (items) => round(items.reduce((total, item) => total + (points[item] ?? 0), 0));
 const marking = () => ({ met: met && [...met].sort(), typed, comment: $("#comment").value.trim() });
 const saved = () => ({ met: answer.met, typed: answer.typed?.toString() ?? null, comment: answer.comment.trim() });
+const markIsKept = () => JSON.stringify({ ...marking(), comment: "" }) === JSON.stringify({ ...saved(), comment: "" });
 const decided = () => met !== null || typed !== null;
 export const unsaved = () => Boolean(answer) && JSON.stringify(marking()) !== JSON.stringify(saved());
 
@@ -44,15 +45,23 @@ function inTurn(work) {
 
 export function enter(name) {
   return inTurn(async () => {
-    const scheme = await ask("scheme", { question: name });
-    [question, outOf, seen] = [name, scheme.out_of, []];
-    $("#scheme").innerHTML = scheme.html;
-    $("#out-of").textContent = `of ${outOf}`;
+    [question, scheme, seen] = [name, "", []];
     forgetComments();
-    fit($("#scheme"), 15, 12);
     const left = Object.keys(drafts()).at(-1) ?? "";
     show(await send("take", { after: left.slice(0, -1), marked_too: $("#review").checked }));
   });
+}
+
+// Asks for an answer, and for the mark scheme too if that has changed.
+async function send(action, values) {
+  const reply = await ask(action, { question, marker, names: $("#names").checked, ...values });
+  if (reply.scheme !== scheme) {
+    const now = await ask("scheme", { question });
+    [scheme, outOf, $("#scheme").innerHTML] = [now.version, now.out_of, now.html];
+    $("#out-of").textContent = `of ${outOf}`;
+    fit($("#scheme"), 15, 12);
+  }
+  return reply;
 }
 
 export function leave() {
@@ -74,7 +83,10 @@ function show(reply) {
   $("#finished h2").textContent = !reply.progress.waiting ? "Every answer is marked"
     : `Other markers have the last ${reply.progress.waiting} open`;
   const draft = answer && drafts()[answer.id];
-  const now = draft && draft.version === answer.version ? draft : answer ? saved() : { met: null, typed: null, comment: "" };
+  const blank = { met: null, typed: null, comment: "" };
+  // Of a draft for an answer that has changed since, only the words are kept.
+  const kept = draft?.version === answer?.version ? draft : draft?.comment && { comment: draft.comment };
+  const now = { ...(answer ? saved() : blank), ...kept };
   [met, typed] = [now.met, now.typed];
   showComment(now.comment, reply.comments);
   if (answer) showAnswer(answer);
@@ -139,23 +151,29 @@ function decide(items, mark = null) {
   changed();
 }
 
+// To tick an item and untick it again decides nothing. No points at all are given with 0.
 function toggle(item) {
-  if (item) decide(met?.includes(item) ? met.filter((each) => each !== item) : [...(met ?? []), item]);
+  if (!item) return;
+  const now = met?.includes(item) ? met.filter((each) => each !== item) : [...(met ?? []), item];
+  const isAsSaved = JSON.stringify([...now].sort()) === JSON.stringify(saved().met ?? []);
+  if (isAsSaved) decide(saved().met, saved().typed);
+  else decide(now);
 }
 
 async function save() {
   if (overtaken) return false;
   const mine = marking();
-  const values = { ...mine, typed: number(typed ?? ""), items: itemsShown(), answer: answer.id, version: answer.version };
+  const values = { ...mine, typed: number(typed ?? ""), keep_mark: markIsKept(), answer: answer.id, version: answer.version };
   say("Saving…");
   const reply = await ask("save", { question, ...values }, { signal: AbortSignal.timeout(20000) });
   if (reply.overtaken) {
     askWhoseCounts(await send("reopen", { answer: answer.id }));
     return false;
   }
-  Object.assign(answer, mine, { version: reply.version, waiting: !decided() });
-  keepDraft();
-  say(decided() ? `Saved: ${$("#mark").value} of ${outOf}` : "Comment saved");
+  Object.assign(answer, reply);
+  [met, typed] = [saved().met, saved().typed];
+  changed();
+  say(decided() ? `Saved: ${reply.mark} of ${outOf}` : "Saved, with no mark");
   return true;
 }
 
@@ -169,13 +187,20 @@ async function setAside() {
 
 function askWhoseCounts(reply) {
   const theirs = reply.answer;
-  const now = theirs.waiting ? "It has been graded again, so read it again."
+  const isOther = theirs.version.slice(0, 16) !== answer.version.slice(0, 16);
+  const now = isOther ? `The answer, its points or its mark scheme is no longer the same. It is out of ${outOf}. Read it again.`
+    : theirs.mark === null ? "Another marker changed it."
     : `Another marker gave it ${theirs.mark} of ${outOf}${theirs.comment ? `, and wrote “${theirs.comment}”` : ""}.`;
   overtaken = true;
+  showClass(reply);
   showAnswer(theirs);
+  changed();
   say("Not saved");
   alarm(`NOT SAVED. This answer changed while you had it open. ${now}`, {
-    "Drop mine": () => show(reply),
+    "Drop mine": () => {
+      localStorage.setItem(draftKey(), JSON.stringify({ ...drafts(), [answer.id]: undefined }));
+      show(reply);
+    },
     "Save mine instead": () => {
       [answer, overtaken] = [theirs, false];
       goOn(true);
@@ -212,20 +237,28 @@ function showQuestion() {
 }
 
 async function showNotebook() {
-  $("#notebook div").innerHTML = (await ask("whole_notebook", { question, marker, answer: answer.id })).html;
+  $("#notebook div").innerHTML = (await ask("whole_notebook", { question, answer: answer.id })).html;
   $("#notebook").showModal();
 }
 
 // Tells the server that the answer is still open, and fetches what other markers have changed.
 export function renew() {
   const work = async () => {
-    if (!question || !answer) return;
-    const reply = await send("reopen", { answer: answer.id });
-    showClass(reply);
-    showWho(reply.answer);
-    changed();
+    if (!question || overtaken) return;
+    if (!answer) return show(await send("take", {}));
+    refresh(await send("reopen", { answer: answer.id }));
   };
   turn = turn.then(work).catch((error) => say(error.message));
+}
+
+function refresh(reply) {
+  if (reply.answer.version !== answer.version) return unsaved() ? askWhoseCounts(reply) : show(reply);
+  const follows = markIsKept(); // an item's new points move a mark that was typed over ticks
+  answer = reply.answer;
+  if (follows) [met, typed] = [saved().met, saved().typed];
+  showClass(reply);
+  showWho(answer);
+  changed();
 }
 
 // Returns whether the key has a meaning here.
@@ -253,18 +286,21 @@ function setPoints(box) {
   const item = box.closest(".item").dataset.item;
   const text = box.value;
   inTurn(async () => {
-    const reply = await ask("set_points", { question, item, points: number(text) ?? points[item] });
+    await ask("set_points", { question, item, points: number(text) ?? points[item] });
     alarm();
-    say(`${reply.changed} ${reply.changed === 1 ? "mark has" : "marks have"} changed`);
-    if (!answer) return show(await send("take", {}));
-    showClass(await send("reopen", { answer: answer.id }));
-    changed();
+    say("Every mark with that tick has changed");
+    if (answer) refresh(await send("reopen", { answer: answer.id }));
+    else show(await send("take", {}));
   });
 }
 
+$("#scheme").addEventListener("keydown", ({ target, key }) => {
+  if (key === "Escape" && target.matches(".points")) target.value = points[target.closest(".item").dataset.item];
+});
 $("#scheme").addEventListener("change", ({ target }) => {
-  if (target.matches(".points")) setPoints(target);
-  else if (answer && !busy) toggle(target.closest(".item").dataset.item);
+  if (target.matches(".points")) {
+    if (target.value !== `${points[target.closest(".item").dataset.item]}`) setPoints(target);
+  } else if (answer && !busy) toggle(target.closest(".item").dataset.item);
   else changed();
   $("#answer").focus();
 });
@@ -272,6 +308,5 @@ $("#mark").addEventListener("input", () => decide(met, $("#mark").value.trim() |
 $("#mark").addEventListener("blur", changed);
 $("#comment").addEventListener("input", keepDraft);
 $("#review").addEventListener("change", () => (answer ? $("#answer").focus() : goOn(false)));
-setInterval(renew, RENEW_SECONDS * 1000);
 addEventListener("resize", () => question && (fit($("#scheme"), 15, 12), fit($("#answer"), 19, 13)));
 addEventListener("pagehide", () => question && ask("release", { question, marker }, { keepalive: true }));

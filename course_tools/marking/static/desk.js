@@ -2,9 +2,11 @@
 
 import * as byQuestion from "./by_question.js";
 import * as lists from "./lists.js";
-import { $, $$, alarm } from "./requests.js";
+import { $, $$, alarm, ask, showCount } from "./requests.js";
 
+const POLL_SECONDS = 5;
 let showing = "";
+let version = ""; // of the class, when the counts were last shown
 
 async function go(options, from = location.href) {
   const [name, kind, id] = lists.parts(location.hash);
@@ -27,6 +29,27 @@ async function go(options, from = location.href) {
   });
 }
 
+// Shows what any marker, Formgrader or a command has changed.
+async function follow() {
+  const now = await ask("counts");
+  const tabs = $$("nav [data-question]");
+  showCount($('nav [href="#queue"]'), now.queue);
+  for (const tab of tabs) showCount(tab, now.questions[tab.dataset.question]?.waiting ?? "?");
+  if (Object.keys(now.questions).join() !== tabs.map((tab) => tab.dataset.question).join()) {
+    alarm("The assignment's questions have changed.", { Reload: () => location.reload() });
+  }
+  if (now.version === version) return;
+  if (version && !(await lists.refresh())) return;
+  version = now.version;
+  await lists.fetchList("copied");
+}
+
+async function keepFollowing() {
+  byQuestion.renew();
+  if (!document.hidden) await follow().catch(() => {}); // a save says so if the server is down
+  setTimeout(keepFollowing, POLL_SECONDS * 1000);
+}
+
 function press(key) {
   const general = { n: () => $("#names").click(), "?": () => $("#keys").showModal() }[key];
   general?.();
@@ -35,12 +58,15 @@ function press(key) {
 
 addEventListener("keydown", (event) => {
   const { target, ctrlKey, metaKey, altKey } = event;
-  const typing = target.matches("textarea, input:not([type=checkbox])");
+  const typing = target.matches("textarea, select, input:not([type=checkbox])");
   // The row of digits counts as digits on any layout.
   let key = event.key === "?" ? "?" : (event.code.match(/^Digit(\d)/)?.[1] ?? event.key);
   if (key.length === 1) key = key.toLowerCase();
   if ($("dialog[open]") || event.isComposing) return;
-  if (key === "Escape" || (key === "Enter" && target.matches(".points"))) return $("#answer").focus();
+  if (key === "Escape" || (key === "Enter" && target.matches(".points, #by"))) {
+    target.blur();
+    return $("#answer").focus();
+  }
   if (key === "Enter" && (target.id === "mark" || (target.id === "comment" && (ctrlKey || metaKey)))) {
     $("#answer").focus();
   } else if (typing || ctrlKey || metaKey || altKey || (key === "Enter" && target.matches("button, a, summary"))) {
@@ -59,10 +85,11 @@ addEventListener("click", ({ target, detail }) => {
 $("#show-keys").addEventListener("click", () => press("?"));
 $("#names").addEventListener("change", () => (showing === "#copied" ? go({ reload: true }) : byQuestion.renew()));
 addEventListener("hashchange", (event) => go({}, event.oldURL));
-addEventListener("beforeunload", (event) => (byQuestion.unsaved() || lists.working || lists.edited) && event.preventDefault());
+addEventListener("beforeunload", (event) => (byQuestion.unsaved() || lists.working || lists.edited()) && event.preventDefault());
 
 history.replaceState(null, "", location.pathname + location.hash); // the token is not for onlookers
+$("#by").value = localStorage.name ?? "";
+$("#by").addEventListener("input", () => (localStorage.name = $("#by").value));
+addEventListener("decided", () => follow().catch(() => {}));
 await go();
-for (const name of ["queue", "copied"]) {
-  if (showing !== `#${name}`) await lists.fetchList(name, true).catch(() => {}); // for its count
-}
+keepFollowing();

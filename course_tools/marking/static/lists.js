@@ -2,11 +2,15 @@
 
 import { $, $$, alarm, ask, number, say, showCount } from "./requests.js";
 
-const LISTS = { queue: "queue", students: "class_list", copied: "findings" };
+const LISTS = { queue: "queue", students: "class_list", copied: "findings", history: "history_list" };
 const LARGEST_FILE = 100e6;
 const names = () => ({ names: $("#names").checked });
 const DETAILS = {
   stale: () => ask("show_stale"),
+  absent: () => ask("show_absent"),
+  cause: (cause) => ask("show_cause", { cause }),
+  unsound: (why) => ask("show_unsound", { why }),
+  history: (part) => ask("show_history", { part }),
   file: (name) => ask("show_unplaced", { name }),
   student: (student) => ask("show_student", { student }),
   finding: (finding) => ask("show_finding", { finding, ...names() }),
@@ -14,16 +18,24 @@ const DETAILS = {
 
 let view = null;
 let latest = 0; // replies to earlier clicks are dropped
+let shown = ""; // the entry's HTML, as the server gave it
 export let working = false;
-export let edited = false; // something is typed into a form and not sent
+
+const isEdited = (field) =>
+  field.type === "checkbox" ? field.checked !== field.defaultChecked
+  : field.options ? [...field.options].some((each) => each.selected !== each.defaultSelected)
+  : field.value !== field.defaultValue;
+const fields = () => $$("#detail :is(input, textarea, select)[name]:not([type=file])");
+export const edited = () => Boolean(view) && fields().some(isEdited);
 
 export function mayLeave() {
-  edited &&= !confirm("What you typed here is not saved. Leave it?");
-  return !edited;
+  if (edited() && !confirm("What you typed here is not saved. Leave it?")) return false;
+  for (const form of $$("#detail form")) form.reset();
+  return true;
 }
 
-export async function fetchList(name, fresh) {
-  const reply = await ask(LISTS[name], { fresh, ...(name === "copied" && names()) });
+export async function fetchList(name) {
+  const reply = await ask(LISTS[name], name === "copied" ? names() : {});
   if ("count" in reply) showCount($(`nav [href="#${name}"]`), reply.count);
   return reply.html;
 }
@@ -33,38 +45,60 @@ export function leave() {
   latest += 1;
 }
 
+const placeInList = () => Math.max(0, $$("#list a").findIndex((a) => a.ariaCurrent));
+
+// Resolves to whether it could be done now.
+export async function refresh() {
+  if (working || edited()) return false;
+  if (view) await enter(...parts(location.hash), { reload: true, place: placeInList() });
+  return true;
+}
+
 // `place` is where in the list to go if the entry is no longer in it.
 export async function enter(name, kind, id, { reload = false, place = 0 } = {}) {
   const mine = ++latest;
   if (view !== name) {
-    $("#search").value = "";
+    $("#search").value = shown = "";
     $("#list").replaceChildren();
     delete $("#detail").dataset.showing;
     $("#detail").innerHTML = '<section class="empty soft">Reading the class…</section>';
   }
   if (view !== name || reload) {
-    const html = await fetchList(name, view !== name);
+    const html = await fetchList(name);
     if (mine !== latest) return;
     [view, $("#list").innerHTML] = [name, html];
     narrow($("#search"), $$("#list a"));
   }
   const entries = $$("#list a");
   const wanted = entries.find((a) => decodeURIComponent(a.hash) === `#${name}/${kind}/${id}`);
-  const entry = wanted ?? entries[Math.min(place, entries.length - 1)];
+  const stays = !wanted && kind === "student" && edited(); // with what is typed on their sheet
+  const entry = stays ? location : (wanted ?? entries[Math.min(place, entries.length - 1)]);
   for (const a of entries) a.ariaCurrent = a === entry ? "true" : null;
-  if (!entry) {
-    $("#detail").innerHTML = $("#list template")?.innerHTML ?? "";
-    return;
-  }
+  if (!entry) return showDetail($("#list template")?.innerHTML ?? "", "");
   history.replaceState(null, "", entry.hash);
-  entry.scrollIntoView({ block: "nearest" });
+  if (!reload || !wanted) entry.scrollIntoView?.({ block: "nearest" });
   const [, entryKind, entryId] = parts(entry.hash);
   const { html } = await DETAILS[entryKind](entryId);
-  if (mine !== latest) return;
-  $("#detail").innerHTML = html;
-  edited = false;
-  $("#detail").dataset.showing = entryId;
-  if (!reload || !wanted) $("#detail").scrollTop = 0;
+  if (mine === latest) showDetail(html, entryId, reload && (wanted || stays));
+}
+
+// When the same entry is shown again, what is typed, unfolded and in focus stays so.
+function showDetail(html, id, isSame) {
+  if (isSame && html === shown) return;
+  const key = (field) => `${field.form.dataset.action} ${field.name} ${field.type === "checkbox" && field.value}`;
+  const typed = new Map(isSame ? fields().filter(isEdited).map((field) => [key(field), field]) : []);
+  const open = isSame ? $$("#detail details[open] > summary").map((each) => each.textContent) : [];
+  const focused = isSame && fields().includes(document.activeElement) && key(document.activeElement);
+  $("#detail").innerHTML = shown = html;
+  $("#detail").dataset.showing = id;
+  for (const each of $$("#detail summary")) each.parentNode.open ||= open.includes(each.textContent);
+  for (const field of fields()) {
+    const old = typed.get(key(field));
+    if (old) Object.assign(field, { value: old.value, checked: old.checked });
+    if (old && field.closest("details")) field.closest("details").open = true;
+    if (key(field) === focused) field.focus();
+  }
+  if (!isSame) $("#detail").scrollTop = 0;
 }
 
 export function parts(hash) {
@@ -73,6 +107,7 @@ export function parts(hash) {
 }
 
 export function press(key) {
+  if (view && key === "a") $("#detail [data-accept] .primary")?.click();
   const step = { j: 1, k: -1 }[key];
   const entries = $$("#list a:not([hidden])");
   if (view && step) entries[entries.findIndex((a) => a.ariaCurrent) + step]?.click();
@@ -92,16 +127,34 @@ async function readFile(file) {
   return { name: file.name, content: reader.result.split(",")[1] ?? "" };
 }
 
+// Points at the box that holds no mark, or one out of range.
+function numberIn(field) {
+  try {
+    const value = number(field.value);
+    if (value < 0 || value > Number(field.dataset.most)) {
+      throw new Error(`${field.value} is not between 0 and ${field.dataset.most ? Number(field.dataset.most) : "1000"}.`);
+    }
+    field.ariaInvalid = null;
+    return value;
+  } catch (error) {
+    field.ariaInvalid = true;
+    if (field.closest("details")) field.closest("details").open = true;
+    field.focus();
+    throw new Error(`${field.ariaLabel}: ${error.message}`);
+  }
+}
+
 // A field called "a[]" goes into the list a, and "a:b" into the object a.
-async function valuesOf(form) {
-  const values = {};
-  for (const field of $$("[name]", form)) {
+async function valuesOf(form, button) {
+  const values = button?.name ? { [button.name]: true } : {};
+  for (const field of $$("[name]:not(button)", form)) {
     const [, name, list, key] = field.name.match(/^(\w+)(\[\])?(?::(.*))?$/);
     const value = field.type === "checkbox" ? field.checked
       : field.type === "file" ? await readFile(field.files[0])
-      : field.inputMode === "decimal" ? number(field.value) : field.value;
+      : field.inputMode === "decimal" ? numberIn(field) : field.value;
     if (list) values[name] = [...(values[name] ?? []), ...(value ? [field.value] : [])];
-    else values[name] = key ? { ...values[name], [key]: value } : value;
+    else if (key) (values[name] ??= {})[key] = value;
+    else values[name] = value;
   }
   return values;
 }
@@ -109,27 +162,30 @@ async function valuesOf(form) {
 $("#detail").addEventListener("submit", async (event) => {
   event.preventDefault();
   if (working) return;
-  const [form, from] = [event.target, location.hash];
-  const place = $$("#list a").findIndex((a) => a.ariaCurrent);
+  const [form, button, from, place] = [event.target, event.submitter, location.hash, placeInList()];
   const again = (keep) => enter(...(keep ? parts(location.hash) : [view, "", ""]), { reload: true, place });
-  document.body.ariaBusy = working = $("button", form).disabled = true;
+  document.body.ariaBusy = working = button.disabled = true;
   say("slow" in form.dataset ? "Grading…" : "Saving…");
   let done = false;
   try {
-    const reply = await ask(form.dataset.action, await valuesOf(form));
-    [done, edited] = [true, false];
+    const reply = await ask(form.dataset.action, await valuesOf(form, button));
+    done = true;
     alarm();
     say(reply.message);
+    form.reset();
+    shown = "";
     if (view && location.hash === from) await again(view !== "copied");
-    if (view !== "queue") await fetchList("queue", false);
   } catch (error) {
     say(done ? "" : "Not done");
     alarm(`${done ? "" : "NOT DONE. "}${error.message}`, { "Show it as it is now": () => (alarm(), again(true)) });
   }
-  document.body.ariaBusy = working = $("button", form).disabled = false;
+  document.body.ariaBusy = working = button.disabled = false;
+  dispatchEvent(new Event("decided"));
+});
+$("#detail").addEventListener("click", ({ target }) => {
+  if (target.dataset.all) for (const each of $$("select", target.form)) each.value = target.dataset.all;
 });
 $("#detail").addEventListener("input", ({ target }) => {
   if (target.matches("[data-filter]")) narrow(target, $$(".people label"));
-  else edited = true;
 });
 $("#search").addEventListener("input", () => narrow($("#search"), $$("#list a")));

@@ -5,7 +5,7 @@ export const $$ = (selector, within = document) => [...within.querySelectorAll(s
 
 export async function ask(action, values = {}, options = {}) {
   const headers = { "X-XSRFToken": decodeURIComponent(document.cookie.match(/\b_xsrf=([^;]*)/)?.[1]) };
-  const body = JSON.stringify(values);
+  const body = JSON.stringify({ ...values, by: $("#by").value });
   const response = await fetch(`api/${action}`, { method: "POST", headers, body, ...options }).catch(() => {
     throw new Error("The server does not answer. Is `course mark` still running?");
   });
@@ -28,6 +28,7 @@ export function alarm(text = "", choices = {}) {
 }
 
 export function showCount(tab, count) {
+  if (!tab) return;
   $(".count", tab).textContent = count;
   $(".count", tab).classList.toggle("zero", !count);
 }

@@ -1,0 +1,310 @@
+"""From the facts to a mark. Everything that decides whether a mark is final is in this file.
+
+It reads and writes nothing. A decision counts exactly while its basis is the present one, so
+nothing has to notice a change when it happens, and the order of events cannot matter.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from course_tools.gradebook.decisions import (
+    Absent,
+    Basis,
+    Decision,
+    Given,
+    Kind,
+    Ruling,
+    not_undone,
+    short_digest,
+)
+from course_tools.gradebook.facts import Asked, ClassFacts, StudentFacts
+from course_tools.gradebook.record import Record
+from course_tools.gradebook.result import Mark, Result, Said, Wait, Why
+from course_tools.gradebook.ticks import Criteria, criteria_of
+from course_tools.submissions.arrival import Arrival
+
+HOUR = 3600
+VERY_LATE = 10 * 365 * 24 * HOUR
+MOST_AHEAD_OF_UTC, MOST_BEHIND_UTC = 14 * HOUR, 12 * HOUR
+UNREAD = "unread"  # the result of work that could not be graded
+
+# The parts of a basis, each with what a mark waits for when that part is the first to differ.
+OF_THE_WORK = {
+    "answer": Why.RESUBMITTED,
+    "code": Why.CODE_CHANGED,
+    "files": Why.FILES_CHANGED,
+    "rivals": Why.FILES_CHANGED,
+}
+PARTS = OF_THE_WORK | {"points": Why.POINTS_CHANGED, "result": Why.TEST_CHANGED}
+
+Decisions = dict[tuple[Kind, str], list[Decision]]  # by kind and cell, latest first
+
+
+@dataclass
+class Terms:
+    """What holds for the whole class."""
+
+    facts: ClassFacts
+    criteria: dict[str, Criteria] = field(default_factory=dict)
+    unsound: dict[str, str] = field(default_factory=dict)  # why, by test
+    rulings: dict[str, Decision] = field(default_factory=dict)
+
+
+def terms_of(facts: ClassFacts) -> Terms:
+    asked, decisions, terms = facts.asked, _sorted(facts.decisions), Terms(facts)
+    for cell, items in asked.items.items():
+        about = decisions[Kind.SCHEME, cell] + decisions[Kind.ITEM, cell]
+        terms.criteria[cell] = criteria_of(items, about)
+    for test in asked.tests:
+        if found := _standing(decisions[Kind.UNSOUND, test], {"source": asked.fingerprint}):
+            terms.unsound[test] = found.value
+        if ruling := _standing(decisions[Kind.RULING, test], basis_of_ruling(asked, test)):
+            terms.rulings[test] = ruling
+    return terms
+
+
+def result(terms: Terms, facts: StudentFacts) -> Result:
+    asked, decisions, run = terms.facts.asked, _sorted(facts.decisions), facts.run
+    left_out = {test for test, ruling in terms.rulings.items() if ruling.value == Ruling.LEAVE_OUT}
+    most = round(sum(asked.points[cell] for cell in asked.points if cell not in left_out), 9)
+    found = Result(facts.student, facts.name or facts.student, most, run, left_out=left_out)
+    found.decisions = facts.decisions
+    if extension := _standing(decisions[Kind.EXTENSION, ""], {}):
+        found.extension = timedelta(seconds=extension.value)
+
+    if facts.work is None:
+        settled = _standing(decisions[Kind.ABSENT, ""], {})
+        found.record, found.absent = None, Absent(settled.value) if settled else Absent.UNSETTLED
+        why = {Absent.UNSETTLED: Why.ABSENT, Absent.TO_COME: Why.TO_COME}.get(found.absent)
+        found.waiting = [Wait(why)] if why else []
+    else:
+        found.cells = {cell: _mark(terms, facts, decisions, cell) for cell in asked.points}
+        found.said = dict(_comments(asked, run, decisions))
+        for_the_time = _apply_lateness(terms.facts, facts, decisions, found)
+        found.waiting = _for_the_grader(asked, facts, found) or [
+            *_for_a_person(facts, found),
+            *for_the_time,
+        ]
+    if terms.facts.collecting:
+        found.waiting = [Wait(Why.COLLECTING)]
+    return found
+
+
+# ---- Bases: what each kind of decision is made on
+
+
+def basis_of_answer(run: Record | None, question: str) -> Basis:
+    """A comment's basis. Empty without a run, since there is then nothing to compare."""
+    if run is None:
+        return {}
+    if not run.was_read:
+        answer = run.work
+    elif question in run.answers:
+        answer = short_digest(run.answers[question], run.remarks.get(question, ""))
+    else:  # a task has no cell for its answer, so it is the whole notebook
+        answer = short_digest(run.answers, run.remarks, run.uses, run.other_code)
+    return {"work": run.work[:16], "answer": answer[:16], "files": run.enclosed[:16]}
+
+
+def basis_of_mark(asked: Asked, run: Record | None, cell: str) -> Basis:
+    question = asked.question_of[cell]
+    basis = basis_of_answer(run, question) | {"points": asked.points[cell]}
+    if run is None:
+        return basis
+    if question not in asked.in_words:
+        basis["code"] = run.uses.get(question, run.work)[:16]
+    if any(doubt.files for doubt in run.doubts_about(cell)):
+        basis["rivals"] = basis["work"]
+    verdict = run.verdicts.get(cell)
+    return basis | {"result": UNREAD if not run.was_read else verdict and verdict.points}
+
+
+def basis_of_time(facts: StudentFacts) -> Basis:
+    """What a person says of lateness holds until other work arrives."""
+    return {"arrived": short_digest(sorted({each.part for each in facts.arrivals}) or facts.work)}
+
+
+def basis_of_ruling(asked: Asked, test: str) -> Basis:
+    return asked.tests[test] | asked.models
+
+
+def changed_parts(then: Basis, now: Basis) -> list[str]:
+    """The same files hold the same answers, however a later grader reads them."""
+    same = {"work", *(OF_THE_WORK if then.get("work") == now.get("work") else ())}
+    return [part for part in now if part not in same and then.get(part) != now[part]]
+
+
+def _standing(decisions: list[Decision], now: Basis) -> Decision | None:
+    return next((each for each in decisions if not changed_parts(each.basis, now)), None)
+
+
+def _sorted(decisions: list[Decision]) -> Decisions:
+    found: Decisions = defaultdict(list)
+    for each in not_undone(decisions):
+        found[each.kind, each.cell].append(each)
+    return found
+
+
+# ---- One cell
+
+
+def _mark(terms: Terms, facts: StudentFacts, decisions: Decisions, cell: str) -> Mark:
+    """The grader's mark, unless a person's counts, or is waiting to be reviewed."""
+    asked = terms.facts.asked
+    mark = Mark(basis_of_mark(asked, facts.run, cell))
+    ruling = terms.rulings[cell].value if cell in terms.rulings else None
+    if ruling == Ruling.LEAVE_OUT:
+        mark.automatic = mark.points = 0.0
+        return mark
+    mark.automatic, mark.wait = _automatic(terms, facts, decisions, cell, ruling)
+    mark.points = mark.automatic
+    if extra := _standing(decisions[Kind.EXTRA, cell], {}):
+        mark.extra = extra.value
+    if not (marks := decisions[Kind.MARK, cell]):
+        return mark
+
+    def lapsed_by(decision: Decision) -> list[str]:
+        parts = changed_parts(decision.basis, mark.basis)
+        now_agrees = cell in asked.tests and decision.value["points"] == mark.basis.get("result")
+        return [part for part in PARTS if part in parts and not (part == "result" and now_agrees)]
+
+    decision = next((each for each in marks if not lapsed_by(each)), marks[0])
+    given, parts = Given(**decision.value), lapsed_by(decision)
+    points = given.points
+    if given.ticks is not None and cell in terms.criteria:
+        met = [item for item in given.ticks if given.ticks[item]]
+        points = terms.criteria[cell].add_up(met, decision.basis["points"], given.adjustment)
+    if points is None:
+        return mark
+    # To accept a test's result, or to give what it now gives, leaves nothing to review.
+    adds_nothing = given.accepted or (cell in asked.tests and points == mark.automatic)
+    if adds_nothing and (parts or (given.accepted and ruling == Ruling.GIVE)):
+        return mark
+    mark.points, mark.decision, mark.given = points, decision, given
+    if given.ticks is not None and cell in terms.criteria:
+        mark.breakdown = terms.criteria[cell].breakdown(given.ticks, points)
+    why = Why.NO_BASIS if not decision.basis.get("work") else PARTS[parts[0]] if parts else None
+    mark.wait = Wait(why, cell, f"{points:g}") if parts and why else None
+    return mark
+
+
+def _automatic(
+    terms: Terms, facts: StudentFacts, decisions: Decisions, cell: str, ruling: str | None
+) -> tuple[float | None, Wait | None]:
+    """The points that the grader gives or suggests, and why they are not final."""
+    asked, run = terms.facts.asked, facts.run
+    if run is None or not run.was_read:
+        return facts.last_points.get(cell), Wait(Why.UNMARKED, cell)
+    if (verdict := run.verdicts.get(cell)) is None or cell not in asked.tests:
+        return (0.0, None) if cell in run.blank else (None, Wait(Why.UNMARKED, cell))
+    if ruling == Ruling.GIVE:
+        return asked.points[cell], None
+    if not ruling and (unsound := terms.unsound.get(cell) or run.unsound.get(cell)):
+        return verdict.points, Wait(Why.UNSOUND, cell, unsound)
+    now = asked.tests[cell] | {"work": run.work[:16]}
+    same = [e.value for e in decisions[Kind.EARLIER, cell] if e.basis.items() <= now.items()]
+    if same and max(same) > verdict.points:
+        return verdict.points, Wait(Why.LOWER, cell, f"{max(same):g}")
+    if doubts := run.doubts_about(cell):
+        return verdict.points, Wait(Why.DOUBT, cell, "; ".join(each.text for each in doubts))
+    return verdict.points, None
+
+
+def _comments(asked: Asked, run: Record | None, decisions: Decisions) -> Iterator[tuple[str, Said]]:
+    for (kind, question), comments in decisions.items():
+        if kind == Kind.COMMENT and comments and question in asked.questions:
+            counts = _standing(comments, basis_of_answer(run, question))
+            if (comment := counts or comments[0]).value:
+                yield question, Said(comment, is_on_old_answer=not counts)
+
+
+# ---- The whole hand-in
+
+
+def _for_the_grader(asked: Asked, facts: StudentFacts, found: Result) -> list[Wait]:
+    """Why it has to be graded before a person can settle anything."""
+    run = facts.run
+    if run is None:
+        return [Wait(Why.NOT_GRADED)]
+    is_settled = not run.was_read and not any(mark.wait for mark in found.cells.values())
+    if run.work != facts.work or (run.tests != asked.fingerprint and not is_settled):
+        return [Wait(Why.CHANGED)]
+    return [Wait(Why.GRADER_FAILED, detail=run.failure)] if run.failure and not is_settled else []
+
+
+def _for_a_person(facts: StudentFacts, found: Result) -> list[Wait]:
+    waits = [mark.wait for mark in found.cells.values() if mark.wait]
+    if waits and facts.run and facts.run.unreadable:
+        why = Why.UNREADABLE_AGAIN if found.marks else Why.UNREADABLE
+        return [Wait(why, detail=facts.run.unreadable)]
+    old = [question for question, said in found.said.items() if said.is_on_old_answer]
+    return waits + [Wait(Why.OLD_COMMENT, question) for question in old]
+
+
+# ---- Lateness
+
+
+def _apply_lateness(
+    whole: ClassFacts, facts: StudentFacts, decisions: Decisions, found: Result
+) -> list[Wait]:
+    """Give the result its penalty. It waits if the earliest and latest times differ in cost."""
+    arrivals, due = facts.arrivals, whole.due
+    if said := _standing(decisions[Kind.TIME, ""], basis_of_time(facts)):
+        arrivals = [Arrival("said", time=said.value)]
+    parts = defaultdict(list)
+    for each in arrivals:
+        parts[each.part].append(each)
+    # The same files count from when they first came, and the work from when its last part did.
+    spans = [_first_to_come(each, due, found.extension.total_seconds()) for each in parts.values()]
+    if not spans:
+        return []
+    last = max(spans, key=lambda span: span.least)
+    found.late, found.handed_in_at = last.least > 0, last.time
+    if due is None:
+        return []
+    if any(each.is_unreadable for each in arrivals):
+        return [Wait(Why.TIME_UNREADABLE)]
+
+    def cost(seconds: float) -> float:
+        penalty = whole.penalty(facts.student, found.total, seconds) if seconds > 0 else 0
+        return round(float(min(max(penalty, 0), found.total)), 9)
+
+    found.penalty, latest = cost(last.least), max(spans, key=lambda span: span.most)
+    return [] if cost(latest.most) == found.penalty else [Wait(latest.why)]
+
+
+@dataclass(frozen=True)
+class Span:
+    """How many seconds late something can be, after any extension, and why that is not exact."""
+
+    least: float
+    most: float
+    why: Why
+    time: datetime | None = None  # as near as it is known
+
+
+def _first_to_come(arrivals: list[Arrival], due: datetime | None, extension: float) -> Span:
+    spans = [_span(each, due, extension) for each in arrivals]
+    spans = [each for each in spans if each.why != Why.DUE_DATE_MOVED] or spans
+    first = min(spans, key=lambda each: each.least)
+    return Span(first.least, min(each.most for each in spans), first.why, first.time)
+
+
+def _span(arrival: Arrival, due: datetime | None, extension: float) -> Span:
+    if arrival.time:
+        time = datetime.fromisoformat(arrival.time)
+        late = (time - due).total_seconds() - extension if due else 0
+        if arrival.zone_is_unknown:
+            return Span(late - MOST_AHEAD_OF_UTC, late + MOST_BEHIND_UTC, Why.ZONE_UNKNOWN, time)
+        return Span(late, late, Why.HOW_LATE, time)
+    if due and arrival.most != 0 and arrival.due not in ("", str(due)):
+        return Span(0, VERY_LATE, Why.DUE_DATE_MOVED)
+    # An extension that the LMS has granted too is in its figures already.
+    granted = (0, extension) if arrival.extension is None else (arrival.extension,) * 2
+    least = arrival.least - max(0, extension - granted[0])
+    most = (VERY_LATE if arrival.most is None else arrival.most) - max(0, extension - granted[1])
+    after = timedelta(seconds=arrival.least + granted[0])
+    came = due + after if due and arrival.least else None
+    return Span(least, most, Why.HOW_LATE if arrival.least else Why.WHETHER_LATE, came)

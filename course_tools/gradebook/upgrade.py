@@ -1,0 +1,231 @@
+"""Converts a class that version 1.0 (format 1) or 2.0 (format 2) graded, once.
+
+The gradebook is converted first and the records after it, so a conversion that was stopped is
+simply done again. Version 2.0's own tables are left as they are.
+"""
+
+import json
+import uuid
+from collections.abc import Iterator
+from dataclasses import fields, replace
+from typing import Any
+
+from sqlalchemy import JSON, Connection, column, inspect, select, table
+
+from course_tools.assignments.assignment import Assignment
+from course_tools.assignments.source import load_assignment
+from course_tools.course import Course
+from course_tools.files import digest
+from course_tools.gradebook import formgrader
+from course_tools.gradebook.decisions import BY_SOURCE, Decision, Given, Kind
+from course_tools.gradebook.editions import as_graded, assignment_of_class
+from course_tools.gradebook.facts import asked_by
+from course_tools.gradebook.final import basis_of_answer, basis_of_mark
+from course_tools.gradebook.record import FORMAT, Record, read_fields, record_of, write_record
+from course_tools.gradebook.rows import Rows, Writes, read_layout, read_rows
+from course_tools.gradebook.tables import OPENED, add_decisions, create_tables, transaction
+from course_tools.submissions.collection import collected_folder
+from course_tools.submissions.folder import fingerprint_of_notebooks, fingerprint_of_work
+
+BY_EARLIER = "a marker, before version 3.0"
+OLD_TABLES: dict[str, list[tuple[Any, ...]]] = {
+    "course_scheme": [("cell_id",), ("entries", JSON)],
+    "course_ticks": [("grade_id",), ("met", JSON), ("adjustment",), ("score",)],
+    "course_decision": [("assignment",), ("subject",)],
+}
+
+
+def upgrade(course: Course, name: str) -> None:
+    create_tables(course)
+    with transaction(course) as db:
+        if db.scalar(select(OPENED).filter_by(assignment=name)):
+            return
+    with course.lock():
+        runs = {s: read_fields(course.autograded(s, name)) for s in course.students(name)}
+        old = {student: run for student, run in runs.items() if run and run["format"] < FORMAT}
+        with transaction(course) as db:
+            is_from_2 = inspect(db).has_table("course_decision")
+        if old or is_from_2 or _collected(course, name).get("chosen"):
+            _Conversion(course, name).convert(old)
+        with transaction(course) as db:
+            db.execute(OPENED.delete().filter_by(assignment=name))
+            db.execute(OPENED.insert().values(assignment=name))
+
+
+class _Conversion:
+    def __init__(self, course: Course, name: str) -> None:
+        self.course, self.name = course, name
+        self.today = assignment_of_class(course, name)
+        self.is_other_edition = self.today.edition != load_assignment(course, name).edition
+        self.asked, self.collected = asked_by(self.today), _collected(course, name)
+        self.copies: dict[str, Assignment] = {}  # as it was graded, by its old fingerprint
+
+    def convert(self, old: dict[str, dict[str, Any]]) -> None:
+        with transaction(self.course) as db:
+            self.layout, self.tables = read_layout(db, self.today), _old_tables(db)
+            rows, writes, runs = read_rows(db, self.layout, old), Writes(), {}
+            is_first_time = not any(each.is_remembered for each in rows.values())
+            decisions = [*self._for_the_class(), *self._choices()] if is_first_time else []
+            for student, raw in old.items():
+                run = self._run(student, raw, theirs := rows.get(student))
+                is_settled = theirs is not None and self._is_settled(student, raw)
+                # Format 2 kept the last readable run beside a later failure.
+                blank = Record(run.tests, run.work, run.edition, run.unreadable, run.failure)
+                runs[student] = run if run.was_read else blank
+                if is_settled:
+                    runs[student].work = self._work(student)
+                if theirs and not theirs.is_remembered:
+                    past = replace(run, unreadable="", failure="")
+                    past.work = "unknown" if run.unreadable else run.work
+                    marked = runs[student] if is_settled else past
+                    decisions += self._marks(student, raw, marked, theirs)
+                    formgrader.store(writes, theirs, self._shown(raw, past, theirs))
+            steps = [replace(each, step=uuid.uuid4().hex) for each in decisions]
+            add_decisions(db, self.today, steps, BY_EARLIER)
+            writes.send(db)
+        for student, run in runs.items():
+            write_record(self.course.autograded(student, self.name), run)
+
+    def _run(self, student: str, raw: dict[str, Any], rows: Rows | None) -> Record:
+        if held := raw.get("held"):
+            raw["doubts"] = [{"kind": "other", "cell": held, "text": t} for t in raw["flags"]]
+        names = {each.name for each in fields(Record)} - {"format"}
+        run = record_of({name: raw[name] for name in raw.keys() & names})
+        if raw["format"] == 1:  # it kept no account of their other files, and explained at once
+            run.enclosed, run.explained = run.work, True
+        grades = rows.grades if rows else {}
+        run.blank = [c for c in grades if c not in run.verdicts and grades[c]["auto_score"] == 0]
+        folder = self.course.autograded(student, self.name)
+        if run.tests not in self.copies and not run.unreadable and any(folder.glob("*.ipynb")):
+            self.copies[run.tests] = as_graded(self.course, self.name, folder)
+        if run.unreadable or self._is_todays(self.copies.get(run.tests), run):
+            run.tests = self.today.fingerprint
+        return run
+
+    def _is_todays(self, then: Assignment | None, run: Record) -> bool:
+        """An old fingerprint covered the grader too, so the tests themselves are compared."""
+        if then is None or _marked_on(then) != _marked_on(self.today):
+            return False
+        # Version 2.0 noted the tests that the model answers fail, and held 1.0's marks on them.
+        faults = self.course.root / self.course.coursedir.autograded_directory / ".faults"
+        noted = (
+            json.loads((faults / self.name).read_bytes()) if (faults / self.name).exists() else {}
+        )
+        failed = {test for test, verdict in run.verdicts.items() if verdict.outcome != "right"}
+        return _has_same_data(then, self.today) and not any(
+            map(failed.intersection, noted.values())
+        )
+
+    def _marks(self, student: str, raw: Any, run: Record, rows: Rows) -> Iterator[Decision]:
+        earlier = {entry["cell"]: entry for entry in raw["superseded"]}
+        lapsed = {}
+        for cell in rows.grades.keys() & self.asked.points.keys():
+            row, question = rows.grades[cell], self.asked.question_of[cell]
+            basis = basis_of_mark(self.asked, run, cell) | {
+                "points": self.layout.marked[cell].points
+            }
+            points, answer = row["manual_score"], run.answers.get(question, "")
+            if points is None:
+                is_held = run.doubts_about(cell) or not run.was_read
+                if is_held and not row["needs_manual_grade"]:
+                    given = Given(row["auto_score"], accepted=run.was_read)
+                    yield Decision(Kind.MARK, student, cell, vars(given), basis, answer)
+                continue
+            if row["needs_manual_grade"]:  # it was waiting to be reviewed, and still does
+                entry = earlier.get(cell, {})
+                if entry.get("cause") == "test changed":
+                    basis["result"] = "earlier"
+                elif entry and entry["answer"] != answer:
+                    answer, lapsed[question] = entry["answer"] or "", True
+                    basis |= {"work": "earlier", "answer": "earlier"}
+                else:
+                    basis = {"points": basis["points"]}
+            ticks = self.tables["course_ticks"].get(row["id"])
+            given = Given(points)
+            if ticks and ticks.score == points:
+                given = Given(points, ticks=ticks.met, adjustment=ticks.adjustment)
+            yield Decision(Kind.MARK, student, cell, vars(given), basis, answer)
+        for question, row in rows.comments.items():
+            if text := row["manual_comment"]:
+                basis = {} if question in lapsed else basis_of_answer(run, question)
+                yield Decision(Kind.COMMENT, student, question, text, basis)
+
+    def _shown(self, raw: Any, run: Record, rows: Rows) -> formgrader.Shown:
+        """As if we had written these rows. Extra credit and extensions are then adopted."""
+        shown = formgrader.for_run(self.layout, self.asked, run, rows)
+        then = self.copies.get(raw["tests"])
+        tests = asked_by(then).tests if then else {}
+        same_data = then and (self.is_other_edition or _has_same_data(then, self.today))
+        for cell, row in rows.grades.items():
+            entry = shown.setdefault(row["id"], {})
+            entry |= {"points": row["manual_score"], "waits": row["needs_manual_grade"]}
+            name = cell if cell in tests else cell.rpartition("/")[2]
+            if same_data and name in tests and name in run.verdicts:
+                entry["gave"] = [run.verdicts[name].points, tests[name] | {"work": run.work[:16]}]
+        for row in rows.comments.values():
+            shown[row["id"]]["text"] = row["manual_comment"] or ""
+        return shown
+
+    def _for_the_class(self) -> Iterator[Decision]:
+        for cell, row in self.layout.marked.items():
+            if scheme := self.tables["course_scheme"].get(row.id):
+                items = [{"id": each["id"], "item": each["item"]} for each in scheme.entries]
+                yield Decision(Kind.SCHEME, "", cell, items, by=BY_SOURCE)
+                for each in scheme.entries:
+                    basis = {"item": each["id"], "points": each["item"]["points"]}
+                    if each["points"] != basis["points"]:
+                        yield Decision(Kind.ITEM, "", cell, each["points"], basis)
+        for assignment, subject in self.tables["course_decision"]:
+            if assignment == self.name and subject.startswith("alike/"):
+                yield Decision(Kind.LOOKED, value=subject)
+        for name, kept in self.collected.get("kept", {}).items():
+            if name not in self.collected["unplaced"]:
+                yield Decision(Kind.FILE, value={"name": name, "students": kept["given_to"]})
+
+    def _choices(self) -> Iterator[Decision]:
+        for key, files in self.collected.get("chosen", {}).items():
+            student, _, notebooks = key.rpartition("/")
+            yield Decision(Kind.CHOICE, student, "", {"files": files}, {"notebooks": notebooks})
+
+    def _work(self, student: str) -> str:
+        folder = self.course.submitted(student, self.name)
+        key = f"{student}/{fingerprint_of_notebooks(folder)}"
+        return fingerprint_of_work(folder, self.collected.get("chosen", {}).get(key, []))
+
+    def _is_settled(self, student: str, raw: Any) -> bool:
+        """Whether a person gave the marks for a hand-in that could not be graded."""
+        if not (raw["unreadable"] or raw.get("failure")):
+            return False
+        tests = digest(ascii(_marked_on(self.today)), {})
+        subject = f"unreadable/{student}/{self._work(student)}/{tests}"
+        return (self.name, subject) in self.tables["course_decision"]
+
+
+def _old_tables(db: Connection) -> dict[str, dict[Any, Any]]:
+    """Each by its key."""
+    found: dict[str, dict[Any, Any]] = {}
+    for name, columns in OLD_TABLES.items():
+        query: Any = table(name, *(column(*each) for each in columns)).select()
+        rows: Any = db.execute(query) if inspect(db).has_table(name) else []
+        found[name] = {tuple(r) if name == "course_decision" else r[0]: r for r in rows}
+    return found
+
+
+def _collected(course: Course, name: str) -> dict[str, Any]:
+    path = collected_folder(course, name) / "collection.json"
+    return json.loads(path.read_bytes()) if path.is_file() else {}
+
+
+def _marked_on(assignment: Assignment) -> list[tuple[str, str, str, float]]:
+    return sorted(
+        (notebook.name, cell.name, cell.source if cell.role != "answer" else "", cell.points)
+        for notebook in assignment.notebooks
+        for cell in notebook.cells
+        if cell.carries_points or (cell.name and cell.type == "code")
+    )
+
+
+def _has_same_data(then: Assignment, now: Assignment) -> bool:
+    files = now.data | now.private
+    shared = files.keys() & then.data.keys()
+    return all(files[name].read_bytes() == then.data[name].read_bytes() for name in shared)
