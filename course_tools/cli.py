@@ -23,6 +23,7 @@ COMMANDS = [
     "feedback",
     "report",
     "export",
+    "quiz",
     "site",
     "demo",
 ]

@@ -1,0 +1,1 @@
+"""A supervised test from the bank of questions: papers, their key, and banks for an LMS."""
