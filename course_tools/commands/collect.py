@@ -25,7 +25,7 @@ from course_tools.lms.replacing import OLDER, REPLACED
 @click.option(
     "--timezone",
     metavar="ZONE",
-    help="The zone of the times in Blackboard's and Brightspace's file names, as Europe/Paris.",
+    help="The zone of the times that Blackboard, Brightspace or Moodle wrote, as Europe/Paris.",
 )
 def collect(assignment: str, download: Path, roster: Path | None, timezone: str | None) -> None:
     """Put the work in an LMS's DOWNLOAD into submitted/.
@@ -60,23 +60,30 @@ def collect(assignment: str, download: Path, roster: Path | None, timezone: str 
         echo_list(
             heading, [(label(s), "") for s, each in result.outcomes.items() if each == outcome]
         )
-    echo_list("Late", [(label(student), "") for student in collection.late])
-    if collection.late and result.due is None:
+    echo_list("Late", [(label(student), "") for student in result.late])
+    if result.late and result.due is None:
         click.echo(
             "  There is no due date, so no penalty. For one, set the date and collect again:\n"
             f'  nbgrader db assignment add {assignment} --duedate "YYYY-MM-DD 23:59 UTC"'
         )
-    hand_ins = collection.hand_ins
-    if result.due and any(each.delay and each.delay.most is None for each in hand_ins.values()):
+    arrivals = [each.present_arrivals for each in collection.hand_ins.values()]
+    if result.due and any(each and all(x.most is None for x in each) for each in arrivals):
         click.echo(
             "  The download does not say how late. Where the penalty depends on that, the mark "
             f"waits until you say, in `course mark {assignment}`."
         )
-    if result.due and any(each.zone_is_unknown for each in hand_ins.values()):
+    if result.due and any(x.zone_is_unknown for each in arrivals for x in each):
         click.echo("\nThe download's times have no zone. For lateness, collect with --timezone.")
     echo_list("Missing", [(label(student), "") for student in collection.missing])
     echo_list("Not placed", collection.unplaced.items())
     if collection.unplaced:
         click.echo(f"  Give each to its students, or dismiss it, in `course mark {assignment}`.")
     echo_list("Worth a look", [(label(student), note) for student, note in result.notes])
-    click.echo(f"\nNext: course grade {assignment}")
+    if collection.unfinished:
+        heading = "A collection that was stopped had newer work, which this download lacks"
+        echo_list(heading, [(label(student), "") for student in collection.unfinished])
+        click.echo(
+            "\nNext: collect that download again, or a newer one. Until then, all marks wait."
+        )
+    else:
+        click.echo(f"\nNext: course grade {assignment}")

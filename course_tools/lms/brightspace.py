@@ -7,10 +7,9 @@ from datetime import datetime
 
 from course_lib.data.tables import Table
 from course_tools.lms.dates import read_time
-from course_tools.lms.interface import Download, Lms, Owner, Parts, Placing, Unplaced
+from course_tools.lms.interface import PERHAPS_LATE, Download, Lms, Owner, Parts, Placing, Unplaced
 from course_tools.lms.roster import Student, bad_row, cell_of, last_first, safe_id
 from course_tools.lms.titles import titles_matching
-from course_tools.submissions.collection import PERHAPS_LATE
 
 # <user>-<assignment> - <name> - <time>, as a folder or followed by " - " and the file's own name.
 # Some sites put a student's number before the name, and no space after it.

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from course_lib.data.tables import Row, Table, fold
 from course_tools.lms.interface import (
+    LATE,
+    ON_TIME,
     Download,
     Lms,
     Owner,
@@ -26,7 +28,7 @@ from course_tools.lms.roster import (
     name_key,
 )
 from course_tools.lms.titles import titles_matching
-from course_tools.submissions.collection import LATE, ON_TIME, Collection
+from course_tools.submissions.collection import Collection
 
 # A file is <name>[_LATE]_<user>_<upload>_<its own name>, and both names may hold numbers too.
 NUMBERS = re.compile(r"(?=_(?P<user>\d+)_(?:(?P<upload>\d+)_|(?=(?:text|link)\.html$)))")

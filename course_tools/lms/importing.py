@@ -1,7 +1,7 @@
 """A download into nbgrader's submitted/. No version of anyone's work is ever deleted."""
 
-from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime, timedelta, tzinfo
+from dataclasses import dataclass, field
+from datetime import datetime, tzinfo
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -9,14 +9,16 @@ from course_lib.data.tables import Table
 from course_tools.course import Course
 from course_tools.errors import CourseError
 from course_tools.gradebook.people import Person, due_date, enrol, name_the_nameless
+from course_tools.lms.arrivals import after_delay, at_clock, is_late
 from course_tools.lms.interface import Download, Lms
-from course_tools.lms.replacing import OLDER, Replacer
+from course_tools.lms.replacing import OLDER, Replacer, stands_for
 from course_tools.lms.roster import Roster
 from course_tools.lms.sorting import Sorted, Upload, refuse_if_wrong, sort_files
 from course_tools.lms.systems import lms_of, read_sheet_of_class, roster_in
 from course_tools.lms.unpacking import File, Unpacker
 from course_tools.lms.unplaced import update_unplaced
 from course_tools.lms.work import Bundle
+from course_tools.submissions.arrival import Arrival
 from course_tools.submissions.collection import (
     Collection,
     HandIn,
@@ -34,11 +36,15 @@ class Collected:
     outcomes: dict[str, str] = field(default_factory=dict)  # by student id
     notes: list[tuple[str, str]] = field(default_factory=list)
 
+    @property
+    def late(self) -> list[str]:
+        return [s for s, each in self.collection.hand_ins.items() if is_late(each, self.due)]
+
 
 def collect_download(
     course: Course, assignment: str, source: Path, sheet: Path | None, zone: tzinfo | None = None
 ) -> Collected:
-    """`zone` is that of the LMS's clock, for the systems that put a time in each file's name."""
+    """`zone` is that of the LMS's clock."""
     table = read_sheet_of_class(sheet) if sheet else None
     # Scratch space on the course's own disk, so that each folder moves into place in one step.
     with course.lock(), TemporaryDirectory(prefix=".collecting-", dir=course.root) as name:
@@ -48,22 +54,35 @@ def collect_download(
         roster = roster_in(table, labels, collection) if table else None
         assignments = [assignment, *(each for each in course.assignments() if each != assignment)]
         due = due_date(course, assignment)
-        download = Download([file.parts for file in files], roster, assignments, due)
+        download = Download([file.parts for file in files], roster, assignments, due, zone)
         notebooks = len(list(course.source(assignment).glob("*.ipynb")))
         found = sort_files(files, download, notebooks, scratch)
         refuse_if_wrong(found, download, notebooks, source.name)
 
         systems = list(dict.fromkeys(attempts[-1].lms for attempts in found.attempts.values()))
         result = Collected(collection, systems, due, notes=found.notes)
-        write_collection(course, assignment, replace(collection, unfinished=True))
-        collection.unfinished = False
+        latest = {s: _describe(attempts[-1], download) for s, attempts in found.attempts.items()}
+        versions = Replacer(
+            course, assignment, collection, scratch, due, dict(collection.unfinished)
+        )
+        for student, new in latest.items():
+            version = (*new.recency, new.digest)
+            collection.unfinished[student] = max(
+                collection.unfinished.get(student, version), version
+            )
+        write_collection(course, assignment, collection)
         try:
-            _place(found, Replacer(course, assignment, collection, scratch), result, zone)
+            _place(found, latest, versions, result, download)
             for group in (group for lms in systems for group in lms.groups(collection)):
                 for student in group:
                     hand_in = collection.hand_ins[student]
                     hand_in.partners = sorted({*hand_in.partners, *group} - {student})
-            update_unplaced(course, assignment, collection, found)
+            update_unplaced(course, assignment, collection, found, due)
+            collection.unfinished = {
+                student: version
+                for student, version in collection.unfinished.items()
+                if student and not (student in latest and stands_for(latest[student], version))
+            }
         finally:
             if roster:
                 _record_roster(course, assignment, roster, collection)
@@ -86,33 +105,36 @@ def _unpack(source: Path, table: Table | None, scratch: Path) -> list[File]:
         ) from error
 
 
-def _place(found: Sorted, versions: Replacer, result: Collected, zone: tzinfo | None) -> None:
+def _place(
+    found: Sorted, new: dict[str, HandIn], versions: Replacer, result: Collected, download: Download
+) -> None:
     for student, (*earlier, latest) in found.attempts.items():
-        hand_in = _describe(latest, result.due, zone)
-        hand_in.partners = sorted(found.groups[student] - {student})
-        result.outcomes[student] = versions.place(student, latest.work, hand_in)
+        new[student].partners = sorted(found.groups[student] - {student})
+        result.outcomes[student] = versions.place(student, latest.work, new[student])
         result.notes += [(student, note) for note in _check(latest.work)]
         for attempt in earlier:
-            versions.place(student, attempt.work, _describe(attempt, result.due, zone))
+            versions.place(student, attempt.work, _describe(attempt, download))
         if earlier and result.outcomes[student] != OLDER:
             result.notes.append((student, f"handed in {len(earlier) + 1} times; the last counts"))
+    result.notes += versions.notes
 
 
-def _describe(attempt: Upload, due: datetime | None, zone: tzinfo | None) -> HandIn:
-    """Work that is simply on time gets no timestamp, as the download does not say when it came."""
-    owners, time = attempt.owners, _own_time(attempt.work)
-    hand_in = HandIn(attempt.work.digest(), max(owner.upload for owner in owners), attempt.saved)
+def _describe(attempt: Upload, download: Download) -> HandIn:
+    owners, part, arrival = attempt.owners, attempt.work.part(), None
+    hand_in = HandIn(attempt.work.digest(), part, max(x.upload for x in owners), attempt.saved)
     replies = [owner.reply_as for owner in owners if owner.reply_as]
     hand_in.reply_as = max(replies, key=_suits_feedback, default="")
     if clock := owners[0].clock:
-        hand_in.upload, hand_in.zone_is_unknown = int(f"{clock:%Y%m%d%H%M%S}"), zone is None
-        time = clock.replace(tzinfo=zone or UTC).astimezone(UTC).replace(tzinfo=None)
+        hand_in.upload, arrival = int(f"{clock:%Y%m%d%H%M%S}"), at_clock(part, clock, download.zone)
     elif delays := [owner.delay for owner in owners if owner.delay]:
         delay = max(delays, key=lambda each: (each.least, each.most is None))
-        hand_in.delay, hand_in.late = replace(delay, due=str(due or "")), delay.least > 0
-        time = due + timedelta(seconds=delay.least) if due and hand_in.late else None
-    hand_in.timestamp = f"{time} UTC" if time else ""
-    hand_in.late |= bool(due and time and time > due and not hand_in.zone_is_unknown)
+        arrival = after_delay(part, delay, download.due)
+    elif time := _own_time(attempt.work):
+        arrival = Arrival(part, str(time))
+    if arrival:
+        key = f"{part} {hand_in.upload} {'' if clock else hand_in.saved}"
+        said = f"/{owners[0].dated} {arrival.least}" if owners[0].dated else ""
+        hand_in.arrivals[key + said] = arrival
     return hand_in
 
 

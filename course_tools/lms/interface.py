@@ -4,15 +4,27 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, tzinfo
 
 from course_lib.data.tables import Row, Table
 from course_tools.lms.roster import Roster, Student
 from course_tools.lms.titles import column_for
-from course_tools.submissions.collection import PERHAPS_LATE, Collection, Delay
+from course_tools.submissions.collection import Collection
 
 Parts = tuple[str, ...]  # a path
 RECEIPT = (".receipt.txt",)  # the LMS's own note on a hand-in: kept, but hidden from grading
+
+
+@dataclass(frozen=True)
+class Delay:
+    """How many seconds late the LMS says that work is. It seldom says exactly."""
+
+    least: float
+    most: float | None  # None if there is no telling
+    extension: float | None = 0  # which it has taken off already; None if it hides how long
+
+
+ON_TIME, LATE, PERHAPS_LATE = Delay(0, 0), Delay(1, None), Delay(0, None)
 
 
 @dataclass(frozen=True)
@@ -23,6 +35,7 @@ class Download:
     roster: Roster | None
     assignments: list[str]  # the course's, with the one that is being collected first
     due: datetime | None
+    zone: tzinfo | None = None  # of the LMS's clock
 
 
 @dataclass(frozen=True)
@@ -36,6 +49,7 @@ class Owner:
     upload: int = 0  # a number that rises with time
     reply_as: str = ""
     remark: str = ""
+    dated: str = ""  # the roster's words for when it came, which the roster's `delay` is about
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,12 @@
 """Moodle: its grading worksheet, and "Download all submissions"."""
 
-import contextlib
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from datetime import datetime, timedelta
-
-import dateutil.parser
 
 from course_lib.data.numerals import decimal_marks
 from course_lib.data.tables import Row, Table
 from course_tools.errors import CourseError
-from course_tools.lms.durations import HOUR, read_duration
 from course_tools.lms.interface import (
     Download,
     Lms,
@@ -22,6 +17,7 @@ from course_tools.lms.interface import (
     Unplaced,
     to_groups,
 )
+from course_tools.lms.moodle_status import MINUTE, read_status
 from course_tools.lms.roster import (
     EMAIL,
     EMAIL_COLUMNS,
@@ -34,14 +30,7 @@ from course_tools.lms.roster import (
     safe_id,
     words_in,
 )
-from course_tools.submissions.collection import (
-    LATE,
-    ON_TIME,
-    PERHAPS_LATE,
-    Collection,
-    Delay,
-    HandIn,
-)
+from course_tools.submissions.collection import Collection, HandIn
 
 FOLDER = re.compile(r"(?P<name>.*?)(?:_(?P<number>\d+))?_assignsubmission_[a-z]+_?(?P<file>.*)")
 REPLY = "{}_{}_assignsubmission_file_/"
@@ -50,9 +39,6 @@ STATUS_TITLES = [
     *("Status", "Statut", "Estado", "Estat", "Stato", "Stav", "Stan", "Tila", "Durum", "Állapot"),
     *("Статус", "ステータス", "状态", "狀態", "상태", "Trạng thái", "الحالة"),
 ]
-YEAR = re.compile(r"\d{4}")
-MINUTE = re.compile(r"\d{4}\D.*(?<!\d)\d\d?[:.h時] ?(\d\d)(?!\d)")  # in a date and time
-FURTHEST_AHEAD_OF_UTC = timedelta(hours=14)
 
 
 class Moodle(Lms):
@@ -100,7 +86,7 @@ class Moodle(Lms):
 
     def place(self, download: Download) -> Iterator[tuple[Parts, Placing]]:
         roster = self.roster_of(download)
-        folders = Folders(roster, download.due) if roster else None
+        folders = Folders(roster, download) if roster else None
         for path in download.paths:
             for depth, part in enumerate(path, start=1):
                 if match := FOLDER.fullmatch(part):
@@ -194,8 +180,8 @@ class Worksheet:
 class Folders:
     """Says whose work is in each folder of a download."""
 
-    def __init__(self, roster: Roster, due: datetime | None) -> None:
-        self.roster, self.due, self.sheet = roster, due, Worksheet(roster.table)
+    def __init__(self, roster: Roster, download: Download) -> None:
+        self.roster, self.download, self.sheet = roster, download, Worksheet(roster.table)
         self.groups: dict[str, list[Student]] = defaultdict(list)
         for student in roster.students:
             if group := self._group(student):
@@ -238,40 +224,9 @@ class Folders:
 
     def _owner(self, student: Student, path: Parts, reply_as: str) -> Owner:
         status, time = _cells(student.row, self.sheet.status, self.sheet.time)
-        delay = _delay(status, time, self.due) if status else PERHAPS_LATE
-        remark = ""
-        if status.startswith("Draft"):
-            remark = "still a draft in Moodle, and collected all the same"
-        elif delay == ON_TIME and not YEAR.search(status) and _is_surely_after(time, self.due):
-            remark = f"handed in after your due date ({time}), but not late by Moodle's"
-        return Owner(student.id, path, delay, reply_as=reply_as, remark=remark)
-
-
-def _delay(status: str, time: str, due: datetime | None) -> Delay:
-    """From a status such as "Submitted for grading - 2 days 3 hours late".
-
-    In any language, a number in the status that is no part of a date is a lateness.
-    """
-    parts = [part for part in status.split(" - ") if not re.search(r"\d{4}|early|overdue", part)]
-    said = next((part for part in parts if re.search(r"(?i)\d|\blate\b", part)), None)
-    if said is None:
-        return ON_TIME
-    if not (duration := read_duration(said)):
-        return LATE
-    least, precision = duration
-    # Moodle drops the minutes of "1 day 30 minutes". They are the same in nearly every time zone.
-    match = MINUTE.search(time) if precision == HOUR else None
-    if due and match and (minutes := (int(match[1]) - due.minute) % 60):
-        return Delay(least + 60 * minutes, least + 60 * minutes)
-    return Delay(least, least + precision - 1)
-
-
-def _is_surely_after(time: str, due: datetime | None) -> bool:
-    # Only a month in words is safe from the muddle of 01/02/2026. The time names no zone.
-    if due and YEAR.search(time) and re.search(r"[A-Za-z]{3}|^\d{4}-", time):
-        with contextlib.suppress(ValueError, OverflowError):
-            return dateutil.parser.parse(time, ignoretz=True) - FURTHEST_AHEAD_OF_UTC > due
-    return False
+        delay, remark = read_status(status, time, self.download.due, self.download.zone)
+        dated = time.strip("-")
+        return Owner(student.id, path, delay, reply_as=reply_as, remark=remark, dated=dated)
 
 
 def _as_folder(group: str) -> str:

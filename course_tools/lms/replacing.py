@@ -1,14 +1,16 @@
 """Keeps each student's newest work in submitted/, and every other version in collected/."""
 
 import shutil
-from dataclasses import dataclass
-from itertools import count
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 from pathlib import Path
 
 from course_tools.course import Course
 from course_tools.files import content_digest, fill_folder, write_whole
+from course_tools.lms.arrivals import add_arrivals, earliest_time
+from course_tools.lms.unplaced import add_kept
 from course_tools.lms.work import Bundle
-from course_tools.submissions.collection import Collection, HandIn, collected_folder
+from course_tools.submissions.collection import Collection, HandIn, set_aside
 from course_tools.submissions.folder import TIMESTAMP_FILE, handed_in
 
 NEW, REPLACED, UNCHANGED, OLDER = "new", "replaced", "unchanged", "older"
@@ -20,81 +22,98 @@ class Replacer:
     assignment: str
     collection: Collection
     scratch: Path
+    due: datetime | None
+    stopped: dict[str, tuple[int, str, str]]  # what a collection that was stopped was to place
+    notes: list[tuple[str, str]] = field(default_factory=list)  # a student's id, and a remark
 
     def place(self, student: str, work: Bundle, new: HandIn) -> str:
         folder = self.course.submitted(student, self.assignment)
-        old = self.collection.hand_ins.get(student) if folder.is_dir() else None
-        if old and old.format == 1:
-            new.digest = _digest_in_format_1(work, old, folder) or new.digest
-        if old is None:
-            outcome = REPLACED if folder.is_dir() else NEW
-        elif new.digest == old.digest:
-            if _recency(new) >= _recency(old):
-                _restamp(folder, old, new)
+        old = self.collection.hand_ins.get(student, HandIn())
+        is_there = bool(old.digest) and folder.is_dir()
+        if is_there and old.is_flat:
+            new.digest = _flat_digest(work, old, folder) or new.digest
+        if new.digest == old.digest:
+            _rename_part(old, new.part)
+        old.arrivals = new.arrivals = add_arrivals(old.arrivals, new.arrivals)
+
+        # A collection that was killed may have put other work into the folder, and not said so.
+        stopped = self.stopped.get(student)
+        is_in_doubt = stopped and stopped[2] != new.digest and stands_for(new, stopped)
+        if is_there and new.digest == old.digest and not is_in_doubt:
+            if new.recency >= old.recency:
+                old.upload, old.saved = new.recency
+                old.partners = new.partners or old.partners
+                old.reply_as = new.reply_as or old.reply_as
+            self._write_time(folder, old)
             return UNCHANGED
-        elif _recency(new) < _recency(old) or (
-            _recency(new) == _recency(old) and new.digest in old.earlier
+        if is_there and (
+            new.recency < old.recency or (new.recency == old.recency and new.digest in old.earlier)
         ):
             if new.digest not in old.earlier:
-                self._set_aside(student, self._assemble(work, new))
+                set_aside(self.course, self.assignment, student, self._assemble(work, new))
                 old.earlier.append(new.digest)
+            self._write_time(folder, old)  # it may have been the same files under other names
             return OLDER
-        else:
-            outcome, new.earlier = REPLACED, [*old.earlier, old.digest]
 
-        ready = self._assemble(work, new)
+        ready, outcome = self._assemble(work, new), REPLACED if folder.is_dir() else NEW
+        new.earlier = [*old.earlier, old.digest] if old.digest else []
+        self._carry_given(student, old, new, ready)
         if folder.is_dir():
-            self._set_aside(student, folder)
+            set_aside(self.course, self.assignment, student, folder)
         folder.parent.mkdir(parents=True, exist_ok=True)
         shutil.move(ready, folder)
         self.collection.hand_ins[student] = new
-        for name, kept in self.collection.kept.items():
-            if student in kept.given_to:
-                kept.given_to.remove(student)
+        return outcome
+
+    def _carry_given(self, student: str, old: HandIn, new: HandIn, ready: Path) -> None:
+        """A file that a person gave stays, unless the student has surely resubmitted since."""
+        for name, given in old.given.items():
+            kept = self.collection.kept[name]
+            if old.digest and kept.saved and new.saved >= kept.saved:
                 who = self.collection.label(student)
                 self.collection.unplaced[name] = f"you gave it to {who}, whose work is now replaced"
-        return outcome
+                continue
+            new.given[name] = add_kept(self.course, self.assignment, kept, ready, given.partners)
+            new.partners = sorted({*new.partners, *given.partners})
+            if new.given[name].files:
+                self.notes.append((student, f"{name}, which you gave them, stays beside this work"))
 
     def _assemble(self, work: Bundle, hand_in: HandIn) -> Path:
         folder = self.scratch / "ready"
         folder.mkdir()
         fill_folder(folder, work.files)
-        if hand_in.timestamp and TIMESTAMP_FILE not in work.files:
-            write_whole(folder / TIMESTAMP_FILE, hand_in.timestamp)
+        self._write_time(folder, hand_in)
         return folder
 
-    def _set_aside(self, student: str, folder: Path) -> None:
-        versions = collected_folder(self.course, self.assignment) / "versions" / student
-        versions.mkdir(parents=True, exist_ok=True)
-        shutil.move(folder, next(p for n in count(1) if not (p := versions / str(n)).exists()))
+    def _write_time(self, folder: Path, hand_in: HandIn) -> None:
+        """For nbgrader to read. A time that someone else wrote there stays."""
+        time, file = earliest_time(hand_in, self.due), folder / TIMESTAMP_FILE
+        text = f"{time} UTC" if time else ""
+        if file.is_file() and file.read_bytes() not in (hand_in.timestamp.encode(), text.encode()):
+            return
+        hand_in.timestamp = text
+        if text:
+            write_whole(file, text)
+        else:
+            file.unlink(missing_ok=True)
 
 
-def _recency(hand_in: HandIn) -> tuple[int, str]:
-    return hand_in.upload, hand_in.saved
+def stands_for(new: HandIn, version: tuple[int, str, str]) -> bool:
+    """Whether it is that version of the work, or a later one."""
+    return new.digest == version[2] or new.recency > version[:2]
 
 
-def _restamp(folder: Path, old: HandIn, new: HandIn) -> None:
-    """The same work may have gained a due date, a time zone or an extension since."""
-    old.upload, old.saved, old.reply_as = new.upload, new.saved, new.reply_as or old.reply_as
-    old.partners = new.partners or old.partners
-    file = folder / TIMESTAMP_FILE
-    set_by_hand = file.is_file() and file.read_bytes() != old.timestamp.encode()
-    is_no_news = bool(new.delay and new.delay.least and new.delay.most is None)
-    # Marks were given on format 1's reckoning of late work, and "late" again does not undo them.
-    counted_before = old.late and not old.delay and not old.timestamp_is_guess and is_no_news
-    lost_its_zone = new.zone_is_unknown and old.timestamp and not old.zone_is_unknown
-    if set_by_hand or counted_before or lost_its_zone:
-        return
-    if new.timestamp:
-        write_whole(file, new.timestamp)
-    else:
-        file.unlink(missing_ok=True)
-    old.timestamp, old.delay, old.late = new.timestamp, new.delay, new.late
-    old.zone_is_unknown, old.timestamp_is_guess = new.zone_is_unknown, False
+def _rename_part(hand_in: HandIn, part: str) -> None:
+    """An older collection knew the work only by its digest."""
+    was, hand_in.part = hand_in.part, part
+    hand_in.arrivals = {
+        key.replace(was, part, 1): replace(each, part=part) if each.part == was else each
+        for key, each in hand_in.arrivals.items()
+    }
 
 
-def _digest_in_format_1(work: Bundle, old: HandIn, folder: Path) -> str | None:
-    """The digest that format 1 gave to this work, if it saw it. It kept hidden files too."""
+def _flat_digest(work: Bundle, old: HandIn, folder: Path) -> str | None:
+    """The digest that version 1.0 gave to this work, if it saw it. It kept hidden files too."""
     if (flat := work.flattened().digest()) in (old.digest, *old.earlier):
         return flat
     there = {content_digest(path): name for name, path in handed_in(folder).items()}

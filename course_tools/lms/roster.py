@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from course_lib.data.summary_labels import FILLER_WORDS, SUMMARY_WORDS
 from course_lib.data.tables import Row, Table
 from course_tools.errors import CourseError
 
@@ -17,11 +18,8 @@ EMAIL_COLUMNS = ["email", "email address", "e-mail"]
 NAME_COLUMNS = ["Student", "Full name", "name", "姓名", "氏名", "이름", "ФИО"]
 WHO_COLUMNS = [*ID_COLUMNS, *EMAIL_COLUMNS, *NAME_COLUMNS, "Section", "Identifier", "OrgDefinedId"]
 EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
-SUMMARY = re.compile(
-    r"(?i)((grand|class|sub) ?)?(totals?|sum|average|avg|mean|median|count|minimum|maximum"
-    r"|gesamt|summe|mittelwert|totaal|gemiddelde|totale|moyenne|promedio|média|итого|всего"
-    r"|合计|总计|合計|總計|平均分?|합계|평균)( (students|points|score))?(\W+\d*\W*)?"
-)
+LABELS = SUMMARY_WORDS - {"max", "min", "soma", "suma"}  # which are given names too
+IN_LABELS = LABELS | FILLER_WORDS | {"class", "students", "points", "score"}
 ALPHABETIC = r"0-9a-z\u00df-\u052f\u1e00-\u1fff"  # scripts that put spaces between words
 WORD = re.compile(rf"[{ALPHABETIC}]+|[^\W_{ALPHABETIC}]+")
 MOST_WORDS = 8  # in a login or a name
@@ -109,8 +107,8 @@ class Roster:
 
 def is_summary(row: Row) -> bool:
     """A total or an average under the students: its only words are such a label."""
-    texts = [cell.lstrip("#") for cell in row.cells if re.search(r"[^\W\d]", cell)]
-    return bool(texts) and all(map(SUMMARY.fullmatch, texts))
+    words = {word for word in words_in(" ".join(row.cells)) if not word.isdigit()}
+    return words <= IN_LABELS and not words.isdisjoint(LABELS)
 
 
 def words_in(label: str) -> Words:

@@ -47,8 +47,13 @@ class Bundle:
         contents = [(name, content_digest(path)) for name, path in self.files.items()]
         return hashlib.sha256(repr(sorted(contents)).encode()).hexdigest()[:12]
 
+    def part(self) -> str:
+        """As `digest`, but without the files' names or the LMS's receipt."""
+        contents = [content_digest(path) for name, path in self.files.items() if name != RECEIPT[0]]
+        return hashlib.sha256(repr(sorted(contents)).encode()).hexdigest()[:12]
+
     def flattened(self) -> "Bundle":
-        """As format 1 collected it."""
+        """As version 1.0 collected it."""
         flat = Bundle()
         for name, copy in self.files.items():
             flat.add((PurePath(name).name,), copy)

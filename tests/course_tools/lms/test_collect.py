@@ -35,7 +35,7 @@ def test_a_canvas_download(course):
         "4404": {"text.html": "text"},
     }
     collection = read_collection(course, PS1)
-    assert (collection.late, collection.missing) == (["4402"], ["4405"])
+    assert collection.missing == ["4405"] and "Late (1):\n  Student 02" in output
     assert len(collection.unplaced) == 3
     for expected in [*collection.unplaced, "Student 05, Simulated (4405)", "only text.html"]:
         assert expected in output
@@ -140,9 +140,10 @@ def test_only_canvas_late_work_is_after_the_due_date(course, due_date_first):
         set_due_date(course)
     forged = {"b_LATE_4402_3_timestamp.txt": "2020-01-01 00:00:00 UTC"}
     files = {"a_4401_1_x.ipynb": "", "b_LATE_4402_2_x.ipynb": "", **forged}
-    assert ("no due date" in collect(course, files)) != due_date_first
+    output = collect(course, files)
+    assert ("no due date" in output) != due_date_first
     assert handed_in_at(course, "4401") is None
-    assert read_collection(course, PS1).late == ["4402"]
+    assert "Late (1):\n  Student 02" in output
     set_due_date(course)
     collect(course, files)
     assert handed_in_at(course, "4402") == DUE + timedelta(seconds=1)
@@ -166,7 +167,7 @@ def test_moodle_lateness(course, status, when, hours_late, remark):
     output = collect(course, {"S_501_assignsubmission_file/x.ipynb": ""}, roster)
     late_by = (handed_in_at(course, "s01@example.org") or DUE) - DUE
     assert late_by == timedelta(hours=hours_late)
-    assert bool(read_collection(course, PS1).late) == bool(hours_late)
+    assert ("Late (1)" in output) == bool(hours_late)
     assert remark in output and ("Worth a look" in output) == bool(remark)
 
 
