@@ -32,7 +32,7 @@ def from_moodle(course, status, when, saved=MONDAY, options=()):
     return collect(course, download, sheet, options=options)
 
 
-@pytest.mark.parametrize("order", permutations(range(3)))
+@pytest.mark.parametrize("order", list(permutations(range(3))))
 def test_the_same_file_uploaded_again_late_is_on_time(course, order):
     """Canvas renames a second upload."""
     set_due_date(course)
