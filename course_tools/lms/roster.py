@@ -106,9 +106,11 @@ class Roster:
 
 
 def is_summary(row: Row) -> bool:
-    """A total or an average under the students: its only words are such a label."""
+    """Whether it is a total or an average. "Mean" may be a surname, so it must stand alone."""
     words = {word for word in words_in(" ".join(row.cells)) if not word.isdigit()}
-    return words <= IN_LABELS and not words.isdisjoint(LABELS)
+    first = set(words_in(next(filter(None, row.cells), "")))
+    is_titled = first <= IN_LABELS and not first.isdisjoint({"total", "totals", "average"})
+    return is_titled or (words <= IN_LABELS and not words.isdisjoint(LABELS))
 
 
 def words_in(label: str) -> Words:

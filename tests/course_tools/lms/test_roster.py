@@ -145,7 +145,7 @@ def test_a_gap_in_the_column_that_names_the_files_is_named(roster):
 @pytest.mark.parametrize(
     "rows",
     [
-        [["id", "name", "quiz"], ["max", "", "3"], ["s2", "Sum", "4"], ["Total", "", "7"]],
+        [["id", "name", "quiz"], ["max", "", "3"], ["s2", "Sum", "4"], ["Total", "so far", "7"]],
         [["id", "name"], ["max", "Simulated"], ["s2", "Simulated"], ["", "合计:"], ["Count", "2"]],
         [
             ["OrgDefinedId", "Last Name", "Quiz Points Grade", "End-of-Line Indicator"],
