@@ -1,14 +1,17 @@
 """Downloads, interruptions and a person's placings, one after another."""
 
+import json
 import shutil
 from itertools import permutations
+from pathlib import Path
 from unittest.mock import patch
 
 import pytest
-from lms_course import PS1, collect, handed_in_at, set_due_date, versions, work
+from lms_course import DUE, PS1, collect, handed_in_at, set_due_date, versions, work
 from lms_files import MONDAY, MOODLE_HEADER, TUESDAY, moodle_row, zipped
 
 from course_tools.errors import CourseError
+from course_tools.files import content_digest, fill_folder, write_whole
 from course_tools.lms.unplaced import (
     dismiss_file,
     give_file,
@@ -16,7 +19,7 @@ from course_tools.lms.unplaced import (
     take_back,
     unplaced_files,
 )
-from course_tools.submissions.collection import read_collection
+from course_tools.submissions.collection import read_collection, write_collection
 
 WEDNESDAY = (2026, 10, 7, 9, 0, 0)
 HOUR, DAY, ANN = 3600, 86400, "s01@example.org"
@@ -147,3 +150,36 @@ def test_taking_a_file_back_leaves_all_as_it_was(course):
     assert settled_files(course, PS1) == {file.name: []}
     take_back(course, PS1, file.name)
     assert [each.name for each in unplaced_files(course, PS1)] == [file.name]
+
+
+def test_a_collection_that_version_2_wrote(course):
+    """4401 and 4402 share an upload, 4403's time is a person's, and 4405 was given a late file."""
+    stored = json.loads(Path(__file__).with_name("collection_format_2.json").read_text())
+    for student, hand_in in stored["hand_ins"].items():
+        time = "2026-10-07 01:59:00 UTC" if student == "4403" else hand_in["timestamp"]
+        fill_folder(course.submitted(student, PS1), {"x.ipynb": student, "timestamp.txt": time})
+    given = course.submitted("4405", PS1) / "x.ipynb"
+    stored["kept"]["z_LATE_9_4_small.ipynb"]["digest"] = content_digest(given)[:16]
+    write_whole(course.root / "collected" / PS1 / "collection.json", json.dumps(stored))
+
+    for _ in range(2):  # as it is converted, and as it is then stored
+        said = {
+            student: [
+                (x.time, x.zone_is_unknown, x.least, x.most) for x in arrivals(course, student)
+            ]
+            for student in course.students(PS1)
+        }
+        on_time, late = [("", False, 0, 0)], [("", False, 1, None)]
+        assert said == {
+            **dict.fromkeys(["4401", "4402", ANN], on_time),
+            **dict.fromkeys(["4404", "4405"], late),
+            "4403": [("2026-10-07 01:59:00", False, 0, 0)],
+            "bb": [("2026-10-07 12:00:00", True, 0, 0)],
+            "s02@example.org": [("", False, 30 * HOUR + 600, 30 * HOUR + 600)],
+        }
+        assert arrivals(course, "4405")[0].due == str(DUE)
+        assert read_collection(course, PS1).partners("4401") == ["4402"]
+        assert settled_files(course, PS1) == {"z_LATE_9_4_small.ipynb": ["4405"], "notes.txt": []}
+        write_collection(course, PS1, read_collection(course, PS1))
+    take_back(course, PS1, "z_LATE_9_4_small.ipynb")
+    assert "4405" not in course.students(PS1)
