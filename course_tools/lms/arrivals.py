@@ -23,7 +23,8 @@ def add_arrivals(known: dict[str, Arrival], news: dict[str, Arrival]) -> dict[st
     known = dict(known)
     for key, new in news.items():
         same_files = [each for each in known.values() if each.part == new.part]
-        if any(_says_more(each, new) for each in same_files):
+        is_correction = key in known and _is_silent(new)
+        if not is_correction and any(_says_more(each, new) for each in same_files):
             continue
         known.pop(key.partition("/")[0], None)
         known = {k: each for k, each in known.items() if not _is_outdone(each, new)} | {key: new}

@@ -43,6 +43,7 @@ class Canvas(Lms):
         *("Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID"),
         *("Integration ID", "Root Account", "Section"),
     )
+    excused = "EX"
     feedback_advice = 'Give it to "Re-Upload Submissions" on the assignment\'s page.'
 
     def wrote(self, table: Table) -> bool:

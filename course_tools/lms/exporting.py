@@ -13,6 +13,7 @@ from course_tools.course import Course
 from course_tools.errors import CourseError
 from course_tools.files import digest, write_whole
 from course_tools.gradebook.class_results import class_results
+from course_tools.gradebook.decisions import Absent
 from course_tools.gradebook.editions import assignment_of_class
 from course_tools.gradebook.result import Result, rounded
 from course_tools.lms.formulas import escape_formula
@@ -46,13 +47,15 @@ def export_marks(
     with course.lock():
         collection = read_collection(course, assignment)
         marked_on = assignment_of_class(course, assignment)
-        results = class_results(course, marked_on)
+        everyone = class_results(course, marked_on, absent_too=True)
+    results = {student: each for student, each in everyone.items() if not each.absent}
     if not results:
         raise CourseError(f"Nobody has handed in {assignment}. Run `course collect` first.")
+    maximum = next(iter(results.values())).max_score
     roster = roster_in(table, list(results), collection)
     try:
         target = find_mark_column(table, assignment, column)
-        report, sent = Exported(target, marked_on.points), set(collection.comments_sent)
+        report, sent = Exported(target, maximum), set(collection.comments_sent)
         filled = FilledSheet(table, report, questions_of(marked_on), sent)
     except ValueError as error:
         raise CourseError(str(error)) from error
@@ -63,11 +66,12 @@ def export_marks(
             "check that the assignment is published and assigned, and export the gradebook again."
         )
     folders = _match_rows(roster, set(results), collection, assignment)
+    whose = _by_id_or_login(roster, everyone.keys() - results.keys(), collection) | folders
     for student in roster.students:
-        filled.enter(student, results.get(folders.get(student.id, "")))
+        filled.enter(student, everyone.get(whose.get(student.id, "")))
     for student_id in sorted(results.keys() - folders.values()):
         score = results[student_id].score
-        remark = "no final mark yet" if score is None else f"{score:g} of {marked_on.points:g}"
+        remark = "no final mark yet" if score is None else f"{score:g} of {maximum:g}"
         filled.report.not_in_sheet[collection.label(student_id)] = remark
     # An older collection did not note whether Moodle's numbers are students' or groups'.
     has_groups = any(each.partners for each in collection.hand_ins.values())
@@ -108,8 +112,12 @@ class FilledSheet:
         label, row = f"{student.name} ({student.id})", student.row
         before, notes = row[self.target.index], []
         why = TAKES_NO_MARK.get(before.upper())
-        if why or not result or result.score is None:
-            why = why or ("; ".join(result.why_not_final) if result else "nothing handed in")
+        is_excused = result and result.absent == Absent.EXCUSED
+        if is_excused and not why and self.lms.excused:
+            self.changes[row.number][self.target.index] = self.lms.excused
+            notes.append(f"excused, so {self.lms.excused} replaces {before or 'the blank'}")
+        elif why or not result or result.score is None:
+            why = why or _why_blank(result)
             kept = f"; the sheet's {before} is left as it was" if before else ""
             self.report.blank[label] = why + kept
         else:
@@ -163,14 +171,16 @@ class FilledSheet:
 
     def _comment(self, result: Result) -> str:
         """In HTML, with the marker's words as text."""
+        if result.absent:
+            return "Nothing was handed in."
         less = f", less a late penalty of {result.penalty:g}" if result.penalty else ""
         lines = [f"Your answers earned {result.total:g} of {result.max_score:g} points{less}."]
         for each in filter(lambda question: question.parts, self.questions):
             keys = dict.fromkeys([each.name, *(part.name for part in each.parts)])
             said = " ".join(result.comments[key] for key in keys if key in result.comments)
-            lines.append(
-                f"{each.title}: {each.earned(result.marks) or 0:g} of {each.points:g}. {said}"
-            )
+            parts = [part for part in each.parts if part.name not in result.left_out]
+            earned = sum(result.marks.get(part.name, 0) for part in parts)
+            lines.append(f"{each.title}: {earned:g} of {sum(x.points for x in parts):g}. {said}")
         text = "<br>".join(html.escape(" ".join(line.split()), quote=False) for line in lines)
         return text.encode("ascii", "xmlcharrefreplace").decode()  # so it suits any encoding
 
@@ -183,6 +193,16 @@ class FilledSheet:
             line_ending = row.text[len(row.text.rstrip("\r\n")) :]
             lines.append(csv_line(cells, self.table.separator).removesuffix("\r\n") + line_ending)
         return (self.table.byte_order_mark + "".join(lines)).encode(self.table.encoding)
+
+
+def _why_blank(result: Result | None) -> str:
+    if not result:
+        return "nothing handed in"
+    if result.absent == Absent.UNSETTLED:
+        return "nothing handed in; say in `course mark` whether that is 0, excused or still to come"
+    if result.absent == Absent.EXCUSED:
+        return "excused, which this sheet has no way to say"
+    return "; ".join(result.why_not_final)
 
 
 def _as_text(comment: str) -> str:
@@ -200,18 +220,22 @@ def _with_indent(row: Row, column: int) -> str:
     return start[: len(start) - len(start.lstrip(" "))] + row[column]
 
 
+def _by_id_or_login(roster: Roster, known: set[str], collection: Collection) -> dict[str, str]:
+    """Which of the `known` ids is each student's in the sheet."""
+    ids = {student.id: student.id for student in roster.students if student.id in known}
+    # Work from nbgrader's exchange, or from plain folders, is under a login or a name instead.
+    claims = defaultdict(list)
+    for other in known - ids.keys() - collection.names.keys():
+        if len(students := roster.called(other)) == 1 and students[0].id not in ids:
+            claims[students[0].id].append(other)
+    return ids | {student: found[0] for student, found in claims.items() if len(found) == 1}
+
+
 def _match_rows(
     roster: Roster, folders: set[str], collection: Collection, assignment: str
 ) -> dict[str, str]:
     """The folder in submitted/ for each student in the sheet who has one."""
-    ids = {student.id: student.id for student in roster.students if student.id in folders}
-    # Work from nbgrader's exchange, or from plain folders, is under a login or a name instead.
-    claims = defaultdict(list)
-    for folder in folders - ids.keys() - collection.names.keys():
-        if len(students := roster.called(folder)) == 1 and students[0].id not in ids:
-            claims[students[0].id].append(folder)
-    ids |= {student: found[0] for student, found in claims.items() if len(found) == 1}
-
+    ids = _by_id_or_login(roster, folders, collection)
     for student, number in lms_of(roster.table).participants(roster).items():
         if student in folders and collection.participants.get(student, number) != number:
             raise CourseError(

@@ -92,6 +92,7 @@ class Lms(ABC):
     gives_times = True  # if not, a timestamp.txt among the files is believed
     caps_marks = False  # whether it refuses a mark above the maximum
     takes_whole_sheet = False  # or only the marks, with the columns in `titles`
+    excused = ""  # what its sheet takes in place of a mark
     feedback_advice = ""
 
     @abstractmethod

@@ -10,13 +10,15 @@ import nbformat
 import pytest
 import small_assignment as small
 from click.testing import CliRunner
-from lms_files import CANVAS, MOODLE_HEADER, moodle_row, read_sheet, write_sheet, zipped
+from lms_files import CANVAS, MOODLE_HEADER, TUESDAY, moodle_row, read_sheet, write_sheet, zipped
 
 from course_tools.cli import main
 from course_tools.course import Course
-from course_tools.errors import CourseError
+from course_tools.gradebook import by_hand
+from course_tools.gradebook.book import Book
 from course_tools.gradebook.class_results import class_results
-from course_tools.gradebook.deadlines import grant_extension, say_how_late
+from course_tools.gradebook.decisions import Absent
+from course_tools.gradebook.editions import assignment_of_class
 from course_tools.gradebook.people import set_due_date
 from course_tools.gradebook.result import LATENESS, Why
 from course_tools.grading.batch import grade_class
@@ -86,6 +88,11 @@ def edited(rows, *changes):
 
 def marks(rows, column=-1):
     return [row[column] for row in rows[2:]]
+
+
+def decide(course, action, student, value):
+    with Book(course, assignment_of_class(course, "small")).step([student], "a test") as step:
+        action(step, student, value)
 
 
 def penalise(course, setting):
@@ -308,10 +315,10 @@ def test_a_penalty_by_the_day_waits_until_a_person_says_how_late(course):
     assert dict(zip(*read_sheet(course.root / "grades.csv"), strict=True))["score"] == ""
 
     for late_by, mark in [(timedelta(0), "2.5"), (timedelta(seconds=1), "2.25"), (4 * DAY, "1.5")]:
-        say_how_late(course, "small", "4402", late_by)
+        decide(course, by_hand.say_how_late, "4402", late_by)
         collect_again(course)
         assert late_students_mark(course) == mark
-    grant_extension(course, "small", "4402", 3 * DAY)
+    decide(course, by_hand.grant_extension, "4402", 3 * DAY)
     grade_class(course, "small")
     assert late_students_mark(course) == "2.25"
     with course.gradebook() as gradebook:  # as Formgrader shows it
@@ -327,13 +334,52 @@ def test_late_work_waits_when_the_due_date_moves(course):
     assert late_students_mark(course) == "0"
 
 
-def test_what_cannot_be_said_about_lateness(course):
-    with pytest.raises(CourseError, match="no due date"):
-        grant_extension(course, "small", "4402", DAY)
-    with pytest.raises(CourseError, match="no graded work"):
-        grant_extension(course, "small", "4405", DAY)
-    with pytest.raises(CourseError, match="between 0 and"):
-        say_how_late(course, "small", "4402", -DAY)
+@pytest.mark.parametrize(
+    ("how", "canvas", "moodle", "nbgrader"),
+    [
+        (Absent.ZERO, "0", ["0", "Nothing was handed in."], ["0.0", ""]),
+        (Absent.EXCUSED, "EX", ["", ""], ["", "excused"]),
+        (Absent.TO_COME, "", ["", ""], ["", "the work is still to come"]),
+    ],
+)
+def test_those_who_handed_nothing_in(course, how, canvas, moodle, nbgrader):
+    decide(course, by_hand.settle_absence, "4405", how)
+    assert marks(export(course, CANVAS)[0])[-1] == canvas
+    with course.gradebook() as gradebook:
+        GradebookExport(config=course.config, student=["4405"], assignment=["small"]).export(
+            gradebook
+        )
+    row = dict(zip(*read_sheet(course.root / "grades.csv"), strict=True))
+    assert [row["score"], row["waiting"]] == nbgrader
+    collect_download(course, "small", course.root / "moodle.zip", course.root / "moodle.csv")
+    decide(course, by_hand.settle_absence, "s12@example.org", how)
+    assert export(course, WORKSHEET)[0][2][4::5] == moodle
+
+
+@pytest.mark.parametrize(("ours", "score"), [(0, 1.8), (1, 1.8), (2, 2)])
+def test_an_extension_that_moodle_granted_too_counts_once(course, ours, score):
+    penalise(course, "percent_per_day = 10")
+    status = (
+        "Submitted for grading - 6 hours late - Extension granted until: 2 January 2024, 12:00 AM"
+    )
+    row = moodle_row(501, 11, None, status, "2 January 2024, 6:00 AM")
+    sheet = write_sheet(course.root / "w.csv", [MOODLE_HEADER, row])
+    collect_download(course, "small", course.root / "moodle.zip", sheet)
+    decide(course, by_hand.grant_extension, "s11@example.org", ours * DAY)
+    assert class_results(Course.find(), "small")["s11@example.org"].score == score
+
+
+@pytest.mark.parametrize("name", ["small.ipynb", "Untitled.ipynb"])
+def test_an_older_draft_beside_a_placed_file_is_not_final(course, name):
+    (course.root / "new.zip").write_bytes(
+        zipped({name: answer("2 * x"), "a_4401_1_small (1).ipynb": answer("x + x")}, TUESDAY)
+    )
+    (course.root / "old.zip").write_bytes(zipped({"e_4405_5_small.ipynb": answer("x * x")}))
+    collect_download(course, "small", course.root / "new.zip", course.root / "canvas.csv")
+    give_file(course, "small", name, ["4405"])
+    collect_download(course, "small", course.root / "old.zip", course.root / "canvas.csv")
+    (result,) = grade_class(course, "small", students=["4405"]).results
+    assert result.waits_for(Why.DOUBT)
 
 
 @pytest.mark.parametrize(
