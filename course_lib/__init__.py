@@ -1,5 +1,8 @@
 """Reference implementations for the course. Importing this needs only NumPy.
 
+In the order of the lessons, the maths is in: model, gradient, descent, matrix, scaling, exact,
+evaluation, features, steps, penalty and backpropagation. Read fitting and standardised_cost last.
+
 Pictures are in course_lib.plots and course_lib.explorers, and `check` is in course_lib.checker.
 """
 

@@ -1,8 +1,12 @@
-"""Exercises of lesson 1: units, and arithmetic on whole arrays."""
+"""Exercises of lesson 1: a scatter plot, units, and arithmetic on whole arrays."""
+
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
-from course_lib.checker import Exercise, Mistake, solved
+from course_lib.checker import Case, Exercise, Mistake, solved
+from course_lib.inputs import Array
 
 SECTION = "Lesson 1: Calculating with whole arrays"
 FOOT = 0.3048  # metres
@@ -12,6 +16,38 @@ HOUSES = [
     (np.array([2.5, 0.8, 1.7]), np.array([430.0, 215.5, 300.0])),
     (np.array([3, 1, 7, 2, 2]), np.array([700, 260, 1450, 333, 512])),
 ]
+
+DRAWN = {"points": "size across, price up", "both axes labelled": True}
+
+
+def draw_houses(x: Array, y: Array) -> Any:
+    from course_lib.plots import HOUSES, plot_data  # here, as most checks need no Matplotlib
+
+    return plot_data(x, y, labels=HOUSES)
+
+
+def read_drawing(function: Callable[..., Any], x: Array, y: Array) -> Any:
+    """What the returned Axes shows. The figure is closed, or the notebook would display it."""
+    import matplotlib.pyplot as plt
+
+    already_open = set(plt.get_fignums())
+    try:
+        ax = function(x, y)
+    finally:
+        for figure in set(plt.get_fignums()) - already_open:
+            plt.close(figure)
+    if not isinstance(ax, plt.Axes):
+        return ax
+    dots = [np.asarray(group.get_offsets()) for group in ax.collections]
+    dots += [line.get_xydata() for line in ax.lines if line.get_linestyle() == "None"]
+    drawn = {tuple(dot) for group in dots for dot in np.asarray(group)}
+    points = "other points" if drawn else "none"
+    if drawn == set(zip(x, y, strict=True)):
+        points = "size across, price up"
+    elif drawn == set(zip(y, x, strict=True)):
+        points = "price across, size up"
+    return {"points": points, "both axes labelled": bool(ax.get_xlabel() and ax.get_ylabel())}
+
 
 EXERCISES = [
     Exercise(
@@ -120,6 +156,42 @@ EXERCISES = [
             "Find the mean once. It is a single number, and every entry is compared with it.",
             "difference = value - mean of all the values",
             "    mean = np.mean(...)\n    return ... - ...",
+        ),
+    ),
+    Exercise(
+        name="draw_houses",
+        section="Lesson 1: Drawing the data",
+        parameters=("x", "y"),
+        probe=read_drawing,
+        library_version=draw_houses,
+        cases=[Case(houses, DRAWN) for houses in HOUSES],
+        mistakes=[
+            Mistake(
+                "axes exchanged",
+                "Your prices run across and your sizes up. The feature goes first: scatter(x, y).",
+                shows=lambda trial: trial.result["points"] == "price across, size up",
+            ),
+            Mistake(
+                "no separate points",
+                "Your picture has no separate points. ax.scatter draws them.",
+                shows=lambda trial: trial.result["points"] == "none",
+            ),
+            Mistake(
+                "a label missing",
+                'The points are right. Now label both axes, as in ax.set_xlabel("...").',
+                shows=lambda trial: trial.result == DRAWN | {"both axes labelled": False},
+            ),
+            Mistake(
+                "not the axes",
+                "Your function returns something other than its axes. End with `return ax`.",
+                shows=lambda trial: not isinstance(trial.result, dict | None),
+            ),
+        ],
+        hints=(
+            "Follow the cell that drew the two houses, with `return ax` in the place of `show`.",
+            "plt.subplots() makes the axes. Then use ax.scatter, ax.set_xlabel and ax.set_ylabel.",
+            "    figure, ax = plt.subplots()\n    ax.scatter(..., ...)\n    ax.set_xlabel(...)\n"
+            "    ax.set_ylabel(...)\n    return ax",
         ),
     ),
 ]

@@ -103,8 +103,8 @@ EXERCISES = [
             ),
             Mistake(
                 "b is a house's price",
-                "Your w is right, but your b is the price of one of the houses. b is the height "
-                "of the line at size zero.",
+                "Your w is right, but your b is the price of one of the houses. b is the "
+                "prediction at size zero.",
                 [
                     lambda right, x1, y1, x2, y2: (right[0], y1),
                     lambda right, x1, y1, x2, y2: (right[0], y2),

@@ -18,6 +18,14 @@ def _residuals(x: Array, y: Array, w: float, b: float) -> Array:
     return w * x + b - y
 
 
+def typical_miss(cost: float) -> float:
+    return np.sqrt(2 * cost)
+
+
+def costs_along(x: np.ndarray, y: np.ndarray, w_values: list[float], b: float) -> list[float]:
+    return [compute_cost(x, y, w, b) for w in w_values]
+
+
 EXERCISES = [
     Exercise(
         name="compute_residuals",
@@ -159,9 +167,10 @@ EXERCISES = [
     ),
     Exercise(
         name="typical_miss",
-        section="Lesson 3: The cost formula",
+        section="Lesson 3: From a cost to dollars",
         parameters=("cost",),
-        cases=solved(lambda cost: np.sqrt(2 * cost), [(5000.0,), (1735.8832,), (0.37,)]),
+        library_version=typical_miss,
+        cases=solved(typical_miss, [(5000.0,), (1735.8832,), (0.37,)]),
         mistakes=[
             Mistake(
                 "halving not undone",
@@ -188,6 +197,56 @@ EXERCISES = [
             "If every miss had the same size, what would the cost be? Work backwards from that.",
             "cost = miss² ÷ 2, so miss² = 2 × cost.",
             "    mean_squared_error = ...\n    return np.sqrt(...)",
+        ),
+    ),
+    Exercise(
+        name="costs_along",
+        section="Lesson 3: One parameter at a time",
+        parameters=("x", "y", "w_values", "b"),
+        off_limits=("compute_cost",),
+        library_version=costs_along,
+        cases=solved(
+            costs_along,
+            [
+                (np.array([1.0, 2.0]), np.array([300.0, 500.0]), [100.0, 160.0, 200.0], 100.0),
+                (np.array([1.0, 2.0, 4.0]), np.array([300.0, 450.0, 700.0]), [90.0, 150.0], 20.0),
+                (np.array([3, 1, 2, 5]), np.array([630, 250, 480, 910]), [87.3, -4.0, 0.0], -42.1),
+            ],
+        ),
+        mistakes=[
+            Mistake(
+                "not halved",
+                "Those are the mean squared errors. The cost is half of that.",
+                lambda right, *args: 2 * np.array(right),
+                section="Lesson 3: The cost formula",
+            ),
+            Mistake(
+                "not averaged",
+                "You add the squares up, but do not divide by the number of houses.",
+                [
+                    lambda right, x, *args: len(x) * np.array(right),
+                    lambda right, x, *args: 2 * len(x) * np.array(right),
+                ],
+                section="Lesson 3: The cost formula",
+            ),
+            Mistake(
+                "only the first cost",
+                "Your list ends after one cost. Line `return` up with `for`, so that it runs "
+                "after the loop.",
+                lambda right, *args: right[:1],
+            ),
+            Mistake(
+                "only the last cost",
+                "Only the last cost is kept. Make the empty list before the loop, and append to "
+                "it inside the loop.",
+                [lambda right, *args: right[-1:], lambda right, *args: right[-1]],
+            ),
+        ],
+        hints=(
+            "Start an empty list. For each weight, work out that line's cost and append it.",
+            "The residuals are w × x + b - y. The cost is the mean of their squares, halved.",
+            "    costs = []\n    for w in w_values:\n        residuals = ...\n"
+            "        costs.append(...)\n    return costs",
         ),
     ),
 ]

@@ -22,6 +22,11 @@ def _central_slope(f: Callable[[float], float], at: float, h: float) -> float:
     return (f(at + h) - f(at - h)) / (2 * h)
 
 
+def one_house_gradient(size: float, price: float, w: float, b: float) -> tuple[float, float]:
+    residual = w * size + b - price
+    return residual * size, residual
+
+
 EXERCISES = [
     Exercise(
         name="my_gradient",
@@ -113,7 +118,7 @@ EXERCISES = [
             ),
             Mistake(
                 "sign reversed",
-                "Your slope has the wrong sign. The rise is the right-hand height minus the left.",
+                "Your slope has the wrong sign. The rise is the right-hand value minus the left.",
                 lambda right, *args: -right,
             ),
             Mistake(
@@ -123,17 +128,18 @@ EXERCISES = [
             ),
         ],
         hints=(
-            "Find the height of the curve a little to the right and a little to the left.",
+            "Find the value of f a little to the right and a little to the left.",
             "slope = (f(at + h) - f(at - h)) ÷ run, where the run is two steps long.",
             "    rise = f(...) - f(...)\n    return rise / (...)",
         ),
     ),
     Exercise(
         name="one_house_gradient",
-        section="Lesson 4: Deriving the gradient",
+        section="Lesson 4: The slope for one house",
+        library_version=one_house_gradient,
         parameters=("size", "price", "w", "b"),
         cases=solved(
-            lambda size, price, w, b: ((w * size + b - price) * size, w * size + b - price),
+            one_house_gradient,
             [(2.0, 500.0, 100.0, 50.0), (2.5, 430.0, 209.36, 2.42), (0.7, 215.5, -13.7, 41.3)],
         ),
         mistakes=[
@@ -159,8 +165,8 @@ EXERCISES = [
             ),
             Mistake(
                 "half or twice the value",
-                "You are out by a factor of 2. Here m is 1, and the 2 from the squaring has "
-                "already cancelled the half in the cost.",
+                "You are out by a factor of 2. The 2 from the two strips has already "
+                "cancelled the half in the cost.",
                 [
                     lambda right, *args: (right[0] / 2, right[1] / 2),
                     lambda right, *args: (right[0] * 2, right[1] * 2),
@@ -173,7 +179,7 @@ EXERCISES = [
             ),
         ],
         hints=(
-            "Take the two boxed formulas with m = 1, so that there is nothing to add up.",
+            "Find the house's residual first. Both slopes are made from it.",
             "With r = w × size + b - price, the slope for w is r × size and the slope for b is r.",
             "    residual = ...\n    return ..., ...",
         ),

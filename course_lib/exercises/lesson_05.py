@@ -67,6 +67,15 @@ def cube(position: float) -> float:
     return position**3
 
 
+def final_cost(x: Array, y: Array, alpha: float, num_iters: int) -> float:
+    """Unlike gradient_descent, this lets a run overflow, as a learner's loop does."""
+    w, b = 0.0, 0.0
+    for _ in range(num_iters):
+        residuals = w * x + b - y
+        w, b = w - alpha * np.mean(residuals * x), b - alpha * np.mean(residuals)
+    return np.mean((w * x + b - y) ** 2) / 2
+
+
 EXERCISES = [
     Exercise(
         name="one_step",
@@ -106,8 +115,14 @@ EXERCISES = [
             ),
             Mistake(
                 "slopes swapped",
-                "Each parameter moved by the other's slope. compute_gradient returns dj_dw first.",
+                "Each parameter moved by the other's slope. The slope for w has x in it.",
                 lambda right, x, y, w, b, alpha: (w + right[1] - b, b + right[0] - w),
+            ),
+            Mistake(
+                "slopes summed",
+                "Your step is m times too long. Each slope is a mean, and not a sum.",
+                lambda right, x, y, w, b, alpha: _step(x, y, w, b, alpha * len(x)),
+                section="Lesson 4: Deriving the gradient",
             ),
             Mistake(
                 "returns the change",
@@ -117,8 +132,10 @@ EXERCISES = [
         ],
         hints=(
             "Measure both slopes where you stand, then move each parameter against its own slope.",
+            "dj_dw is the mean of residual × size, and dj_db is the mean residual. Then "
             "new w = w - alpha × dj_dw, and new b = b - alpha × dj_db.",
-            "    dj_dw, dj_db = compute_gradient(...)\n    return w - ..., b - ...",
+            "    residuals = ...\n    dj_dw = np.mean(...)\n    dj_db = np.mean(...)\n"
+            "    return w - ..., b - ...",
         ),
     ),
     Exercise(
@@ -156,6 +173,12 @@ EXERCISES = [
                 _one_gradient,
             ),
             Mistake(
+                "cost not halved",
+                "Your run is right, but each cost is twice what it should be. Halve the mean.",
+                lambda right, *args: (*right[:2], 2 * np.array(right[2]), right[3]),
+                section="Lesson 3: The cost formula",
+            ),
+            Mistake(
                 "history noted before the update",
                 "Your w and b are right, but a history is one step behind. Note the cost and the "
                 "parameters after each update.",
@@ -174,10 +197,10 @@ EXERCISES = [
         ],
         hints=(
             "Start two empty lists. On each turn of a loop, make one update and note its results.",
-            "Each turn: take the gradient at (w, b); subtract alpha × slope from each parameter; "
-            "append the new cost to one list, and (w, b) to the other.",
+            "Each turn: get the new w and b from one_step; append their cost, which is half the "
+            "mean squared residual, to one list; and append (w, b) to the other.",
             "    J_history = []\n    p_history = []\n    for _ in range(num_iters):\n"
-            "        dj_dw, dj_db = ...\n        w = ...\n        b = ...\n"
+            "        w, b = one_step(...)\n        residuals = ...\n"
             "        J_history.append(...)\n        p_history.append((w, b))\n"
             "    return w, b, J_history, p_history",
         ),
@@ -218,6 +241,65 @@ EXERCISES = [
             "Each update is: position becomes position - alpha × slope(position).",
             "    position = ...\n    for _ in range(...):\n        position = ...\n"
             "    return position",
+        ),
+    ),
+    Exercise(
+        name="final_cost",
+        section="Lesson 5: Finding a rate by trying",
+        parameters=("x", "y", "alpha", "num_iters"),
+        off_limits=("gradient_descent", "compute_gradient"),
+        library_version=final_cost,
+        cases=solved(
+            final_cost,
+            [
+                (np.array([1.0, 2.0]), np.array([300.0, 500.0]), 0.01, 1),
+                (np.array([1.0, 2.0, 4.0]), np.array([300.0, 450.0, 700.0]), 0.1, 3),
+                (np.array([3, 1, 2, 5]), np.array([630, 250, 480, 910]), 0.037, 7),
+            ],
+        ),
+        mistakes=[
+            Mistake(
+                "cost from before the last step",
+                "That is the cost one step earlier. The last update changed w and b, so work the "
+                "residuals out once more after the loop.",
+                lambda right, x, y, alpha, n: final_cost(x, y, alpha, n - 1),
+            ),
+            Mistake(
+                "only one step",
+                "Your run ends after one step. Line `return` up with `for`.",
+                lambda right, x, y, alpha, n: final_cost(x, y, alpha, 1),
+            ),
+            Mistake(
+                "adds the gradient",
+                "Your run climbs. Subtract the rate times the slope, and take each residual as "
+                "the prediction minus the target.",
+                lambda right, x, y, alpha, n: final_cost(x, y, -alpha, n),
+                section="Lesson 5: One step by hand",
+            ),
+            Mistake(
+                "slopes summed",
+                "Your steps are m times too long. Each slope is a mean, and not a sum.",
+                lambda right, x, y, alpha, n: final_cost(x, y, alpha * len(x), n),
+                section="Lesson 4: Deriving the gradient",
+            ),
+            Mistake(
+                "slope taken at the start every time",
+                "Every step uses the first residuals. Work them out again inside the loop.",
+                lambda right, x, y, alpha, n: final_cost(x, y, alpha * n, 1),
+            ),
+            Mistake(
+                "cost not halved",
+                "Your run is right, but that is its mean squared error. The cost is half of it.",
+                lambda right, *args: 2 * right,
+                section="Lesson 3: The cost formula",
+            ),
+        ],
+        hints=(
+            "Start w and b at 0. Repeat: residuals, then both updates. Find the cost at the end.",
+            "w goes down by alpha × the mean of residual × size, and b by alpha × the mean "
+            "residual. The cost is half the mean of the squared residuals.",
+            "    w, b = 0.0, 0.0\n    for _ in range(num_iters):\n        residuals = ...\n"
+            "        w = w - ...\n        b = b - ...\n    residuals = ...\n    return ...",
         ),
     ),
 ]

@@ -15,7 +15,7 @@ PROBLEMS = [  # X, y, weights
     (design_matrix([0.7, -1.3, 2.9, 0.7]), np.array([7, -2, 4, 1]), np.array([0.37, -1.25])),
     (design_matrix(rng.normal(size=(7, 3))), rng.normal(size=7), rng.normal(size=4)),
 ]
-STEPS = [(*problem, alpha) for problem, alpha in zip(PROBLEMS, [0.1, 0.03, 0.7], strict=True)]
+RUNS = [(*problem, 0.1, steps) for problem, steps in zip(PROBLEMS, [2, 5, 9], strict=True)]
 
 
 def product_entry(A: Array, B: Array, i: int, j: int) -> float:
@@ -24,6 +24,12 @@ def product_entry(A: Array, B: Array, i: int, j: int) -> float:
 
 def matrix_cost(X: Array, y: Array, weights: Array) -> float:
     return np.mean((X @ weights - y) ** 2) / 2
+
+
+def matrix_descent(X: Array, y: Array, weights: Array, alpha: float, num_iters: int) -> Array:
+    for _ in range(num_iters):
+        weights = weights - alpha * matrix_gradient(X, y, weights)
+    return weights
 
 
 EXERCISES = [
@@ -144,7 +150,6 @@ EXERCISES = [
                 "summed for mean",
                 "Those are the sums. The gradient of our cost is their mean, so divide by m.",
                 lambda right, X, y, weights: right * len(y),
-                section="Lesson 6: Summed or mean gradient",
             ),
             Mistake(
                 "sign reversed",
@@ -233,43 +238,45 @@ EXERCISES = [
             "Line 1: residuals = ... Line 2: return their dot product / (2 * the number of rows).",
         ),
     ),
-    # No current lesson uses this. It is kept because copies of the 1.0.0 lesson still call it.
     Exercise(
-        name="matrix_step",
-        section="Lesson 6: The gradient as a matrix product",
-        parameters=("X", "y", "weights", "alpha"),
-        cases=solved(lambda X, y, w, alpha: w - alpha * matrix_gradient(X, y, w), STEPS),
+        name="matrix_descent",
+        section="Lesson 6: Training on the apartments",
+        parameters=("X", "y", "weights", "alpha", "num_iters"),
+        off_limits=("matrix_gradient", "gradient_descent"),
+        library_version=matrix_descent,
+        cases=solved(matrix_descent, RUNS),
         mistakes=[
             Mistake(
                 "adds the gradient",
-                "You stepped uphill. Subtract the gradient, and use prediction minus target.",
-                lambda right, X, y, weights, alpha: 2 * weights - right,
+                "Your run climbs. The gradient points uphill, so subtract it.",
+                lambda right, X, y, start, alpha, n: matrix_descent(X, y, start, -alpha, n),
+            ),
+            Mistake(
+                "only one step",
+                "You get only one step from the start. Is `return` inside the loop, or is the "
+                "result of each update not kept in `weights`?",
+                lambda right, X, y, start, alpha, n: matrix_descent(X, y, start, alpha, 1),
+            ),
+            Mistake(
+                "slope taken at the start every time",
+                "Every step uses the gradient from the start. Work it out inside the loop.",
+                lambda right, X, y, start, alpha, n: matrix_descent(X, y, start, alpha * n, 1),
             ),
             Mistake(
                 "summed for mean",
-                "Your step is m times too long. Divide the summed gradient by m.",
-                lambda right, X, y, weights, alpha: weights + len(y) * (right - weights),
-                section="Lesson 6: Summed or mean gradient",
+                "Your steps are m times too long. Does your gradient divide by m?",
+                lambda right, X, y, start, alpha, n: matrix_descent(X, y, start, alpha * len(y), n),
             ),
             Mistake(
                 "rate left out",
-                "You subtracted the whole gradient. Multiply it by alpha first.",
-                lambda right, X, y, weights, alpha: weights + (right - weights) / alpha,
-            ),
-            Mistake(
-                "gradient returned",
-                "That is the gradient, or the step. Return the weights after the step.",
-                [
-                    lambda right, X, y, weights, alpha: (weights - right) / alpha,
-                    lambda right, X, y, weights, alpha: weights - right,
-                    lambda right, X, y, weights, alpha: right - weights,
-                ],
+                "You subtract the whole gradient. Multiply it by alpha first.",
+                lambda right, X, y, start, alpha, n: matrix_descent(X, y, start, 1.0, n),
             ),
         ],
         hints=(
-            "It is lesson 5's update, with one array in place of w and b.",
-            "Subtract alpha times the gradient, which is X transposed times the residuals, over m.",
-            "Line 1: gradient = X.T @ (...) / ... Line 2: return a new array, without using -=.",
+            "It is lesson 5's loop, with one array in the place of w and b.",
+            "On each turn, the weights become the weights minus alpha × the gradient there.",
+            "    for _ in range(num_iters):\n        weights = weights - ...\n    return weights",
         ),
     ),
 ]

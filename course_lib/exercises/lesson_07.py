@@ -41,12 +41,26 @@ def descend_until_level(
     size: Callable[[Array], Any] = lambda gradient: np.abs(gradient).max(),
 ) -> tuple[Array, int, bool]:
     weights = np.zeros(X.shape[1])
-    for steps in range(max_steps):
+    steps = 0
+    while True:
         gradient = matrix_gradient(X, y, weights)
-        if size(gradient) <= tolerance:
-            return weights, steps, True
-        weights = weights - alpha * gradient
-    return weights, max_steps, False
+        converged = bool(size(gradient) <= tolerance)
+        if converged or steps >= max_steps:
+            return weights, steps, converged
+        weights, steps = weights - alpha * gradient, steps + 1
+
+
+def train_weights(X: Array, y: Array, alpha: float, num_iters: int) -> tuple[Array, list[float]]:
+    """It checks nothing, so that it also runs on a feature that was scaled wrongly."""
+    weights, costs = np.zeros(X.shape[1]), []
+    for _ in range(num_iters):
+        weights = weights - alpha * X.T @ (X @ weights - y) / len(y)
+        costs.append(np.mean((X @ weights - y) ** 2) / 2)
+    return weights, costs
+
+
+def gap_left(gap: float, alpha: float, curvature: float, steps: int) -> float:
+    return gap * (1 - alpha * curvature) ** steps
 
 
 def stopping_on(size: Callable[[Array], Any]) -> Callable[..., Any]:
@@ -188,6 +202,7 @@ EXERCISES = [
             [
                 (*TWO_HOUSES, 0.5, 60.0, 100),
                 (*TWO_HOUSES, 0.5, 60.0, 2),
+                (*TWO_HOUSES, 0.5, 60.0, 3),
                 (*TWO_HOUSES, 0.5, 51.0, 100),
                 (*THREE_HOUSES, 0.3, 0.5, 50),
                 (*THREE_HOUSES, 0.3, 900.0, 50),
@@ -228,8 +243,14 @@ EXERCISES = [
                 ],
             ),
             Mistake(
+                "no look after the last step",
+                "A run that reaches level ground on its very last step has converged. Look at the "
+                "gradient once more before you report False.",
+                lambda right, *args: (*right[:2], right[2] and right[1] < args[-1]),
+            ),
+            Mistake(
                 "cap passes for converged",
-                "A run that used up max_steps is still on a slope. It must report False.",
+                "A run that used up max_steps and is still on a slope must report False.",
                 lambda right, *args: (*right[:2], True),
             ),
             Mistake(
@@ -243,8 +264,9 @@ EXERCISES = [
             "It is lesson 5's loop, with one question before each step: is the ground level here?",
             "The ground is level when the largest of np.abs(gradient) is at most the tolerance. "
             "If it is not, take alpha times the gradient away from the weights.",
-            "Start from np.zeros(X.shape[1]). In `for steps in range(max_steps)`: get the "
-            "gradient, return if it is level, then update. After the loop, return with False.",
+            "    weights = np.zeros(X.shape[1])\n    for steps in range(max_steps + 1):\n"
+            "        gradient = ...\n        if ...:\n            return weights, steps, True\n"
+            "        if steps == max_steps:\n            return ...\n        weights = ...",
         ),
     ),
     Exercise(
@@ -281,7 +303,7 @@ EXERCISES = [
                 "summed for mean",
                 "That is the limit for the summed gradient. Divide X.T @ X by m.",
                 lambda right, X: right / len(X),
-                section="Lesson 6: Summed or mean gradient",
+                section="Lesson 6: The gradient as a matrix product",
             ),
             Mistake(
                 "eigenvalues of X",
@@ -305,97 +327,88 @@ EXERCISES = [
             "Build H, pass it to np.linalg.eigvalsh, and take the last of the results.",
         ),
     ),
-    # No current lesson uses this. It is kept because copies of the 1.0.0 lesson still call it.
     Exercise(
-        name="z_scores",
-        section="Lesson 7: Standardising",
-        parameters=("x_new", "x_train"),
-        off_limits=("Scaler.fit",),
+        name="train_weights",
+        section="Lesson 7: Training on the new ruler",
+        parameters=("X", "y", "alpha", "num_iters"),
+        off_limits=("matrix_gradient", "gradient_descent"),
+        library_version=train_weights,
         cases=solved(
-            lambda new, train: (new - train.mean()) / train.std(),
-            [
-                (np.array([100.0, 130.0]), np.array([80.0, 120.0])),
-                (np.array([7, -2, 4]), np.array([3, 1, 2, 9, 1])),
-                (np.array([0.31, 0.07, 1.9, 0.5]), np.array([0.12, 0.77, 0.35])),
-            ],
+            train_weights,
+            [(*TWO_HOUSES, 0.5, 2), (*THREE_HOUSES, 0.3, 4), (*TWO_FEATURES, 0.1, 7)],
         ),
         mistakes=[
             Mistake(
-                "variance for standard deviation",
-                "You divided by the variance. The standard deviation is its square root.",
-                lambda right, new, train: right / train.std(),
+                "adds the gradient",
+                "Your run climbs. Subtract the gradient, and take each residual as the prediction "
+                "minus the target.",
+                lambda right, X, y, alpha, n: train_weights(X, y, -alpha, n),
+                section="Lesson 5: One step by hand",
             ),
             Mistake(
-                "new rows used for the scale",
-                "The mean and the standard deviation must both come from x_train alone.",
+                "summed for mean",
+                "Your steps are m times too long. Divide the gradient by the number of rows.",
+                lambda right, X, y, alpha, n: train_weights(X, y, alpha * len(y), n),
+                section="Lesson 6: The gradient as a matrix product",
+            ),
+            Mistake(
+                "cost noted before the update",
+                "Your weights are right, but the costs are one step behind. Work the residuals "
+                "out again after the update.",
+                lambda right, X, y, *args: (right[0], [np.mean(y**2) / 2, *right[1][:-1]]),
+            ),
+            Mistake(
+                "cost not halved",
+                "Your weights are right, but each cost is twice what it should be. Halve the mean.",
+                lambda right, *args: (right[0], 2 * np.array(right[1])),
+                section="Lesson 3: The cost formula",
+            ),
+            Mistake(
+                "only one step",
+                "Your run ends after one step. Line `return` up with `for`.",
+                lambda right, X, y, alpha, n: train_weights(X, y, alpha, 1),
+            ),
+        ],
+        hints=(
+            "It is lesson 6's loop, from zeros, with a list that gains a cost after each update.",
+            "The residuals are X @ weights - y. The gradient is X.T @ residuals / len(y), and the "
+            "cost is half the mean of their squares.",
+            "    weights = np.zeros(X.shape[1])\n    costs = []\n    for _ in range(num_iters):\n"
+            "        gradient = ...\n        weights = ...\n        costs.append(...)\n"
+            "    return weights, costs",
+        ),
+    ),
+    Exercise(
+        name="gap_left",
+        section="Lesson 7: The two directions of a valley",
+        parameters=("gap", "alpha", "curvature", "steps"),
+        library_version=gap_left,
+        cases=solved(gap_left, [(100.0, 0.1, 2.5, 2), (-40.0, 0.5, 3.4, 3), (7.3, 0.02, 0.6, 50)]),
+        mistakes=[
+            Mistake(
+                "the same amount at each step",
+                "You take the same amount off at every step. Each step multiplies what is left, "
+                "so the factor is raised to a power.",
                 [
-                    lambda right, new, train: (new - new.mean()) / new.std(),
-                    lambda right, new, train: (new - new.mean()) / train.std(),
-                    lambda right, new, train: (new - train.mean()) / new.std(),
+                    lambda right, gap, alpha, c, steps: gap * (1 - steps * alpha * c),
+                    lambda right, gap, alpha, c, steps: gap * (1 - alpha * c) * steps,
                 ],
             ),
             Mistake(
-                "brackets missing",
-                "Only the mean was divided. Put brackets round the subtraction.",
-                lambda right, new, train: new - train.mean() / train.std(),
+                "only one step",
+                "That is the gap after one step. Multiply by the factor once for each step.",
+                lambda right, gap, alpha, c, steps: gap_left(gap, alpha, c, 1),
             ),
             Mistake(
-                "not divided",
-                "You subtracted the mean. Now divide by the standard deviation.",
-                lambda right, new, train: new - train.mean(),
-            ),
-            Mistake(
-                "over m - 1",
-                "Your standard deviation divides by m - 1. In this course it divides by m.",
-                lambda right, new, train: (new - train.mean()) / train.std(ddof=1),
+                "starting gap left out",
+                "That is the share of the gap that is left. Multiply it by the gap at the start.",
+                lambda right, gap, *args: right / gap,
             ),
         ],
         hints=(
-            "x_train makes the ruler. x_new is only measured with it.",
-            "z = (new value - mean of x_train) / standard deviation of x_train.",
-            "Call np.mean and np.std on x_train, then do the sum on all of x_new at once.",
-        ),
-    ),
-    # No current lesson uses this. It is kept because copies of the 1.0.0 lesson still call it.
-    Exercise(
-        name="scaled_line",
-        section="Lesson 7: Converting back",
-        parameters=("w", "b", "mean", "std"),
-        cases=solved(
-            lambda w, b, mean, std: (w * std, b + w * mean),
-            [(2.0, 50.0, 100.0, 20.0), (-0.37, 1.25, 4.1, 0.3), (280.6, -43.5, -2.08, 0.918)],
-        ),
-        mistakes=[
-            Mistake(
-                "converted the wrong way",
-                "Those formulas go from z back to x. Here you start from x, so undo them.",
-                lambda right, w, b, mean, std: (w / std, b - w / std * mean),
-            ),
-            Mistake(
-                "bias not converted",
-                "The weight is right. The bias changes too: z = 0 is the average x, not x = 0.",
-                lambda right, w, b, mean, std: (w * std, b),
-            ),
-            Mistake(
-                "new weight used in the bias",
-                "The weight is right. In the bias, the mean is multiplied by w, not by w_z.",
-                lambda right, w, b, mean, std: (w * std, b + w * std * mean),
-            ),
-            Mistake(
-                "sign of the shift",
-                "The weight is right. The bias should be the prediction at the mean: check a sign.",
-                lambda right, w, b, mean, std: (w * std, b - w * mean),
-            ),
-            Mistake(
-                "weight divided",
-                "The bias is right. w_z is what a whole standard deviation adds, so multiply.",
-                lambda right, w, b, mean, std: (w / std, b + w * mean),
-            ),
-        ],
-        hints=(
-            "w_z is what one standard deviation adds, and b_z is the prediction for the mean x.",
-            "Multiply out w * (std * z + mean) + b, and collect what multiplies z.",
-            "Return two things: w times one of the inputs, and b plus w times another.",
+            "Every step multiplies the gap by the same factor.",
+            "The factor is 1 - alpha × curvature. Three steps multiply by factor**3.",
+            "    factor = ...\n    return gap * ...",
         ),
     ),
 ]

@@ -10,6 +10,7 @@ from course_lib.fitting import fit
 from course_lib.inputs import Array
 
 SQUARE_FEET_IN_A_SQUARE_METRE = 10.764
+SOLVERS = ("numpy.polyfit", "numpy.linalg.lstsq", "numpy.linalg.solve")
 
 
 def standardised_line(area: float, x_train: Array, w_z: float, b_z: float) -> float:
@@ -32,8 +33,8 @@ def scores(y: Array, predictions: Array) -> tuple[float, float]:
     return np.sqrt(squared_error), 1 - squared_error / np.var(y)
 
 
-def median_miss(y: Array, predictions: Array) -> float:
-    return float(np.median(np.abs(predictions - y)))
+def price_range(x: Array, y: Array, size: float, width: float) -> Array:
+    return np.percentile(y[np.abs(x - size) <= width], [10, 50, 90])
 
 
 def share_within(y: Array, predictions: Array, fraction: float) -> float:
@@ -176,7 +177,7 @@ EXERCISES = [
         name="my_train",
         section="Lesson 8: Training",
         parameters=("x", "y"),
-        off_limits=("fit", "least_squares"),
+        off_limits=("fit", "least_squares", *SOLVERS),
         library_version=train,
         cases=solved(
             train,
@@ -231,8 +232,8 @@ EXERCISES = [
         ],
         hints=(
             "It is lesson 7 from start to end: standardise, descend, convert back.",
-            "Descend on design_matrix(z), from zeros, at a rate of 1. Then w = w_z / std, and "
-            "b = b_z - w * mean.",
+            "Z has z and a column of ones, and the gradient is Z.T @ (Z @ weights - y) / len(y). "
+            "Descend from zeros, at a rate of 1. Then w = w_z / std, and b = b_z - w * mean.",
             "Get mean and std, then Z. Start the weights at np.zeros(2). In a loop, get the "
             "gradient, break if it is level, and update. Convert weights[0] and weights[1] back.",
         ),
@@ -292,52 +293,6 @@ EXERCISES = [
             "The RMSE is the root of the model's. R squared is 1 - the model's / the baseline's. "
             "The baseline predicts np.mean(y) for every house.",
             "Line 1: model = np.mean(...). Line 2: baseline = np.mean(...). Line 3: return both.",
-        ),
-    ),
-    # No current lesson uses this. It is kept because copies of the 1.0.0 lesson still call it.
-    Exercise(
-        name="median_miss",
-        section="Lesson 8: Measuring the error",
-        parameters=("y", "predictions"),
-        library_version=median_miss,
-        cases=solved(
-            median_miss,
-            [
-                (np.array([300.0, 400.0, 500.0]), np.array([310.0, 380.0, 1400.0])),
-                (np.array([7, -2, 4, 1]), np.array([3, 6, -9, 2])),
-                (np.array([0.31, 1.7, 0.2, 5.5, 2.4]), np.array([0.9, 0.13, 0.25, 1.1, 3.33])),
-            ],
-        ),
-        mistakes=[
-            Mistake(
-                "signs kept",
-                "Misses in opposite directions are offsetting each other. Drop the signs first.",
-                [
-                    lambda right, y, predictions: np.median(predictions - y),
-                    lambda right, y, predictions: np.median(y - predictions),
-                    lambda right, y, predictions: abs(np.median(predictions - y)),
-                ],
-            ),
-            Mistake(
-                "mean for median",
-                "That is the mean miss, which one huge miss can drag up. Take the middle one.",
-                lambda right, y, predictions: np.mean(np.abs(predictions - y)),
-            ),
-            Mistake(
-                "squared",
-                "You squared the misses, so the result is in squared units. Use np.abs.",
-                lambda right, y, predictions: np.median((predictions - y) ** 2),
-            ),
-            Mistake(
-                "difference of the medians",
-                "You compared the two medians. Work out each house's own miss first.",
-                lambda right, y, predictions: abs(np.median(predictions) - np.median(y)),
-            ),
-        ],
-        hints=(
-            "A miss of -20 is as large as a miss of 20. Find every size, then the middle one.",
-            "It is the median of the absolute values of (prediction - target).",
-            "Three things, from the inside out: a subtraction, np.abs and np.median.",
         ),
     ),
     Exercise(
@@ -450,6 +405,58 @@ EXERCISES = [
             "Put the new area through all that the training areas went through: units, then scale.",
             "z = (square feet - mean of x_train) / std of x_train. The price is w_z * z + b_z.",
             "Three lines: square_feet = ..., then z = ..., then return the line's value at z.",
+        ),
+    ),
+    Exercise(
+        name="price_range",
+        section="Lesson 8: Pricing a new house",
+        parameters=("x", "y", "size", "width"),
+        library_version=price_range,
+        cases=solved(
+            price_range,
+            [
+                (np.arange(10.0, 15), np.array([900.0, 100, 200, 400, 50]), 12.0, 1.0),
+                (AREAS, PRICES, 1800.0, 200.0),
+                (AREAS, PRICES, 1200.0, 500.0),
+            ],
+        ),
+        mistakes=[
+            Mistake(
+                "every house used",
+                "Those are the percentiles of all the prices. Keep only the similar houses first.",
+                lambda right, x, y, *args: np.percentile(y, [10, 50, 90]),
+            ),
+            Mistake(
+                "sizes for prices",
+                "Those are sizes. Choose the rows by x, and then take the values from y.",
+                lambda right, x, y, size, width: price_range(x, x, size, width),
+            ),
+            Mistake(
+                "shares for percentages",
+                "np.percentile counts from 0 to 100. Ask for 10, and not for 0.1.",
+                lambda right, x, y, size, width: np.percentile(
+                    y[np.abs(x - size) <= width], [0.1, 0.5, 0.9]
+                ),
+            ),
+            Mistake(
+                "ends left out",
+                "A house that is exactly `width` away counts as similar. Use >= and <=.",
+                lambda right, x, y, size, width: price_range(x, y, size, width - 1e-6),
+            ),
+            Mistake(
+                "only one end",
+                "Your houses have a limit on one side only. Join two comparisons with &.",
+                [
+                    lambda right, x, y, size, w: np.percentile(y[x <= size + w], [10, 50, 90]),
+                    lambda right, x, y, size, w: np.percentile(y[x >= size - w], [10, 50, 90]),
+                ],
+            ),
+        ],
+        hints=(
+            "Pick out the prices of the houses of about that size. Then take three percentiles.",
+            "A house is similar if x >= size - width and x <= size + width. Put each comparison "
+            "in brackets, and join them with &.",
+            "    similar = (...) & (...)\n    return np.percentile(y[similar], [...])",
         ),
     ),
 ]

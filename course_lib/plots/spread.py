@@ -58,11 +58,12 @@ def plot_range(
         prediction, color=ORANGE, lw=2.5, label=f"the line, {number(prediction)}", gid="model"
     )
     ax.set(xlabel=labels.y_axis, ylabel="Number of examples")
-    ax.locator_params(axis="x", nbins=5)
+    ax.locator_params(axis="x", nbins=7)
     legend(ax, "upper right")
     describe(
         ax,
         f"A histogram of {labels.y_axis} for {len(y):,} examples. It marks {span}, and its middle, "
-        f"{number(middle)}. {np.mean(y < prediction):.0%} lie below the line's {number(prediction)}.",
+        f"{number(middle)}. {np.mean(y < prediction):.0%} lie below the line's "
+        f"{number(prediction)}.",
     )
     return ax

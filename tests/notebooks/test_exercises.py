@@ -8,7 +8,8 @@ import pytest
 from notebooks.reading import LESSONS, NOTEBOOKS, WELCOME, name_of
 
 from course_lib.checker import CheckFailed, require
-from course_lib.checker.catalogue import all_exercises
+from course_lib.checker.catalogue import all_exercises, lesson_exercises
+from course_lib.exercises import RETIRED
 from course_lib.lessons import check_program, mine_or_library
 
 each_exercise = pytest.mark.parametrize(
@@ -75,6 +76,12 @@ def test_a_program_starts_empty_and_needs_nothing_of_ours(notebook, name, withou
     capsys.readouterr()
     check_program(name, namespace)
     assert capsys.readouterr().out.startswith("Right: ")
+
+
+def test_the_catalogue_holds_just_the_exercises_of_todays_lessons():
+    used = [name for notebook in NOTEBOOKS for name in notebook.exercises]
+    assert sorted(used) == sorted(lesson_exercises())
+    assert not set(used) & set(RETIRED)
 
 
 def test_every_section_that_the_checker_names_is_a_heading():

@@ -19,17 +19,21 @@ FIGURES = [
     (6, "rates", "2.7532e-05: cost 21.5 summed rate 2.7533e-05: cost 2.41e+21"),
     (7, "limits", "rate limit: 0.58359, condition number: 47 "),
     (7, "limits", "condition number: 439,395"),
-    (7, "descend", "condition number 439,395: 10000 step(s), converged: False"),
-    (7, "descend", "condition number 1: 1 step(s), converged: True"),
+    (7, "race", "weights for z: [ 19.83 240.5 ]"),
+    (7, "floor", "after 9,000,000 steps, the gap is 0.00004"),
+    (7, "closed-form", f"the formula: {BEST} least squares: {BEST}"),
+    (7, "descend", "raw: 10000 steps, converged: False standardised: 118 steps, converged: True"),
+    (7, "fooled", "converged: True its line, in thousands again: [2.185 0.021]"),
     (7, "fit", f"yours: {BEST} fit: {BEST} least squares: {BEST}"),
     (7, "nine-million-code", "summed rate: 2.7533e-05"),
     (7, "nine-million-code", "into 0.000042"),
     (8, "test", "test RMSE 261,148 dollars, R squared 0.500"),
-    (8, "residuals", "share below the RMSE: 82%, median: 129,276"),
-    (8, "price", "2,000 sq ft: 517,918 dollars, median miss 131,335"),
+    (8, "residuals", "share below the RMSE: 82%, median: 129,277"),
+    (8, "price", "2,000 sq ft: 517,918 dollars test sales below the line's price: 65%"),
+    (8, "price", "test sales inside the range: 80%"),
+    (8, "leak", "test RMSE: 1,621 dollars"),
     (8, "my-model", "baseline's test RMSE: 274,801 line's test RMSE: 170,368"),
-    (8, "all-rows", "w = 280.6235679, b = -43580.74309 RMSE 261,441 dollars, R squared 0.49285"),
-    (8, "all-rows", "Same as course_lib.fit: True"),
+    (8, "all-rows", "w = 280.6235679, b = -43580.74309 RMSE 261,441 dollars R squared 0.49285"),
     (8, "within-used", "45%"),
 ]
 
@@ -62,3 +66,9 @@ def test_the_sample_spreadsheet_holds_every_hundredth_sale():
     all_x, all_y = course_lib.king_county(["sqft_living", "bedrooms", "bathrooms", "yr_built"])
     np.testing.assert_array_equal(x, all_x[::100])
     np.testing.assert_array_equal(y, all_y[::100])
+
+
+def test_the_second_sitting_of_lesson_8_starts_from_the_trained_line():
+    x_train, _, y_train, _ = course_lib.train_test_split(*course_lib.king_county(), 0.2, 0)
+    w, b = np.polyfit(x_train, y_train, 1)
+    assert f"w, b = {w:.3f}, {b:.0f}" in NOTEBOOKS[8].code

@@ -124,4 +124,4 @@ def test_the_syllabus_links_every_lesson_and_assignment():
     ]
     expected = {f"{lesson.name}.ipynb" for lesson in LESSONS}
     expected |= {f"../assignments/{path.as_posix()}" for path in assignments}
-    assert set(links(WELCOME)) == expected | {"../docs/glossary.md"}
+    assert set(links(WELCOME)) == expected | {"../docs/glossary.md", "start_zh.md"}

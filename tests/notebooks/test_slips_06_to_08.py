@@ -6,6 +6,7 @@ from notebooks.reading import NOTEBOOKS
 from course_lib.checker import CheckFailed, require
 
 LEVEL = "np.max(np.abs(gradient))"
+SOLVER = "calls the library's version"
 ORDER = "np.random.default_rng(seed).permutation(len(y))"
 
 # exercise: [(a piece of its solution, what a learner wrote in its place, the mistake or None)]
@@ -27,6 +28,24 @@ CHANGES = {
         (" - y", "", "targets not subtracted"),
         ("X.T @ residuals", "np.dot(residuals, X)", None),
     ],
+    "matrix_descent": [
+        ("weights - alpha", "weights + alpha", "adds the gradient"),
+        ("    return", "        return", "only one step"),
+        ("alpha * ", "", "rate left out"),
+        ("weights = weights -", "weights -=", "changes its inputs"),
+    ],
+    "train_weights": [
+        (" / len(y)", "", "summed for mean"),
+        (" / 2)", ")", "cost not halved"),
+        ("weights = weights -", "weights -=", None),
+    ],
+    "gap_left": [("factor**steps", "factor * steps", "the same amount at each step")],
+    "price_range": [
+        ("y[similar]", "y", "every house used"),
+        ("10, 50, 90", "0.1, 0.5, 0.9", "shares for percentages"),
+        ("= size", " size", "ends left out"),
+        ("(x >= size - width) & (x <= size + width)", "abs(x - size) <= width", None),
+    ],
     "my_standardise": [
         ("np.std", "np.var", "variance for standard deviation"),
         ("np.std(x, axis=0)", "np.std(x)", "one scale for all features"),
@@ -47,7 +66,8 @@ CHANGES = {
         (LEVEL, "np.abs(np.max(gradient))", "sign dropped too late"),
         ("np.max", "np.min", "stops when one slope is small"),
         (LEVEL, "np.linalg.norm(gradient)", "tests the gradient's length"),
-        ("max_steps, False", "steps, False", "steps miscounted"),
+        ("steps, False", "steps - 1, False", "steps miscounted"),
+        ("<= tolerance", "<= tolerance and steps < max_steps", "no look after the last step"),
         ("steps, True", "steps + 1, True", "steps miscounted"),
         ("False", "True", "cap passes for converged"),
         ("weights - alpha", "weights + alpha", "adds the gradient"),
@@ -71,9 +91,10 @@ CHANGES = {
         ("weights - 1.0", "weights + 1.0", "diverged"),
         (
             "mean, std = np.mean(x), np.std(x)",
-            "return -matrix_gradient(design_matrix(x), y, np.zeros(2)) / np.mean(x**2)",
+            "return np.array([np.mean(x * y), np.mean(y)]) / np.mean(x**2)",
             "stalled in the valley",
         ),
+        ("return w, weights[1] - w * mean", "return np.polyfit(x, y, 1)", SOLVER),
         ("1.0 * gradient", "0.1 * gradient", None),
         ("range(100)", "range(1)", None),
         ("1e-9 * np.std(y)", "0.001", None),
@@ -94,9 +115,10 @@ CHANGES = {
 )
 def test_a_slip_is_named_and_another_right_way_passes(name, piece, change, mistake):
     (lesson,) = (lesson for lesson in NOTEBOOKS[6:9] if name in lesson.exercises)
-    solution = lesson.solutions[lesson.exercises.index(name)]
+    solution = lesson.answers[name]
     assert piece in solution
     namespace = lesson.definitions()
+    exec(NOTEBOOKS[6].answers["my_matrix_gradient"], namespace)
     exec(solution.replace(piece, change), namespace)
     named = None
     try:

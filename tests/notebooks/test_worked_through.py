@@ -8,11 +8,13 @@ SLIPS = [
     (2, "my_model", "w * x + b", "b * x + w"),
     (3, "my_cost", "residuals**2", "residuals"),
     (4, "my_gradient", "residuals * x", "residuals * x * np.nan"),
-    (5, "my_descent", "w - alpha * dj_dw, b - alpha", "w + alpha * dj_dw, b + alpha"),
-    (5, "my_descent", "alpha * dj_dw", "dj_dw"),
+    (5, "one_step", "w - alpha * dj_dw, b - alpha", "w + alpha * dj_dw, b + alpha"),
+    (5, "final_cost", "alpha * np.mean(residuals * x)", "np.mean(residuals * x)"),
     (6, "my_matrix_gradient", " / m", ""),
     (7, "my_standardise", "np.std", "np.var"),
     (7, "descend_until_level", "np.max(np.abs(gradient))", "np.max(gradient)"),
+    (7, "train_weights", " / len(y)", ""),
+    (8, "price_range", "y[similar]", "x[similar]"),
     (8, "my_train", "w = weights[0] / std", "w = weights[0] * np.inf"),
 ]
 

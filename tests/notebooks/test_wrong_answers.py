@@ -2,6 +2,7 @@
 
 import linecache
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
@@ -12,6 +13,13 @@ from course_lib.checker.catalogue import all_exercises
 # exercise: {the mistake's name: the body of the function}
 WRONG = {
     "in_thousands": {"multiplied instead of divided": "return dollars * 1000"},
+    "draw_houses": {
+        "axes exchanged": "ax = plt.subplots()[1]; ax.scatter(y, x); return ax",
+        "no separate points": "ax = plt.subplots()[1]; ax.plot(x, y); return ax",
+        "a label missing": "ax = plt.subplots()[1]; ax.scatter(x, y); return ax",
+        "not the axes": "figure, ax = plt.subplots(); ax.scatter(x, y); return figure",
+        "returns nothing": "plt.scatter(x, y)",
+    },
     "to_square_metres": {
         "thousands forgotten": "return x * 0.3048 * 0.3048",
         "converted as a length": "return x * 304.8",
@@ -105,31 +113,12 @@ WRONG = {
         "columns counted as examples": "r = X @ weights - y; return r @ r / (2 * len(weights))",
         "never summed": "r = X @ weights - y; return r * r / (2 * len(y))",
     },
-    "matrix_step": {
-        "adds the gradient": "return weights - alpha * X.T @ (y - X @ weights) / len(y)",
-        "summed for mean": "return weights - alpha * X.T @ (X @ weights - y)",
-        "gradient returned": "return X.T @ (X @ weights - y) / len(y)",
-    },
     "largest_safe_rate": {
         "eigenvalues of X": "return 2 / np.linalg.eigvalsh(X)[-1]",
         "every eigenvalue": "return 2 / np.linalg.eigvalsh(X.T @ X / len(X))",
         "gentlest direction": "return 2 / min(np.linalg.eigvalsh(X.T @ X / len(X)))",
         "second eigenvalue": "return 2 / np.linalg.eigvalsh(X.T @ X / len(X))[1]",
         "summed for mean": "return 2 / max(np.linalg.eigvalsh(X.T @ X))",
-    },
-    "z_scores": {
-        "variance for standard deviation": "return (x_new - x_train.mean()) / np.var(x_train)",
-        "new rows used for the scale": "return (x_new - x_new.mean()) / x_new.std()",
-        "brackets missing": "return x_new - np.mean(x_train) / np.std(x_train)",
-    },
-    "scaled_line": {
-        "weight divided": "return w / std, w * mean + b",
-        "converted the wrong way": "w = w / std; return w, b - w * mean",
-        "new weight used in the bias": "w = w * std; return w, b + w * mean",
-    },
-    "median_miss": {
-        "signs kept": "return np.abs(np.median(y - predictions))",
-        "mean for median": "return abs(y - predictions).mean()",
     },
     "share_within": {
         "fraction taken for dollars": "return np.mean(abs(y - predictions) <= fraction)",
@@ -144,32 +133,10 @@ WRONG = {
             "return b_z + w_z * (square_metres - np.mean(x_train)) / np.std(x_train)"
         ),
     },
-    "explain_gap": {
-        "added up": "return w @ house - w @ other",
-        "sign reversed": "return (other - house) * w",
-    },
     "correlation": {
         "products returned": "z = lambda v: (v - v.mean()) / v.std(); return z(first) * z(second)",
         "not divided": "return np.mean((first - first.mean()) * (second - second.mean()))",
         "means not subtracted": "return np.mean(first / first.std() * second / second.std())",
-    },
-    "best_degree": {
-        "chosen by training error": "return degrees[np.argmin(training_errors)]",
-        "position for degree": "return np.argmin(validation_errors) + 1",
-    },
-    "count_updates": {
-        "short batch left out": "return m // batch_size * epochs",
-        "one batch too many": "return (int(m / batch_size) + 1) * epochs",
-        "not rounded in each epoch": "return np.ceil(m * epochs / batch_size)",
-    },
-    "batch_gradient": {
-        "divided by m": "return X[rows].T @ (X[rows] @ weights - y[rows]) / len(X)",
-        "all rows used": "return X.T @ (X @ weights - y) / len(y)",
-    },
-    "final_velocity": {
-        "adds the gradient": "v = 0\nfor g in gradients: v = beta * v + alpha * g\nreturn v",
-        "push faded too": "v = 0\nfor g in gradients: v = beta * (v - alpha * g)\nreturn v",
-        "beta left out": "v = 0\nfor g in gradients: v -= alpha * g\nreturn v",
     },
 }
 
@@ -194,22 +161,17 @@ RIGHT = [
     ("typical_miss", "return (cost * 2) ** 0.5"),
     ("one_house_gradient", "return compute_gradient([size], [price], w, b)"),
     ("product_entry", "return sum(a * b for a, b in zip(A[i], B.T[j]))"),
-    ("matrix_step", "return list(weights - alpha * (X @ weights - y) @ X / X.shape[0])"),
     ("largest_safe_rate", "return 2 * len(X) / np.linalg.norm(X, 2) ** 2"),
-    ("scaled_line", "return np.array([std * w, mean * w + b])"),
     ("share_within", "return sum(abs(predictions - y) / y <= fraction) / len(y)"),
     (
         "price_new_house",
         "return w_z * (square_metres / 0.3048**2 - x_train.mean()) / x_train.std() + b_z",
     ),
-    ("best_degree", "return min(zip(validation_errors, degrees))[1]"),
-    ("count_updates", "return np.ceil(m / batch_size) * epochs"),
-    ("batch_gradient", "return np.mean([X[i] * (X[i] @ weights - y[i]) for i in rows], axis=0)"),
 ]
 
 
 def answer(name, body):
-    namespace = {"np": np, "compute_gradient": compute_gradient}
+    namespace = {"np": np, "plt": plt, "compute_gradient": compute_gradient}
     header = f"def {name}({', '.join(all_exercises()[name].parameters)}):"
     source = "\n    ".join([header, *body.splitlines()]) + "\n"
     # As in a notebook, the checker can read the function's source.
