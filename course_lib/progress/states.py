@@ -79,7 +79,7 @@ def _place(notebook: SavedNotebook) -> float:
 def _progress_of(notebook: SavedNotebook, record: list[Verdict], superseded: bool) -> CopyProgress:
     states, last_checked = {}, -1
     for name, task in notebook.tasks.items():
-        stamps, outcomes = task.stamps, {}
+        stamps, outcomes = task.stamps, dict[str, str]()
         for age, verdict in enumerate([*stamps, *record], -len(stamps)):
             if verdict.name == name and is_same(verdict.code, task.bindings):
                 outcomes |= dict.fromkeys(verdict.parts, verdict.outcome)

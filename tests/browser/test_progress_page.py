@@ -1,56 +1,178 @@
-"""A student's path: a wrong answer, its explanation, a fix, a restart, and the progress page."""
+"""A student's week in the installed course. The progress table always matches the saved files."""
+
+import json
+import re
+import shutil
+import time
 
 import nbformat
+import pytest
 from playwright.sync_api import expect
-from running import script
+from running import CHECKOUT, script
 
-from course_tools.workspace.material import lay_out
-
+LESSON = "lessons/03_cost_function.ipynb"
 PS1 = "assignments/ps1_model_and_cost/ps1_model_and_cost.ipynb"
+RESIDUALS = "def compute_residuals(x, y, w, b): return w * x + b {} y"
+MY_COST = "def my_cost(x, y, w, b): return np.mean(compute_residuals(x, y, w, b) ** 2) / 2"
 MODEL = "def compute_model_output(x, w, b): return w * x {} b"
 COST = "def compute_cost(x, y, w, b): return np.mean((w * x + b - y) ** 2)"
+ENDLESS = "def in_thousands(dollars):\n    for _ in range(10**15): pass"
 
 
-def test_a_student_comes_back_to_where_they_left_off(page, start_lab, tmp_path):
-    lay_out(tmp_path / "workspace")
-    lab = start_lab(tmp_path, command=[script("course"), "lab"])
-    page.goto(lab.url(f"lab/tree/{PS1}"))
-    notebook = page.locator(".jp-NotebookPanel:visible")
-    expect(page.get_by_text("| Idle")).to_be_visible()
+class Student:
+    """Works with the mouse and the keyboard, in the lab of one course folder."""
 
-    def cell(text):
-        found = notebook.locator(".jp-CodeCell", has_text=text).first
-        while not found.is_visible():  # JupyterLab draws only the cells near the view
-            notebook.locator(".jp-WindowedPanel-outer").evaluate("view => view.scrollBy(0, 400)")
-            page.wait_for_timeout(200)
+    def __init__(self, page, start_lab, folder):
+        self.page, self.start_lab, self.folder, self.lab = page, start_lab, folder, None
+        self.notebook = page.locator(".jp-NotebookPanel:visible")
+        page.on("dialog", lambda dialog: dialog.accept())  # "leave without saving?"
+
+    def come_back(self, workspace="workspace"):
+        """Close the browser and the lab, without saving, and start again."""
+        if self.lab:
+            self.page.goto("about:blank")
+            signed = {"Authorization": f"token {self.lab.token}"}
+            self.page.request.post(self.lab.url("api/shutdown"), headers=signed)
+        self.lab = self.start_lab(self.folder, command=[script("course"), "lab", workspace])
+        self.page.goto(self.lab.url(""))
+        self.wait_for("00_welcome")
+
+    def wait_for(self, name):
+        expect(self.page.locator(".jp-mod-current", has_text=name)).to_be_visible()
+        expect(self.page.get_by_text("| Idle")).to_be_visible()
+
+    def follow(self, row, link, name):
+        self.page.locator(".lm-TabBar-tab", has_text="00_welcome").click()
+        self.row(row).get_by_role("link", name=link, exact=True).click()
+        self.wait_for(name)
+
+    def row(self, text):
+        return self.notebook.locator(".jp-OutputArea tr", has_text=text)
+
+    def stands(self, row):
+        """The exercises' numbers in each column but "Not started"."""
+        expect(self.row(row)).to_be_visible()
+        headings = self.row("Not started").locator("th").all_inner_texts()
+        columns = zip(headings[1:], self.row(row).locator("td").all_inner_texts()[1:], strict=True)
+        return {name: text for name, text in columns if text and name != "Not started"}
+
+    def cell(self, text):
+        found = self.notebook.locator(".jp-CodeCell", has_text=text).first
+        deadline = time.monotonic() + 60
+        while not found.is_visible() and time.monotonic() < deadline:  # drawn only near the view
+            self.notebook.locator(".jp-WindowedPanel-outer").evaluate("it => it.scrollBy(0, 400)")
+            self.page.wait_for_timeout(100)
         return found
 
-    def run(text, typed=None):
-        cell(text).locator(".cm-content").click()
-        if typed:
-            page.keyboard.press("Control+a")
-            page.keyboard.insert_text(typed)
-        page.keyboard.press("Control+Enter")
-        return cell(text).locator(".jp-OutputArea")
+    def type(self, code):
+        self.cell(code.partition("(")[0] + "(").locator(".cm-content").click()
+        self.page.keyboard.press("Control+a")
+        self.page.keyboard.insert_text(code)
 
-    run("import numpy")
-    run("def compute_model_output", MODEL.format("-"))
-    expect(run('require("compute_model_output"')).to_contain_text("subtract b")
-    run("def compute_model_output", MODEL.format("+"))
-    expect(run('require("compute_model_output"')).to_contain_text("Right")
-    run("def compute_cost", COST)
-    expect(run('require("compute_cost"')).to_contain_text("twice the right value")
-    with page.expect_response(
-        lambda response: response.request.method == "PUT" and PS1 in response.url
-    ):
-        page.keyboard.press("Control+s")
-    assert COST in [c.source for c in nbformat.read(tmp_path / "workspace" / PS1, 4).cells]
+    def check(self, code, says):
+        self.type(code)
+        self.page.keyboard.press("Control+Enter")
+        self.run_check(re.match(r"def (\w+)", code)[1], says)
 
-    page.goto("about:blank")
-    signed = {"Authorization": f"token {lab.token}"}
-    page.request.post(lab.url("api/shutdown"), headers=signed)
-    page.goto(start_lab(tmp_path, command=[script("course"), "lab"]).url(""))
-    row = notebook.locator(".jp-OutputArea tr", has_text="Assignment 1").locator("td")
-    expect(row).to_have_text(["Assignment 1: The model and its cost", "1", "2", "3, 4, 5, 6"])
-    notebook.get_by_role("link", name="its cost, exercise 2").click()
-    expect(page.get_by_role("heading", name="Exercise 2: The cost of a line")).to_be_in_viewport()
+    def run_check(self, name, says):
+        self.cell(f'("{name}", {name}').locator(".cm-content").click()
+        self.page.keyboard.press("Control+Enter")
+        expect(self.cell(f'("{name}", {name}').locator(".jp-OutputArea")).to_contain_text(says)
+
+    def save(self):
+        with self.page.expect_response(lambda r: r.request.method == "PUT" and ".ipynb" in r.url):
+            self.page.keyboard.press("Control+s")
+
+    def validate(self):
+        self.notebook.get_by_role("button", name="Validate").press("Enter")
+        return self.page.locator(".jp-Dialog")
+
+
+@pytest.fixture
+def student(page, start_lab, tmp_path):
+    for name in ("notebooks", "release"):
+        shutil.copytree(CHECKOUT / name, tmp_path / name)
+    shutil.copy(CHECKOUT / "nbgrader_config.py", tmp_path)
+    return Student(page, start_lab, tmp_path)
+
+
+def edit(path, change):
+    notebook = nbformat.read(path, 4)
+    change(notebook)
+    nbformat.write(notebook, path)
+
+
+def test_a_students_week(student, page, tmp_path):
+    workspace = tmp_path / "workspace"
+
+    # A wrong answer and its fix are saved. The next answer is right, and never saved.
+    student.come_back()
+    page.goto(student.lab.url(f"lab/tree/{LESSON}"))
+    student.wait_for("03_cost")
+    student.check(RESIDUALS.format("+"), "Wrong")
+    student.check(RESIDUALS.format("-"), "Right")
+    page.screenshot(path="/tmp/student/s1.png")
+    student.save()
+    student.check(MY_COST, "Right")
+    student.come_back()
+    assert student.stands("Lesson 3") == {"Right": "3.1"}
+
+    # A link leads to an exercise in a new kernel, which needs NumPy and the earlier answer.
+    student.follow("Lesson 3", "3.2", "03_cost")
+    expect(page.get_by_role("heading", name="Exercise 3.2")).to_be_in_viewport()
+    student.check(MY_COST, "Right")
+    page.screenshot(path="/tmp/student/s2.png")
+    student.save()
+
+    # In an assignment, a fix is validated without its test being run again.
+    student.follow("Assignment 1", "1", "ps1")
+    student.check(MODEL.format("-"), "subtract b")
+    student.check(COST, "twice the right value")
+    student.notebook.locator(".jp-WindowedPanel-outer").evaluate("it => it.scrollTo(0, 0)")
+    student.type(MODEL.format("+"))
+    dialog = student.validate()
+    expect(dialog.get_by_role("heading")).to_contain_text("Exercises done: 1 of")
+    shown = dialog.inner_text()
+    assert "hidden tests" in shown and "failed" not in shown and "twice" not in shown
+    dialog.get_by_text("See why").click()
+    expect(dialog.get_by_text("twice the right value")).to_be_visible()
+    page.screenshot(path="/tmp/student/s3.png")
+    dialog.get_by_role("button", name="Ok").click()
+
+    # The student asks for a fresh copy of the assignment, and the instructor corrects the lesson.
+    (workspace / PS1).rename((workspace / PS1).with_name("first_try.ipynb"))
+    note = nbformat.v4.new_markdown_cell("A correction.")
+    edit(tmp_path / "notebooks/03_cost_function.ipynb", lambda lesson: lesson.cells.insert(1, note))
+    student.come_back()
+    assert student.stands("first_try.ipynb") == {"Right": "1", "Wrong": "2"}
+    assert student.stands("ps1_model_and_cost.ipynb") == {}
+    assert student.stands("your earlier copy") == {"Right": "3.1, 3.2"}
+    assert student.stands("new version") == {}
+    student.row("new version").scroll_into_view_if_needed()
+    page.screenshot(path="/tmp/student/s4.png")
+
+    # On another computer there is only the lesson's file, with one answer changed since its check.
+    (tmp_path / "laptop/lessons").mkdir(parents=True)
+    moved = shutil.copy(workspace / LESSON, tmp_path / "laptop/lessons/03_mine.ipynb")
+    moved.write_text(moved.read_text(encoding="utf-8").replace('** 2) / 2"', '** 2)"'), "utf-8")
+    student.come_back("laptop")
+    assert student.stands("03_mine.ipynb") == {"Right": "3.1", "Begun, not checked": "3.2"}
+
+
+def test_the_server_saves_while_validate_waits_for_an_endless_loop(student, page, tmp_path):
+    cells = [ENDLESS, 'check("in_thousands", in_thousands)']
+    notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, cells)])
+    notebook.metadata = nbformat.read(CHECKOUT / "notebooks/00_welcome.ipynb", 4).metadata
+    notebook.metadata["course"] = {"limits": {"seconds": 2}}
+    (tmp_path / "workspace").mkdir()
+    nbformat.write(notebook, tmp_path / "workspace/endless.ipynb")
+    student.come_back()
+    page.goto(student.lab.url("lab/tree/endless.ipynb"))
+    student.wait_for("endless")
+    with page.expect_request(lambda request: "assignments/validate" in request.url):
+        dialog = student.validate()
+    note = {"type": "file", "format": "text", "content": "Saved."}
+    assert page.request.put(student.lab.url("api/contents/note.txt"), data=json.dumps(note)).ok
+    page.wait_for_timeout(300)
+    assert not dialog.is_visible()
+    expect(dialog).to_contain_text("time limit")
