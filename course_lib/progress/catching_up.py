@@ -1,6 +1,6 @@
 """Lets a student start at an exercise in a new kernel, as a link in the progress table invites.
 
-If an exercise's cell is run before the notebook's first one, the saved cells above it that define
+If an exercise's cell is run before any cell above it, the saved ones there that define
 something are run first, out of sight. kernel_startup.py sets this up in each of the lab's kernels.
 """
 
@@ -30,7 +30,7 @@ def catch_up(shell: Any, cell: str) -> bool:
     own = Path(Path(os.environ.get("JPY_SESSION_NAME", "")).name)
     paths = [own] if own.is_file() else sorted(Path().glob("*.ipynb"))
     found = [above for path in paths if (above := _cells_above(path, asked, defined))]
-    if not found or all(name in shell.user_ns for name in bindings_in(found[0][0])):
+    if not found or any(name in shell.user_ns for each in found[0] for name in bindings_in(each)):
         return bool(found)
     # Of two copies, it must not run the other's answers.
     shared = [source for source in found[0] if all(source in above for above in found)]

@@ -24,7 +24,6 @@ class Student:
 
     def __init__(self, page, start_lab, folder):
         self.page, self.start_lab, self.folder, self.lab = page, start_lab, folder, None
-        self.notebook = page.locator(".jp-NotebookPanel:visible")
         page.on("dialog", lambda dialog: dialog.accept())  # "leave without saving?"
 
     def come_back(self, workspace="workspace"):
@@ -38,11 +37,13 @@ class Student:
         self.wait_for("00_welcome")
 
     def wait_for(self, name):
-        expect(self.page.locator(".jp-mod-current", has_text=name)).to_be_visible()
+        tab = self.page.locator(".jp-mod-current", has_text=name)
+        self.notebook = self.page.locator(f"#{tab.get_attribute('data-id')}")
         expect(self.page.get_by_text("| Idle")).to_be_visible()
 
     def follow(self, row, link, name):
         self.page.locator(".lm-TabBar-tab", has_text="00_welcome").click()
+        self.wait_for("00_welcome")
         self.row(row).get_by_role("link", name=link, exact=True).click()
         self.wait_for(name)
 
@@ -111,7 +112,6 @@ def test_a_students_week(student, page, tmp_path):
     student.wait_for("03_cost")
     student.check(RESIDUALS.format("+"), "Wrong")
     student.check(RESIDUALS.format("-"), "Right")
-    page.screenshot(path="/tmp/student/s1.png")
     student.save()
     student.check(MY_COST, "Right")
     student.come_back()
@@ -121,7 +121,6 @@ def test_a_students_week(student, page, tmp_path):
     student.follow("Lesson 3", "3.2", "03_cost")
     expect(page.get_by_role("heading", name="Exercise 3.2")).to_be_in_viewport()
     student.check(MY_COST, "Right")
-    page.screenshot(path="/tmp/student/s2.png")
     student.save()
 
     # In an assignment, a fix is validated without its test being run again.
@@ -136,7 +135,6 @@ def test_a_students_week(student, page, tmp_path):
     assert "hidden tests" in shown and "failed" not in shown and "twice" not in shown
     dialog.get_by_text("See why").click()
     expect(dialog.get_by_text("twice the right value")).to_be_visible()
-    page.screenshot(path="/tmp/student/s3.png")
     dialog.get_by_role("button", name="Ok").click()
 
     # The student asks for a fresh copy of the assignment, and the instructor corrects the lesson.
@@ -148,8 +146,6 @@ def test_a_students_week(student, page, tmp_path):
     assert student.stands("ps1_model_and_cost.ipynb") == {}
     assert student.stands("your earlier copy") == {"Right": "3.1, 3.2"}
     assert student.stands("new version") == {}
-    student.row("new version").scroll_into_view_if_needed()
-    page.screenshot(path="/tmp/student/s4.png")
 
     # On another computer there is only the lesson's file, with one answer changed since its check.
     (tmp_path / "laptop/lessons").mkdir(parents=True)
@@ -160,7 +156,7 @@ def test_a_students_week(student, page, tmp_path):
 
 
 def test_the_server_saves_while_validate_waits_for_an_endless_loop(student, page, tmp_path):
-    cells = [ENDLESS, 'check("in_thousands", in_thousands)']
+    cells = ["from course_lib.checker import check", ENDLESS, 'check("in_thousands", in_thousands)']
     notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, cells)])
     notebook.metadata = nbformat.read(CHECKOUT / "notebooks/00_welcome.ipynb", 4).metadata
     notebook.metadata["course"] = {"limits": {"seconds": 2}}
