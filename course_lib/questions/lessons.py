@@ -6,14 +6,16 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.util import find_spec
+from os.path import commonprefix
 from pathlib import Path
 
 from course_lib.progress.places import copies_of, first_copy
+from course_lib.progress.states import DUPLICATE
 from course_lib.questions.question import Question, QuestionError
 
 BANK = "course_lib.questions.bank"
 FILE_ENDING = "_questions.py"
-LESSON = re.compile(r"(\d+)[_ -]*(.*?)(?<!-Copy\d)")
+NUMBERED = re.compile(r"(\d+)[_ -]*(.*)")
 HEADING = re.compile(r"^(#{1,3}) +(.*)", re.M)
 NOT_TEACHING = ("Optional", "Summary", "Notation")
 
@@ -30,15 +32,14 @@ class Lesson:
     number: int
     name: str  # descent_loop, which stays when an instructor numbers the lessons afresh
     path: Path
+    files: tuple[Path, ...]  # of the instructor's own questions
 
     @cached_property
     def questions(self) -> list[Question]:
-        """The bank's, then those of the files beside the notebook that begin with its number."""
+        """The bank's, then the instructor's. One of theirs replaces one of the same name."""
         in_bank = self.name.isidentifier() and find_spec(f"{BANK}.{self.name}")
         found = list(importlib.import_module(f"{BANK}.{self.name}").QUESTIONS) if in_bank else []
-        for number, _, path in _numbered(self.path.parent, FILE_ENDING):
-            if number == self.number:
-                found += _load(path)
+        found += [question for path in self.files for question in _load(path)]
         return list({question.name: question for question in found}.values())
 
     @cached_property
@@ -70,7 +71,13 @@ class Lesson:
 
 
 def lessons_in(folder: Path) -> list[Lesson]:
-    return [Lesson(*found) for found in _numbered(folder, ".ipynb")]
+    """A file of questions goes to the notebook with its number, and the name most like its own."""
+    notebooks = _numbered(folder, ".ipynb")
+    files: dict[Path, list[Path]] = {path: [] for *_, path in notebooks}
+    for number, _, file in _numbered(folder, FILE_ENDING):
+        if alike := [path for other, _, path in notebooks if other == number]:
+            files[max(alike, key=lambda path: len(commonprefix([path, file])))].append(file)
+    return [Lesson(number, name, path, tuple(files[path])) for number, name, path in notebooks]
 
 
 def choose_lessons(lessons: list[Lesson], wanted: object) -> list[Lesson]:
@@ -95,7 +102,8 @@ def choose_lessons(lessons: list[Lesson], wanted: object) -> list[Lesson]:
 def _numbered(folder: Path, ending: str) -> list[tuple[int, str, Path]]:
     """The number, the name and the newest copy of each file that begins with a number."""
     firsts = {first_copy(path) for path in folder.glob("[0-9]*")}
-    found = [(LESSON.fullmatch(path.stem), path) for path in firsts if path.name.endswith(ending)]
+    wanted = [p for p in firsts if p.name.endswith(ending) and not DUPLICATE.search(p.stem)]
+    found = [(NUMBERED.fullmatch(path.stem), path) for path in wanted]
     return sorted((int(name[1]), name[2], copies_of(path)[-1]) for name, path in found if name)
 
 

@@ -154,7 +154,10 @@ def fill(text: str, numbers: dict[str, Any]) -> str:
         if name not in numbers:
             raise QuestionError(f"Its text has @{name}, but `numbers` has no {name}.")
         shown = written(numbers[name] if index is None else numbers[name][int(index)])
-        return f"({shown})" if bracket and shown.startswith("-") else shown
+        shown = f"({shown})" if bracket and shown.startswith("-") else shown
+        if text.count("$", 0, place.start()) % 2:  # or maths sets the list 5, -2 like a subtraction
+            shown = re.sub(r"-[\d.]+", r"{\g<0>}", shown).replace(", ", r",\ ")
+        return shown
 
     return PLACE.sub(value_at, text)
 

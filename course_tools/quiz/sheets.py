@@ -34,7 +34,7 @@ def _fill(heights: list[int], room: int) -> list[range]:
 
 def is_short(version: Version) -> bool:
     """Whether its options fit side by side."""
-    return sum(len(text) + 7 for text in version.options.values()) < LINE + 20
+    return sum(len(text) + 7 for text in version.options.values()) < LINE + 10
 
 
 def _height(version: Version) -> int:

@@ -91,8 +91,8 @@ QUESTIONS = [
             "w": lambda factors: np.log(factors).round(2),
         },
         text="A model predicts the log of the price. A waterfront has the weight @w[0], which is "
-        r"$\log @factors[0]$, and a good postcode has @w[1], which is $\log @factors[1]$. A house "
-        "with neither is priced at @price. What is the same house's price with both?",
+        r"$\log(@factors[0])$, and a good postcode has @w[1], which is $\log(@factors[1])$. A "
+        "house with neither is priced at @price. What is the same house's price with both?",
         answer=lambda price, factors: np.exp(np.log(price) + np.log(factors).sum()),
         working=r"Adding to the log multiplies the price: $@price \times @factors[0] \times "
         "@factors[1] = @answer$.",

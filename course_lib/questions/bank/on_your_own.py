@@ -102,10 +102,10 @@ QUESTIONS = [
         section="resampling",
         numbers={"studies": range(120, 1000, 20), "level": [80, 90, 95], "n": [500, 1000, 2000]},
         text="Each of @studies studies measures its own penguins, resamples them @n times, and "
-        "gives a @level% range for the slope. If the ranges hold as often as they claim, about how "
-        "many of them miss the true slope?",
+        "gives a range that should hold the true slope @level% of the time. If the ranges are as "
+        "good as they claim, about how many of them miss it?",
         answer=lambda studies, level: studies * (100 - level) / 100,
-        working=r"A @level% range holds the truth in @level studies of 100. The rest miss: "
+        working="Such a range holds the truth in @level studies of 100. The rest miss: "
         r"$@studies \times (100 - @level) / 100 = @answer$.",
         mistakes={
             "That is how many hold it.": lambda studies, answer: studies - answer,

@@ -67,6 +67,7 @@ def test_the_working_is_true_and_reaches_the_answer(question):
     for version in versions_of(question)[:60]:
         assert float(version.shown_answer) in map(float, numbers_in(version.working))
         for maths in re.findall(r"\$(.*?)\$", version.working):
+            maths = re.sub("[{}]", "", maths)
             sides = re.split(r"=|\\approx", maths.replace(r"\times", "*").replace("^", "**"))
             values = [eval(side) for side in sides if not re.search(r"[A-Za-z,]", side)]
             slack = 0.05 if "approx" in maths else 1e-9

@@ -13,7 +13,7 @@ LESSONS = lessons_in(Path(__file__).parents[3] / "notebooks")[1:]
 
 def test_every_file_of_the_bank_has_its_lesson():
     files = {module.name for module in pkgutil.iter_modules(bank.__path__)}
-    assert files >= {lesson.name for lesson in LESSONS}
+    assert files == {lesson.name for lesson in LESSONS}
 
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.name)
