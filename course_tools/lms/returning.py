@@ -58,7 +58,7 @@ def zip_feedback(
     collection, made = read_collection(course, assignment), []
     for lms in SYSTEMS:
         if replies := lms.replies(collection, assignment):
-            files, why = {}, {}
+            files, why = {}, dict[str, str]()
             for reply in replies:
                 content, reason = contents(reply)
                 why |= dict.fromkeys(reply.readers, reason)

@@ -47,16 +47,6 @@ def unplaced_files(course: Course, assignment: str) -> list[UnplacedFile]:
     ]
 
 
-def settled_files(course: Course, assignment: str) -> dict[str, list[str]]:
-    """Whom each file that a person has dealt with was given to. Nobody, if it was dismissed."""
-    collection = read_collection(course, assignment)
-    settled: dict[str, list[str]] = {name: [] for name in collection.kept}
-    for student, hand_in in collection.hand_ins.items():
-        for name in hand_in.given:
-            settled[name].append(student)
-    return {name: who for name, who in settled.items() if who or name not in collection.unplaced}
-
-
 def give_file(course: Course, assignment: str, name: str, students: list[str]) -> None:
     """Add the file to each student's work, replacing nothing."""
     with course.lock():

@@ -369,9 +369,9 @@ def test_an_extension_that_moodle_granted_too_counts_once(course, ours, score):
     assert class_results(Course.find(), "small")["s11@example.org"].score == score
 
 
-@pytest.mark.parametrize("name", ["small.ipynb", "Untitled.ipynb"])
-def test_an_older_draft_beside_a_placed_file_is_not_final(course, name):
-    draft = answer("x + x").replace("SECRET_ANSWER", "A draft")
+@pytest.mark.parametrize(("name", "body"), [("small.ipynb", "x + x"), ("Untitled.ipynb", "x * x")])
+def test_an_older_draft_beside_a_placed_file_is_not_final(course, name, body):
+    draft = answer(body).replace("SECRET_ANSWER", "A draft")
     (course.root / "new.zip").write_bytes(
         zipped({name: answer("2 * x"), "a_4401_1_small (1).ipynb": answer("x + x")}, TUESDAY)
     )

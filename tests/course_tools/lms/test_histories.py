@@ -15,7 +15,6 @@ from course_tools.files import content_digest, fill_folder, write_whole
 from course_tools.lms.unplaced import (
     dismiss_file,
     give_file,
-    settled_files,
     take_back,
     unplaced_files,
 )
@@ -136,7 +135,6 @@ def test_taking_a_file_back_leaves_all_as_it_was(course):
     )
     before, (file,) = (work(course), read_collection(course, PS1)), unplaced_files(course, PS1)
     give_file(course, PS1, file.name, ["4401", "4402"])
-    assert settled_files(course, PS1) == {file.name: ["4401", "4402"]}
     assert [each.least for each in arrivals(course, "4401")] == [0, 1]
     (course.submitted("4402", PS1) / "x.ipynb").write_text("mended")
 
@@ -147,7 +145,7 @@ def test_taking_a_file_back_leaves_all_as_it_was(course):
     with pytest.raises(CourseError, match="neither given nor dismissed"):
         take_back(course, PS1, file.name)
     dismiss_file(course, PS1, file.name)
-    assert settled_files(course, PS1) == {file.name: []}
+    assert not unplaced_files(course, PS1)
     take_back(course, PS1, file.name)
     assert [each.name for each in unplaced_files(course, PS1)] == [file.name]
 
@@ -179,7 +177,7 @@ def test_a_collection_that_version_2_wrote(course):
         }
         assert arrivals(course, "4405")[0].due == str(DUE)
         assert read_collection(course, PS1).partners("4401") == ["4402"]
-        assert settled_files(course, PS1) == {"z_LATE_9_4_small.ipynb": ["4405"], "notes.txt": []}
+        assert not unplaced_files(course, PS1)
         write_collection(course, PS1, read_collection(course, PS1))
     take_back(course, PS1, "z_LATE_9_4_small.ipynb")
     assert "4405" not in course.students(PS1)
