@@ -24,7 +24,11 @@ class Card:
         self.button.on_click(lambda _: self.press())
         self.verdict = ipywidgets.HTML()
         keys = ipywidgets.Output(layout={"display": "none"})
-        _show(keys, "application/javascript", files(__package__).joinpath("card.js").read_text())
+        _show(
+            keys,
+            "application/javascript",
+            files(__package__).joinpath("card.js").read_text("utf-8"),
+        )
         row = ipywidgets.HBox([self.box, self.button], layout={"flex_flow": "row wrap"})
         self.widget = ipywidgets.VBox(
             [self.question, row, self.verdict, self.solution, keys],
@@ -82,7 +86,7 @@ class Card:
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         """The live widget, and the words that a saved notebook shows in its place."""
-        live = self.widget._repr_mimebundle_()[WIDGET]
+        live = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}
         return {WIDGET: live, "text/html": f"<p>{self.still}</p>", "text/plain": self.still}
 
 

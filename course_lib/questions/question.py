@@ -29,7 +29,7 @@ class Question:
 
     name: str
     section: str  # a few words of the heading to reread
-    numbers: Mapping[str, Sequence[Any] | Formula]  # in order: values to pick from, or a formula
+    numbers: Mapping[str, Any]  # in order: values to pick from, or a formula
     text: str
     answer: Formula
     working: str

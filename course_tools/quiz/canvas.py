@@ -1,5 +1,6 @@
 """The quiz as a QTI package, which text2qti builds from its own form of Markdown."""
 
+import html
 import re
 import tempfile
 from pathlib import Path
@@ -11,7 +12,7 @@ from text2qti.quiz import Quiz as ParsedQuiz
 
 from course_lib.questions.version import Version
 from course_tools.errors import CourseError
-from course_tools.quiz.pages import SECRET
+from course_tools.quiz.pages import SECRET, TABLE
 from course_tools.quiz.versions import Quiz
 
 
@@ -29,7 +30,8 @@ def canvas_package(quiz: Quiz) -> bytes:
             package = QTI(ParsedQuiz("\n".join(lines), config=Config()))
         except Text2qtiError as error:
             raise CourseError(f"A question cannot be written for Canvas. {error}") from error
-    package.assessment += str(SECRET)
+    package.assessment = package.assessment.replace(html.escape("<table>"), html.escape(TABLE))
+    package.assessment += f"<!-- {SECRET} -->"
     return package.zip_bytes()
 
 

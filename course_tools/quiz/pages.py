@@ -11,9 +11,20 @@ from course_tools.quiz.sheets import is_short, pages_of
 from course_tools.quiz.versions import Quiz
 
 # The check for secrets knows these words, and keeps such a file out of packs and the site.
-SECRET = Markup("<!-- BEGIN MARK SCHEME: keep this file from students -->")
+SECRET = "BEGIN MARK SCHEME: keep this from students"
+
+# An LMS takes no style sheet, and would run a table's numbers together and leave brackets small.
+TABLE = '<table border="1" cellpadding="6">'
+MATHS = """<math style="font-family: 'Cambria Math', 'STIX Two Math', 'DejaVu Math TeX Gyre'" """
 
 _as_html = cache(markdown)
+
+
+def _for_moodle(page: Markup) -> str:
+    """As plain text, so that the template escapes it once more."""
+    return str(page).replace("<table>", TABLE).replace("<math ", MATHS)
+
+
 TEMPLATES = Environment(
     loader=ChoiceLoader([PackageLoader("course_tools.quiz"), PackageLoader("course_tools.pages")]),
     autoescape=True,
@@ -25,6 +36,7 @@ TEMPLATES.filters |= {
     "markdown": _as_html,
     "inline": lambda text: _as_html(text).strip().removeprefix("<p>").removesuffix("</p>"),
     "written": written,
+    "for_moodle": _for_moodle,
 }
 TEMPLATES.globals |= {"SECRET": SECRET, "is_short": is_short, "pages_of": pages_of}
 
