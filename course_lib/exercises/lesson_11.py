@@ -232,6 +232,11 @@ EXERCISES = [
                 lambda right, X, y, penalty: ridge(X, y, 0),
             ),
             Mistake(
+                "bias penalised",
+                "You penalised the bias too. Call my_ridge_gradient, which leaves it free.",
+                lambda right, X, y, penalty: ridge(np.column_stack([X, 0 * y]), y, penalty)[:-1],
+            ),
+            Mistake(
                 "rate not reduced",
                 "Your run is right for small penalties, and explodes for a large one. Divide the "
                 "rate by (1 + penalty).",

@@ -157,6 +157,13 @@ EXERCISES = [
         library_version=split_by_time,
         mistakes=[
             Mistake(
+                "masks for row numbers",
+                "Those are the right masks. Use each to pick from np.arange(len(times)).",
+                shows=lambda trial: np.array_equal(
+                    trial.result, [trial.args[0] < trial.args[1], trial.args[0] >= trial.args[1]]
+                ),
+            ),
+            Mistake(
                 "times for row numbers",
                 "Those are the times. Return the row numbers, which can pick from any column.",
                 lambda right, times, cut: (times[right[0]], times[right[1]]),

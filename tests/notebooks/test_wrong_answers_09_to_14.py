@@ -110,6 +110,7 @@ WRONG = {
     },
     "my_ridge": {
         "no penalty": ("weights, penalty)", "weights, 0)"),
+        "bias penalised": ("weights, penalty)", "weights, 0) - alpha * penalty * weights"),
         "rate not reduced": (" / (1 + penalty)", ""),
     },
     "subtract": {
@@ -134,6 +135,10 @@ WRONG = {
     "split_by_time": {
         "the cut left out": (">=", ">"),
         "the cut counted as earlier": ("< cut], rows[times >=", "<= cut], rows[times >"),
+        "masks for row numbers": (
+            "rows[times < cut], rows[times >= cut]",
+            "times < cut, times >= cut",
+        ),
         "times for row numbers": ("rows[", "times["),
     },
     "mended_prices": {
