@@ -124,7 +124,8 @@ class Book:
         parts = {"Lessons": self.lessons}
         for part, stems in PARTS.items():
             parts[part] = [name for stem in stems if (name := f"docs/{stem}.md") in self.pages]
-        parts["For students"].insert(0, HELP)
+        beside = [name for name in self.pages if re.fullmatch(r"notebooks/[^/]*\.md", name)]
+        parts["For students"][:0] = [HELP, *beside]
         rest = [name for name in self.pages if not any(name in each for each in parts.values())]
         parts["Reference"] = sorted(rest, key=lambda name: not name.startswith("docs/"))
         starts = [each.name for each in syllabus.lessons + syllabus.assignments]
@@ -143,8 +144,10 @@ class Book:
         shutil.copy(FILES / "conf.py", sources)
         (sources / "_extra").mkdir(exist_ok=True)
         shutil.copytree(FILES / "static", sources / "_static")
-        predictions = files("course_lib.lessons").joinpath("predictions.css").read_bytes()
-        write_whole(sources / "_static/predictions.css", predictions)
+        for name in ("predictions.css", "untranslated.js"):
+            write_whole(
+                sources / "_static" / name, (files("course_lib.lessons") / name).read_bytes()
+            )
         command = [
             sys.executable,
             "-m",

@@ -7,6 +7,7 @@ import json
 import re
 from collections.abc import Callable
 from pathlib import Path
+from urllib.parse import quote
 
 import nbformat
 from nbformat import NotebookNode
@@ -33,8 +34,8 @@ def as_page(
         if cell.cell_type == "markdown":
             cell.source = CHOICE.sub(_with_maths, relink(cell.source))
         for output in cell.get("outputs", []):
-            _prepare(output, lab, pictures)
-    for cell in [cell for cell in notebook.cells if "start_lesson()" in cell.source][:1]:
+            _prepare(output, f"{lab}&amp;cell={quote(cell.get('id', ''))}", pictures)
+    for cell in [cell for cell in notebook.cells if "start_lesson()" in cell.source]:
         cell.metadata["tags"] = ["hide-cell"]  # a reader has no need of the imports
         cell.metadata["mystnb"] = {"code_prompt_show": "Set-up", "code_prompt_hide": "Set-up"}
     button = (

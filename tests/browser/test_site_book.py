@@ -9,11 +9,13 @@ from urllib.parse import parse_qs, unquote, urlsplit
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
+from own_course import write
 from playwright.sync_api import expect
 from running import CHECKOUT, run
 from website import copy_checkout, served
 
-LESSONS = sorted(path.stem for path in CHECKOUT.glob("notebooks/*.ipynb"))
+DROPPED = "12_from_a_line_to_a_network"
+LESSONS = sorted({path.stem for path in CHECKOUT.glob("notebooks/*.ipynb")} - {DROPPED})
 NOT_DUE = "ps4_house_prices"
 
 
@@ -21,6 +23,8 @@ NOT_DUE = "ps4_house_prices"
 def site(tmp_path_factory):
     root = copy_checkout(tmp_path_factory.mktemp("course"))
     (root / "docs/my_notes.md").write_text("# A private remark")
+    (root / f"notebooks/{DROPPED}.ipynb").unlink()
+    write(root / "notebooks/20_mine.ipynb", nbformat.v4.new_code_cell("1 + 1"), "# Mine")
     folder = tmp_path_factory.mktemp("host") / "someone/course"
     said = run(root, "course", "site", folder, "--without", NOT_DUE).stdout
     pages = {
@@ -113,6 +117,14 @@ def test_nothing_secret_or_not_yet_due_is_published(site):
     assert [name for name, content in contents.items() if pattern.search(content)] == []
 
 
+def test_a_dropped_lesson_is_nowhere_and_an_added_one_is_in_its_place(site):
+    assert not [path for path in site.pages if DROPPED in path.name]
+    front = site.pages[site.folder / "index.html"].article
+    assert DROPPED not in str(front) and "Mine" in front.text
+    onward = site.pages[site.folder / f"notebooks/{LESSONS[-1]}.html"].article
+    assert onward.select_one("a[href='20_mine.html']").text == "Mine"
+
+
 def test_the_lab_has_a_kernel_and_its_packages(site):
     settings = json.loads((site.folder / "lab/jupyter-lite.json").read_bytes())[
         "jupyter-config-data"
@@ -136,6 +148,12 @@ def test_on_a_phone_in_the_dark_each_page_fits_and_sets_its_maths(site, page, fa
     assert max(map(int, re.findall(r"\d+", background))) < 50
     assert faults == site.blocked == []
 
+    page.goto(f"{site.address}notebooks/{LESSONS[3]}.html")
+    picture = page.locator(".cell_output img").last
+    picture.click()
+    assert picture.bounding_box()["width"] > 500
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
 
 def test_a_prediction_and_a_search_by_keyboard(site, page, faults):
     page.goto(f"{site.address}notebooks/{LESSONS[3]}.html")
@@ -150,4 +168,6 @@ def test_a_prediction_and_a_search_by_keyboard(site, page, faults):
     page.get_by_role("search").get_by_label("Search").fill("momentum")
     page.keyboard.press("Enter")
     expect(page.locator("#search-results a[href*='10_minibatch']").first).to_be_visible()
+    expect(page.locator("#search-results")).to_contain_text("Search finished")
+    assert page.locator("#search-results p.context").count() == 0  # an excerpt could spoil
     assert faults == site.blocked == []

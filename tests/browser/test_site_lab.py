@@ -1,6 +1,7 @@
 """The lab in a real browser. It needs a Pyodide release, named by COURSE_PYODIDE."""
 
 import io
+import json
 import os
 import re
 from pathlib import Path
@@ -23,6 +24,7 @@ pytestmark = pytest.mark.skipif(
 PS1 = "ps1_model_and_cost"
 LESSONS = sorted(path.name for path in CHECKOUT.glob("notebooks/*.ipynb"))
 ASSIGNMENTS = sorted(path.parent.name for path in CHECKOUT.glob("release/*/*.ipynb"))
+WELCOME, FIRST, SECOND = (f"lessons/{name}" for name in LESSONS[:3])
 PATIENCE = 900_000  # milliseconds; Python starts slowly in a browser on a busy machine
 NOTEBOOK = "jupyterapp.shell.currentWidget"
 
@@ -91,6 +93,29 @@ class Lab:
         self.command("notebook:run-cell")
         return text_of(self.cells()[index])
 
+    def download(self, folder):
+        with self.page.expect_download() as download:
+            self.page.get_by_role("button", name="Download this notebook").click()
+        download.value.save_as(path := folder / download.value.suggested_filename)
+        return path
+
+    def upload(self, path):
+        with self.page.expect_file_chooser() as chooser:
+            self.page.get_by_role("button", name="Upload a notebook").click()
+        chooser.value.set_files(path)
+
+    def progress(self):
+        """The welcome page's table: what is right and what is wrong, in each row that has any."""
+        self.open(WELCOME)
+        table = [row.split("|") for row in self.run(self.index_of("show_progress()")).splitlines()]
+        return {
+            re.search(r"\]\((?:.*?/)?(.*?)\.ipynb", row[1])[1]: [
+                re.findall(r"\[(.*?)\]", column) for column in row[2:4]
+            ]
+            for row in table
+            if "[" in "".join(row[2:4])
+        }
+
     def wait_until_saved(self):
         self.page.wait_for_function(f"!{NOTEBOOK}.model.dirty", polling=200)
 
@@ -104,6 +129,10 @@ def lab(site, page):
     assert blocked == []
 
 
+def packages(site):
+    return json.loads((site[1] / "lab/static/pyodide/pyodide-lock.json").read_bytes())["packages"]
+
+
 def text_of(cell):
     return "".join(
         output.get("text") or output.get("evalue") or output.data.get("text/plain", "")
@@ -112,13 +141,15 @@ def text_of(cell):
 
 
 @pytest.mark.parametrize("name", LESSONS)
-def test_a_lesson_gives_its_stored_text(lab, name):
+def test_a_lesson_gives_its_stored_text(lab, site, name):
     lab.page.goto(f"{lab.address}notebooks/{name.replace('.ipynb', '.html')}")
     lab.page.get_by_role("link", name="Open this lesson in the lab").click()
     lab.wait_for(f"lessons/{name}")
     lab.command("notebook:run-all-cells")
     stored = nbformat.read(CHECKOUT / "notebooks" / name, as_version=4).cells
     for ours, theirs in zip(lab.cells(), stored, strict=True):
+        if "import pandas" in ours.source and "pandas" not in packages(site):
+            pytest.skip("the rest needs pandas, which this Pyodide lacks")
         if "show_progress()" not in ours.source:
             assert text_of(ours) == text_of(theirs), ours.source
 
@@ -179,9 +210,7 @@ def test_an_assignment_solved_and_downloaded_earns_full_marks(lab, course, name)
         if cell.cell_type == "code":
             assert cell.execution_count, cell.source
             assert "error" not in [output.output_type for output in cell.outputs], text_of(cell)
-    with lab.page.expect_download() as download:
-        lab.page.get_by_role("button", name="Download this notebook").click()
-    download.value.save_as(course.submitted("ada", name) / download.value.suggested_filename)
+    assert lab.download(course.submitted("ada", name)).name == f"{name}.ipynb"
 
     run(course, "course", "grade", name)
     result = class_results(course, name)["ada"]
@@ -191,34 +220,85 @@ def test_an_assignment_solved_and_downloaded_earns_full_marks(lab, course, name)
     assert set(result.why_not_final) <= {"written answer not marked yet"}
 
 
-def test_work_and_progress_survive_a_reload_and_a_new_release(lab, site):
+def test_a_link_to_an_explorer_runs_down_to_it(lab):
+    lab.page.goto(f"{lab.address}notebooks/{LESSONS[2].replace('.ipynb', '.html')}")
+    lab.page.get_by_role("link", name="Move its controls in the lab").first.click()
+    expect(
+        lab.page.locator(".jp-Cell.jp-mod-active").get_by_role("slider").first
+    ).to_be_in_viewport(timeout=PATIENCE)
+
+
+def test_an_endless_loop_is_ended_from_the_bar(lab):
+    lab.open(WELCOME)
+    index = lab.index_of("show_progress()")
+    assert lab.run(index, "print(get_ipython().Completer.all_completions('enumer'))") == (
+        "['enumerate']\n"
+    )
+    lab.type(index, "while True: pass")
+    lab.page.evaluate("void jupyterapp.commands.execute('notebook:run-cell')")
+    lab.page.get_by_role("button", name="Restart Python").click()
+    lab.page.get_by_role("button", name="Confirm Kernel Restart").click()
+    expect(lab.page.get_by_text("A cell is still running")).to_be_hidden()
+    assert lab.run(index, "print(6 * 7)") == "42\n"
+
+
+def test_a_students_week(lab, site, browser, tmp_path):
     root, folder, address, _ = site
-    lab.page.goto(address)
-    lab.page.get_by_role("link", name="Start in your browser").click()
-    welcome = "lessons/00_welcome.ipynb"
-    lab.wait_for(welcome)
-    expect(lab.page.get_by_text("Your work is kept in this browser only")).to_be_visible()
+    page, news = lab.page, lab.page.locator("#news")
+    page.goto(address)
+    page.get_by_role("link", name="Start in your browser").click()
+    lab.wait_for(WELCOME)
+    expect(page.get_by_text("Your work is kept in this browser only")).to_be_visible()
     lab.run(lab.index_of("start_lesson()"))
     answer, check = lab.index_of("def in_thousands"), lab.index_of('check("in_thousands"')
-    mine = "def in_thousands(dollars):\n    return dollars / 1000"
-    assert "Hint 1" in lab.run(check, 'hint("in_thousands", 1)')
-    lab.run(answer, mine)
-    lab.run(check, 'check("in_thousands", in_thousands)')
-    lab.wait_until_saved()  # by itself: nobody pressed Save
-    lab.open(f"assignments/{PS1}/{PS1}.ipynb")
-    lab.command("notebook:run-all-cells")  # reads the exercises file, which must not go stale
+    for sign in "*/":  # a wrong answer, a reload, and the fix
+        lab.run(answer, mine := f"def in_thousands(dollars):\n    return dollars {sign} 1000")
+        lab.run(check)
+        lab.wait_until_saved()  # by itself: nobody pressed Save
+        ((right, wrong),) = lab.progress().values()
+        assert (len(right), len(wrong)) == ((0, 1) if sign == "*" else (1, 0))
+    lab.wait_until_saved()
+    download = lab.download(tmp_path)
+    assert download.name == LESSONS[0]
 
-    lesson = root / "notebooks" / LESSONS[1]
-    lesson.write_text(lesson.read_text("utf-8").replace("# Lesson 1", "# Corrected 1"), "utf-8")
+    lab.open(FIRST)  # is run, and nothing is typed
+    lab.run(lab.index_of("start_lesson()"))
+    lab.wait_until_saved()
+    lab.open(SECOND)
+    lab.type(0, "My notes")
+    page.wait_for_function(f"{NOTEBOOK}.model.dirty")
+    lab.wait_until_saved()
+    for name in LESSONS[1:3]:
+        lesson = root / "notebooks" / name
+        lesson.write_text(lesson.read_text("utf-8").replace("# Lesson", "# Corrected"), "utf-8")
     with (root / "release" / PS1 / "ps1_exercises.py").open("a") as file:
         file.write("# Corrected\n")
     build(root, folder)
 
-    lab.open(welcome)
-    assert lab.cells()[answer].source == mine
-    progress = lab.run(lab.index_of("show_progress()"))
-    assert re.search(r"\| \[Welcome\]\S* \| \[[^|]+ \|  \|", progress), progress
-    read = f"print(open('../assignments/{PS1}/ps1_exercises.py').readlines()[-1], end='')"
-    assert lab.run(check, read) == "# Corrected\n"
-    lab.open(f"lessons/{LESSONS[1]}")
+    lab.open(FIRST)
     assert lab.cells()[0].source.startswith("# Corrected 1")
+    second = SECOND.replace(".ipynb", ".v2.ipynb")
+    expect(news).to_contain_text(f"{Path(second).name} is new")
+    assert any(f"({Path(second).name})" in cell.source for cell in lab.cells())
+    page.goto(f"{address}lab/lab/index.html?path={SECOND}")
+    lab.wait_for(second)
+    assert lab.cells()[0].source.startswith("# Corrected 2") and not news.text_content()
+    assert page.evaluate("[...jupyterapp.serviceManager.sessions.running()].length") == 1
+    page.goto(f"{address}lab/lab/index.html?copy={SECOND}")
+    lab.wait_for(SECOND)
+    assert lab.cells()[0].source == "My notes"
+    read = f"print(open('../assignments/{PS1}/ps1_exercises.py').readlines()[-1], end='')"
+    assert lab.run(lab.index_of("start_lesson()"), read) == "# Corrected\n"
+
+    page.evaluate("path => jupyterapp.serviceManager.contents.delete(path)", WELCOME)
+    assert lab.progress() == {}  # a fresh copy has earned nothing
+    page.close()
+
+    with browser.new_context() as computer:  # another one
+        computer.set_default_timeout(PATIENCE)
+        lab = Lab(computer.new_page(), address)
+        lab.open(FIRST)
+        lab.upload(download.rename(download.with_stem(f"{download.stem} (1)")))
+        lab.wait_for(WELCOME)
+        assert lab.progress() == {"00_welcome": [right, []]}
+        assert lab.cells()[answer].source == mine
