@@ -26,6 +26,7 @@ from course_tools.submissions.collection import (
     write_collection,
 )
 from course_tools.submissions.folder import TIMESTAMP_FILE, read_timestamp
+from course_tools.submissions.rosters import note_roster
 
 
 @dataclass
@@ -165,6 +166,7 @@ def _record_roster(course: Course, assignment: str, roster: Roster, collection: 
         last, _, first = student.name.partition(", ")
         people.append(Person(student.id, last, first, student.email))
     enrol(course, people)
+    note_roster(course, {student.id for student in roster.students})
     present = set(course.students(assignment))
     collection.names |= {student.id: student.name for student in roster.students}
     lms = lms_of(roster.table)

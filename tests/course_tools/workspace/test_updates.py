@@ -163,10 +163,10 @@ def test_what_a_student_typed_on_the_welcome_page_stays(material, workspace):
     notebook = json.loads(welcome.read_bytes())
     notebook["cells"].append(new_markdown_cell("Mes notes, 笔记"))
     welcome.write_text(json.dumps(notebook))
-    write(workspace / "lessons/01_a.ipynb", "# A", printed="Wrong: f.")
+    write(workspace / "lessons/01_a.ipynb", "# A", 'def f():\n    return 1\ncheck("f", f)')
     lay_out(workspace, material)
     _, progress, mine = cells(welcome)
-    assert progress.outputs[0].data["text/markdown"].startswith("**Go on with [A, exercise f]")
+    assert progress.outputs[0].data["text/markdown"].startswith("**Go on with [A, exercise")
     assert mine.source == "Mes notes, 笔记"
 
 

@@ -1,0 +1,1 @@
+"""The term at a glance: every student against every assignment."""
