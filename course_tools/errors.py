@@ -5,9 +5,3 @@ import click
 
 class CourseError(click.ClickException):
     """A problem the user can fix. The message names the cause and the next step."""
-
-
-class ModelFails(CourseError):
-    """The model answers do not pass their own tests."""
-
-    tests: tuple[str, ...] = ()

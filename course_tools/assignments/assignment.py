@@ -20,6 +20,15 @@ class Versions:
 
 
 @dataclass(frozen=True)
+class Saved:
+    """How a cell ended when the student last ran it, by its outputs. These can be forged."""
+
+    error: str = ""
+    wrote_to_stderr: bool = False
+    number: float | None = None  # the value of its last line
+
+
+@dataclass(frozen=True)
 class Cell:
     """A cell of a source notebook, or of a student's."""
 
@@ -40,15 +49,10 @@ class Cell:
     # The rest are set by repair.
     filled: bool = False  # the source is an answer, not the stub
     edited: str = ""  # the student's version of any other cell that is not locked
-    later_copy: str = ""  # another version of the answer, below its tests
+    is_stub: bool = False  # an own cell that is the unfilled cell of an answer found elsewhere
     order: int | None = field(default=None, compare=False)  # its position in the student's file
     pieces: tuple[tuple[int, str], ...] = field(default=(), compare=False)  # if joined, with orders
-    part_of: str = ""  # the whole answer, where the source is one statement of it
-    is_working: bool = False  # that statement helps to work out a tested variable
-
-    @property
-    def whole(self) -> str:
-        return self.part_of or self.source
+    saved: Saved | None = field(default=None, compare=False)  # None if it shows no run
 
     @property
     def labels(self) -> dict[str, Any]:
@@ -103,6 +107,9 @@ class Assignment:
     private: dict[str, Path]  # those that only hidden tests use
     limits: Limits
     fingerprint: str  # of all that its marks depend on
+    editable: list[str] = field(default_factory=list)  # files of which the student's copy counts
+    ignored_stderr: str = ""  # a pattern for what a test may write there
+    refused: list[str] = field(default_factory=list)  # settings with which it cannot be graded
 
     @property
     def cells(self) -> list[Cell]:
@@ -119,6 +126,19 @@ class Assignment:
     def key(self, notebook: str, grade_id: str) -> str:
         """What a cell is called in marks and messages. Two notebooks may use one grade_id."""
         return cell_key(notebook, grade_id, several=len(self.notebooks) > 1)
+
+
+@dataclass(frozen=True)
+class FileUse:
+    """The files that the model answers open, and the folders, ending in a slash, that they list."""
+
+    in_public: frozenset[str] = frozenset()  # without the hidden tests
+    in_all: frozenset[str] = frozenset()
+
+    def is_for_hidden_tests(self, name: str) -> bool:
+        only = self.in_all - self.in_public
+        is_listed = any(f"{folder.as_posix()}/" in only for folder in Path(name).parents[:-1])
+        return name not in self.in_public and (name in only or is_listed)
 
 
 def cell_key(notebook: str, grade_id: str, several: bool) -> str:

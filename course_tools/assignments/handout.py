@@ -7,7 +7,8 @@ from pathlib import Path
 
 import nbformat
 
-from course_tools.assignments.versions import files_beside, versions
+from course_tools.assignments.assignment import FileUse
+from course_tools.assignments.versions import files_beside, last_release, versions
 from course_tools.assignments.withholding import KeptBack, Secrets
 from course_tools.course import Course
 from course_tools.errors import CourseError
@@ -17,8 +18,11 @@ HANDOUTS = "handouts"
 MISSPELT_MARKER = re.compile(r"(?im)^\s*[#=]+ *begin +(hidden|solution|mark scheme).*")
 
 
-def student_files(course: Course, assignment: str) -> tuple[dict[str, bytes], dict[str, KeptBack]]:
-    """What is in each file that students get, by its path, and why the others are kept back."""
+def student_files(
+    course: Course, assignment: str, use: FileUse | None = None
+) -> tuple[dict[str, bytes], dict[str, KeptBack]]:
+    """What is in each file that students get, by its path, and why the others are kept back.
+    Without the `use` that a run has shown, it goes by the last release."""
     found, beside = versions(course, assignment), files_beside(course, assignment)
     for cell in (cell for each in found for cell in each.student.cells):
         if marker := MISSPELT_MARKER.search(cell.source):
@@ -28,7 +32,7 @@ def student_files(course: Course, assignment: str) -> tuple[dict[str, bytes], di
                 "SCHEME, with an END line to match."
             )
     secrets = Secrets(found)
-    withheld = secrets.withheld(beside)
+    withheld = secrets.withheld(beside, use or last_release(course, assignment, beside))
     files = {name: path.read_bytes() for name, path in beside.items() if name not in withheld}
     for name in [name for name, content in files.items() if secrets.are_in(content, in_use=True)]:
         raise CourseError(

@@ -26,7 +26,7 @@ def mention(file: str, text: str) -> tuple[Mention, int]:
     depth = len(named.intersection(folders))
     module = file.removesuffix(".py").removesuffix("/__init__").rpartition("/")[2]
     if (
-        re.search(rf"(?<![\w-]){re.escape(name)}(?!\.?[\w~])", text)
+        is_spelt_out(name, text)
         or (file.endswith(".py") and module in imported)
         or any(fnmatchcase(name, pattern) for pattern in map(_as_pattern, strings) if pattern)
     ):
@@ -35,6 +35,11 @@ def mention(file: str, text: str) -> tuple[Mention, int]:
     if imported.union(*paths).intersection(folders):
         return Mention.FOLDER, depth
     return Mention.NEIGHBOUR if depth else Mention.NONE, depth
+
+
+def is_spelt_out(file: str, text: str) -> bool:
+    name = re.escape(file.rpartition("/")[2])
+    return bool(re.search(rf"(?<![\w-]){name}(?!\.?[\w~])", text))
 
 
 def with_modules(text: str, modules: dict[str, str]) -> str:

@@ -13,7 +13,8 @@ from course_tools.assignments.source import read_versions
 from course_tools.sandbox.limits import Limits
 from course_tools.workspace.material import MATERIAL
 
-CHECK = re.compile(r"""(?m)^check(\(["'](\w+)["'],.*)""")
+CHECK = re.compile(r"""(?m)^check((?:_program)?\(["'](\w+)["'],.*)""")
+PROGRAM_IMPORT = "from course_lib.lessons.program import require_program\n"
 
 
 def as_released(path: Path, cells: list[Cell], metadata: Any) -> tuple[Assignment, list[str]]:
@@ -76,7 +77,7 @@ def _from_cells(cells: list[Cell]) -> Any:
 
 def _label_exercise(nodes: list[Any], name: str, test: str) -> None:
     labels = {"grade": False, "solution": False, "locked": False}
-    nodes[-1].source = test
+    nodes[-1].source = PROGRAM_IMPORT * test.startswith("require_program") + test
     nodes[-1].metadata.nbgrader = labels | {"grade_id": f"check_{name}", "grade": True, "points": 1}
     above = [node for node in nodes[:-1] if node.cell_type == "code" and not node.metadata]
     if answer := [node for node in above if f"def {name}" in node.source] or above:

@@ -3,27 +3,40 @@
 import dataclasses
 import json
 import re
+from collections.abc import Collection
 from pathlib import Path
 
 from nbformat import NotebookNode
 from nbgrader import utils
 
-from course_tools.assignments.assignment import Assignment, Cell, Notebook, Versions, cell_key
-from course_tools.assignments.settings import configured_limits
-from course_tools.assignments.statements import bound_by, parse, read_by, statements
-from course_tools.assignments.versions import files_beside, versions
+from course_tools.assignments.assignment import (
+    Assignment,
+    Cell,
+    FileUse,
+    Notebook,
+    Versions,
+    cell_key,
+)
+from course_tools.assignments.nbgrader_settings import REFUSED, changed
+from course_tools.assignments.settings import configured_limits, editable_files, ignored_stderr
+from course_tools.assignments.statements import bound_by, read_by, statements, statements_in
+from course_tools.assignments.versions import files_beside, last_release, versions
 from course_tools.assignments.withholding import KeptBack, Secrets
 from course_tools.course import Course
-from course_tools.errors import CourseError
 from course_tools.files import digest
 
-RULES = 3  # Raise this when a change to the grader or the checker could change a mark.
 REQUIRE = re.compile(r"(?m)^[^#\n]*\b(?<!np\.)(?<!numpy\.)require\(")
 
 
-def load_assignment(course: Course, name: str) -> Assignment:
+def load_assignment(course: Course, name: str, given: Collection[str] | None = None) -> Assignment:
+    """`given` are the files that students get, if those are not the ones in release/."""
     found, files = versions(course, name), files_beside(course, name)
-    withheld = Secrets(found).withheld(files)
+    use = (
+        last_release(course, name, files)
+        if given is None
+        else FileUse(frozenset(given), frozenset(files))
+    )
+    withheld = Secrets(found).withheld(files, use)
     data = {key: path for key, path in files.items() if key not in withheld}
     private = {key: files[key] for key, why in withheld.items() if why is KeptBack.FOR_HIDDEN_TESTS}
     return assemble(course, name, found, data, private)
@@ -43,9 +56,13 @@ def assemble(
         for notebook in notebooks
         for cell in notebook.cells
     ]
-    text = json.dumps([RULES, vars(limits), marked_on], sort_keys=True)
+    editable, ignored = editable_files(course.config, name), ignored_stderr(course.config)
+    text = json.dumps([vars(limits), editable, ignored, marked_on], sort_keys=True)
     fingerprint = digest(text, data | private)
-    return Assignment(name, course.source(name), notebooks, data, private, limits, fingerprint)
+    settings = editable, ignored, changed(course.config, REFUSED)
+    return Assignment(
+        name, course.source(name), notebooks, data, private, limits, fingerprint, *settings
+    )
 
 
 def read_versions(version: Versions, several: bool = False) -> Notebook:
@@ -89,17 +106,7 @@ def _role(cell: NotebookNode) -> str:
 
 def with_answer_names(cells: list[Cell]) -> list[Cell]:
     """The model answers show which names are the student's to define."""
-    used: set[str] = set()
-    for cell in cells:
-        if cell.type == "code" and cell.role != "answer":
-            try:
-                used |= read_by(parse(cell.source))
-            except SyntaxError as error:
-                if cell.role == "test":
-                    raise CourseError(
-                        f"The test cell {cell.name!r} is not valid Python: {error}. "
-                        "Mend it in source/ and run the command again."
-                    ) from error
+    used = read_by(statements_in(cell for cell in cells if cell.role != "answer"))
 
     def bound(cell: Cell, kind: str) -> frozenset[str]:
         model = statements(cell.model) if cell.type == "code" else ()

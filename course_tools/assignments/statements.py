@@ -20,6 +20,10 @@ BLOCK_START = re.compile(r"(?m)^(?=[^\s#)\]}])(?!(?:else|elif|except|finally)\b)
 MOST_BLOCKS = 200
 UNSEEN_EFFECT = re.compile(r"import \*|sys\.path|\bseed\(")
 AWAIT = re.compile(r"\b(await|async)\b[ \t]*")
+ONLY_LOOKS = re.compile(
+    r"print|display|len|type|(plt|ax\w*|np(?!\.random))\..*|.*\.(head|tail|info|describe|plot)"
+)
+CHANGES_ITS_OBJECT = {"pop", "popleft", "popitem", "setdefault", "fit", "fit_transform"}
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
@@ -62,6 +66,17 @@ class Statement:
         return frozenset([*bound, *_changed_in_place(self.node)])
 
     @cached_property
+    def changes(self) -> frozenset[str]:
+        """The names that it binds, and those whose values it may change in place."""
+        if self.kind == "import":
+            return self.binds
+        nodes = [*ast.walk(self.node)]
+        names = [name for each in nodes if isinstance(each, ast.Global) for name in each.names]
+        if self.kind == "other":
+            names += [name for each in nodes for name in _handed_over(each)]
+        return self.binds.union(names)
+
+    @cached_property
     def reads(self) -> frozenset[str]:
         table = _names_in(self.text)
         read = (s.get_name() for s in table.get_symbols() if s.is_referenced())
@@ -85,12 +100,21 @@ def read_by(found: Iterable[Statement]) -> frozenset[str]:
     return frozenset(name for each in found for name in each.reads)
 
 
+def defined_by(found: Iterable[Statement]) -> frozenset[str]:
+    """The functions, classes and imports."""
+    return bound_by(each for each in found if each.kind != "other")
+
+
+def changed_by(found: Iterable[Statement]) -> frozenset[str]:
+    return frozenset(name for each in found for name in each.changes)
+
+
 def needed(offered: list[Statement], wanted: Set[str], leave_alone: Set[str]) -> list[Statement]:
     """Those that bind a wanted name or might change a wanted variable, and so on down.
 
     This is a guess, so no mark rests on it unless the model answers have borne it out.
     """
-    constant = bound_by(each for each in offered if each.kind != "other")
+    constant = defined_by(offered)
     constant |= {*leave_alone, *vars(builtins)}
     kept: set[Statement] = set()
     while more := [
@@ -179,8 +203,35 @@ def _is_inert(node: ast.Assign) -> bool:
 
 def _globals_used(table: symtable.SymbolTable) -> Iterator[str]:
     for inner in table.get_children():
-        yield from (symbol.get_name() for symbol in inner.get_symbols() if symbol.is_global())
+        # Python 3.11 takes a function called `top` for the module, and its names for global too.
+        yield from (s.get_name() for s in inner.get_symbols() if s.is_global() and not s.is_local())
         yield from _globals_used(inner)
+
+
+def _handed_over(node: ast.AST) -> list[str]:
+    """The names in a call that is made for its effect, or that get a second name."""
+    match node:
+        case ast.Expr(ast.Call(function, arguments)):
+            is_harmless = ONLY_LOOKS.fullmatch(".".join(_path(function)))
+            found = [function] * isinstance(function, ast.Attribute) + arguments
+            return [] if is_harmless else [name for each in found for name in _path(each)[:1]]
+        case ast.Call(ast.Attribute(owner, method)) if method in CHANGES_ITS_OBJECT:
+            return _path(owner)[:1]
+        case ast.Assign(value=ast.Name(name)):
+            return [name]
+    return []
+
+
+def _path(node: ast.expr) -> list[str]:
+    """["a", "b"] for `a[0].b`."""
+    match node:
+        case ast.Name(name):
+            return [name]
+        case ast.Subscript(owner):
+            return _path(owner)
+        case ast.Attribute(owner, name) if start := _path(owner):
+            return [*start, name]
+    return []
 
 
 def _changed_in_place(statement: ast.stmt) -> Iterator[str]:

@@ -3,6 +3,8 @@
 import contextlib
 import copy
 import logging
+import urllib.parse
+from collections.abc import Collection
 from pathlib import Path
 
 import nbformat
@@ -14,8 +16,9 @@ from nbgrader.preprocessors import CheckCellMetadata, SaveCells
 from nbgrader.utils import find_all_files, is_grade, is_solution
 from traitlets.utils.importstring import import_item
 
-from course_tools.assignments.assignment import Versions
+from course_tools.assignments.assignment import FileUse, Versions
 from course_tools.assignments.settings import add_note, configured_limits
+from course_tools.assignments.stated_points import correct_points
 from course_tools.assignments.withholding import Secrets
 from course_tools.course import Course
 from course_tools.errors import CourseError
@@ -33,7 +36,9 @@ def versions(course: Course, assignment: str) -> list[Versions]:
             with contextlib.chdir(course.root):  # a configured header's path is relative to it
                 found.append(_run_nbgraders_steps(course, path))
         except (ValueError, RuntimeError, nbformat.ValidationError, SchemaMismatchError) as error:
-            cause = str(error).splitlines()[0].rstrip(".")
+            cause = str(error).strip().partition("\n")[0].rstrip(".")
+            if "attachment in a marking scheme" in cause:
+                cause = "a picture is pasted into a mark scheme, and would go out to students"
             raise CourseError(
                 f"{path.relative_to(course.root)}: {cause}. "
                 "Mend the notebook and run the command again."
@@ -58,6 +63,14 @@ def files_beside(course: Course, assignment: str) -> dict[str, Path]:
     return {name: files[name] for name in sorted(files) if not any(map(is_junk, name.split("/")))}
 
 
+def last_release(course: Course, assignment: str, files: Collection[str]) -> FileUse:
+    """What was kept out of release/ is for the hidden tests, since students do not have it."""
+    folder = course.release(assignment)
+    if not any(folder.glob("*.ipynb")):
+        return FileUse()
+    return FileUse(frozenset(n for n in files if (folder / n).is_file()), frozenset(files))
+
+
 def _is_labelled(notebook: NotebookNode) -> bool:
     return any(is_grade(cell) or is_solution(cell) for cell in notebook.cells)
 
@@ -77,15 +90,18 @@ def _run_nbgraders_steps(course: Course, path: Path) -> Versions:
     validator.log = SILENT
     validator.validate_nb(validator.upgrade_notebook_metadata(source))
     noted = copy.deepcopy(source)
+    correct_points(noted)
     if any(is_grade(cell) and cell.cell_type == "code" for cell in source.cells):
         add_note(noted, configured_limits(course.config))
     before, after = _steps(course)
     marker = _run(course, before, noted, path.parent)
     marker.metadata.pop("widgets", None)  # their saved state can hold the model's outputs
-    for cell in filter(is_solution, marker.cells):
-        for name in [name for name in cell.get("attachments", {}) if name not in cell.source]:
-            del cell.attachments[name]  # a picture in the model answer
-    return Versions(path.stem, source, marker, _run(course, after, marker, path.parent))
+    student = _run(course, after, marker, path.parent)
+    for cell in [*filter(is_solution, marker.cells), *student.cells]:
+        for name in list(cell.get("attachments", {})):
+            if name not in urllib.parse.unquote(cell.source):
+                del cell.attachments[name]  # a picture in the model answer or the mark scheme
+    return Versions(path.stem, source, marker, student)
 
 
 def _steps(course: Course) -> tuple[list[type], list[type]]:
@@ -96,6 +112,8 @@ def _steps(course: Course) -> tuple[list[type], list[type]]:
     named = GenerateAssignment(course.coursedir, config=course.config).preprocessors
     steps = [import_item(step) if isinstance(step, str) else step for step in named]
     steps = [step for step in steps if step is not CheckCellMetadata]
+    if SaveCells not in steps:
+        raise CourseError("c.GenerateAssignment.preprocessors must include nbgrader's SaveCells.")
     saving = steps.index(SaveCells)
     return steps[:saving], steps[saving + 1 :]
 

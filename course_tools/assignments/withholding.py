@@ -15,8 +15,8 @@ from pathlib import Path
 
 from nbgrader.utils import is_solution
 
-from course_tools.assignments.assignment import Versions
-from course_tools.assignments.mentions import Mention, mention, with_modules
+from course_tools.assignments.assignment import FileUse, Versions
+from course_tools.assignments.mentions import Mention, is_spelt_out, mention, with_modules
 from course_tools.assignments.statements import statements
 
 MARKERS = (b"BEGINSOLUTION", b"BEGINHIDDENTESTS", b"BEGINMARKSCHEME")
@@ -74,19 +74,25 @@ class Secrets:
                 return True
         return False
 
-    def withheld(self, files: dict[str, Path]) -> dict[str, KeptBack]:
-        """The files to keep back, each with the reason."""
+    def withheld(self, files: dict[str, Path], run: FileUse) -> dict[str, KeptBack]:
+        """The files to keep back, each with the reason. A run cannot show what a test opens only
+        for a wrong answer, or below a line that fails, so the tests' text is searched as well."""
         modules = {n: p.read_text(errors="replace") for n, p in files.items() if n.endswith(".py")}
         public, hidden = with_modules(self.public, modules), with_modules(self.hidden, modules)
         found, namesakes = {}, Counter(path.name for path in files.values())
         for name, path in files.items():
             use, is_alone = mention(name, public), namesakes[path.name] == 1
-            if name.endswith("_exercises.py") or (use[0] == Mention.FILE and is_alone):
+            is_named = is_alone and use[0] == Mention.FILE
+            is_exact = name.endswith(".py") or is_spelt_out(name, public)  # not by a pattern
+            if name.endswith("_exercises.py") or (is_named and is_exact):
                 continue
-            if mention(name, hidden) > use:
+            is_mentioned = not is_named and mention(name, hidden) > use
+            if is_mentioned and name not in run.in_public:
                 found[name] = KeptBack.FOR_HIDDEN_TESTS
             elif use[0] < Mention.FILE and self.are_in(path.read_bytes()):
                 found[name] = KeptBack.HOLDS_SECRETS
+            elif run.is_for_hidden_tests(name):
+                found[name] = KeptBack.FOR_HIDDEN_TESTS
         return found
 
 

@@ -42,6 +42,7 @@ def grade(
         from course_tools.grading.batch import grade_class
         from course_tools.grading.cluster import cluster
         from course_tools.pages.table import summary_lines
+        from course_tools.plugins.autograde import students_to_grade
 
         course = Course.find()
         assignment = course.assignment(assignment)
@@ -52,7 +53,7 @@ def grade(
             )
         if address:
             executor = stack.enter_context(cluster(address, course.root))
-        chosen = list(students) or None
+        chosen = list(students) or students_to_grade(course, assignment)
         summary = grade_class(
             course, assignment, unconfined, students=chosen, force=force, executor=executor
         )

@@ -17,8 +17,8 @@ from course_tools.grading.releasing import release_assignment
 def release(assignments: tuple[str, ...], drop_marks: bool) -> None:
     """Make the students' version of ASSIGNMENTS (by default, of all).
 
-    Runs the model answers, which must pass, and the untouched notebook. Then writes release/ and a
-    zip for each assignment under handouts/, without solutions, hidden tests or marking notes.
+    Runs the model answers, and names any test that they fail. Then writes release/ and a zip for
+    each assignment under handouts/, without solutions, hidden tests or marking notes.
     Marks already given are kept: after a correction, `course grade` regrades.
 
     \b

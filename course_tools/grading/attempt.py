@@ -1,18 +1,22 @@
 """One run of a submission's notebooks, from top to bottom, in a confined worker."""
 
 import contextlib
-from collections.abc import Collection
+import re
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from course_tools.assignments.assignment import Assignment, Cell
-from course_tools.assignments.statements import bound_by, needed, statements
+from course_tools.assignments.statements import bound_by, needed, read_by, statements
+from course_tools.grading.dependence import answer_above, code_of, is_theirs, rests_on
 from course_tools.grading.judge import Judge, Namespace
-from course_tools.grading.readings import Reading, students_code
+from course_tools.grading.readings import Reading, place_of, students_code
 from course_tools.sandbox.ending import Ending
+from course_tools.sandbox.limits import LimitReached
 from course_tools.sandbox.session import Session
 
-Place = tuple[int, int]  # a notebook's number, and a cell's position in the reading
+Failure = tuple[Cell, Ending]
+UNSEEN_NAMES = re.compile(r"import \*|%run|%%|exec\(")
 
 
 @dataclass
@@ -23,7 +27,7 @@ class Tested:
     answer: Cell | None  # the code answer above it
     ending: Ending
     quotable: bool  # nothing in the ending comes from a process that has seen a hidden test
-    earlier: list[Ending]  # those of the student's cells above it that failed
+    earlier: list[Failure]  # the cells above it that failed
     causes: list[Ending]  # its own, and those of the code that may have made it fail
     seconds: float
     is_opaque: bool  # judged outside, where a result could not be had as plain data
@@ -39,73 +43,64 @@ class Attempt:
     inside: Collection[str] = ()
     judge: Judge | None = None
     whole: bool = False  # go on past the last test, and keep the pictures
-    list_modules: bool = False
-    borrowed: frozenset[str] | None = None  # given variables that the judge takes from the worker
+    watched: bool = False  # list the modules that it imports and the files that it opens
+    borrowed: frozenset[str] = frozenset()  # given variables that the judge takes from the worker
+    remember: Collection[str] = ()  # the tests at which the worker notes what its names mean
+    afterwards: Callable[["Attempt", int], None] | None = None  # before each notebook's kernel ends
     tested: dict[str, Tested] = field(default_factory=dict)
-    endings: dict[Place, Ending] = field(default_factory=dict)
+    endings: dict[tuple[int, object], Ending] = field(default_factory=dict)  # by notebook and place
     modules: list[str] = field(default_factory=list)
-    an_answer_failed: bool = False
+    opened: set[str] = field(default_factory=set)
 
     def run(self, reading: Reading) -> "Attempt":
         self.limits = self.assignment.limits
         self.keys = {*self.inside, *(self.judge.keys if self.judge else ())}
         self.spent = 0.0  # on the student's cells
         self.saw_hidden = bool(self.files.keys() & self.assignment.private.keys())
-        self.session = Session(self.files, self.limits, self.confined, students_code(reading))
-        at_work = self.judge.at_work() if self.judge else contextlib.nullcontext()
-        with contextlib.closing(self.session), at_work:
+        code = students_code(reading)
+        self.session = Session(self.files, self.limits, self.confined, code, self.watched)
+        with contextlib.closing(self.session):
             for number, cells in enumerate(reading):
                 if self.whole or len(self.tested) < len(self.keys):
-                    self._run_notebook(number, cells)
-                    if self.list_modules and self.session.worker:
+                    with self.judge.at_work() if self.judge else contextlib.nullcontext():
+                        self._run_notebook(number, cells)
+                    if self.watched and self.session.worker:
                         self.modules += self.session.ask("modules")
+                    if self.afterwards:
+                        self.afterwards(self, number)
                     self.session.restart()
         return self
 
+    def tell(self, request: str, key: str) -> bool:
+        """Whether the worker did it. One that has been restarted has nothing to recall."""
+        self.session.start()
+        with contextlib.suppress(Exception, LimitReached), self.session.step(self.limits.seconds):
+            self.session.ask(request, key)
+            return True
+        return False
+
     def _run_notebook(self, number: int, cells: list[Cell]) -> None:
-        names = Namespace(self.session, self.borrowed or frozenset())
-        answers = {
-            cell.slot: cell for cell in cells if cell.role == "answer" and cell.type == "code"
-        }
-        failed: list[tuple[Cell, Ending]] = []
-        out_of_time = set()
-        for position, cell in enumerate(cells):
+        names = Namespace(self.session, self.borrowed)
+        failed: list[Failure] = []
+        out_of_time: list[Cell | None] = []
+        for cell in cells:
             finished = len(self.tested) == len(self.keys)
             if cell.type != "code" or cell.is_skipped or (finished and not self.whole):
                 continue
-            if cell.is_working and any(c.is_working and c.slot == cell.slot for c, _ in failed):
-                continue
-            if cell.role != "test":
-                ending = self.endings[number, position] = self._run_cell(cell, finished)
-                if ending.failed and (cell.role != "answer" or cell.filled):
-                    failed.append((cell, ending))
-                    self.an_answer_failed |= cell.filled
-                continue
-            self.saw_hidden |= cell.is_hidden
-            slot = max((slot for slot in answers if slot < cell.slot), default=-1)
-            hurried = cell.is_checked and slot in out_of_time
-            seconds = self.limits.seconds_again if hurried else self.limits.seconds
-            if cell.key not in self.inside:
-                self._define(cell, names.theirs, answers.values())
-            if cell.key in self.keys:
-                ending, quotable = self._run_test(number, cell, names, seconds)
-                self.endings[number, position] = ending
-                causes = _causes([ending, *self.session.raised], failed, slot)
-                earlier = [each for _, each in failed]
-                is_opaque = self.session.is_opaque or ending.limit in ("crash", "value")
-                self.tested[cell.key] = Tested(
-                    cell,
-                    answers.get(slot),
-                    ending,
-                    quotable,
-                    earlier,
-                    causes,
-                    self.session.spent,
-                    is_opaque,
+            if cell.role == "test":
+                answer = answer_above(cell, cells)
+                hurried = cell.is_checked and answer in out_of_time
+                ending = self._test(number, cell, cells, names, failed, hurried)
+                out_of_time += [answer] * (ending.limit == "time")
+            else:
+                ending = self._run_cell(cell, finished)
+                is_unfilled = cell.is_stub or (cell.role == "answer" and not cell.filled)
+                failed += [(cell, ending)] * (
+                    (ending.failed or bool(ending.denied)) and not is_unfilled
                 )
-                out_of_time |= {slot} if ending.limit == "time" else set()
-            if self.borrowed is not None and not cell.is_checked:  # for the names that it sets
-                self.session.run(cell.released, seconds, theirs=False)
+            self.endings[number, place_of(cell)] = ending
+            if self.watched:
+                self.opened |= self.session.opened()
 
     def _run_cell(self, cell: Cell, after_the_tests: bool) -> Ending:
         allowance = self.limits.seconds_of_own_cells * (1 if cell.role == "own" else 3)
@@ -118,6 +113,37 @@ class Attempt:
             self.spent += self.session.spent + self.limits.seconds_again * (ending.limit == "crash")
         return ending
 
+    def _test(
+        self,
+        number: int,
+        test: Cell,
+        cells: list[Cell],
+        names: Namespace,
+        failed: list[Failure],
+        hurried: bool,
+    ) -> Ending:
+        session, ending = self.session, Ending()
+        seconds = self.limits.seconds_again if hurried else self.limits.seconds
+        self.saw_hidden |= test.is_hidden
+        if test.key not in self.inside:
+            self._define(test, names.theirs, cells)
+        if test.key in self.remember:
+            self.tell("remember", test.key)
+        if test.key in self.keys:
+            ending, quotable = self._run_test(number, test, names, seconds)
+            causes = [ending, *session.raised]
+            causes += _causes(test, cells, causes, failed) if ending.failed and failed else []
+            is_opaque = session.is_opaque or ending.limit in ("crash", "value")
+            answer = answer_above(test, cells)
+            self.tested[test.key] = Tested(
+                test, answer, ending, quotable, failed[:], causes, session.spent, is_opaque
+            )
+        if test.key not in self.inside and not test.is_checked:
+            computed = bound_by(each for each in statements(test.released) if not each.only_defines)
+            if computed and computed & read_by(code_of(filter(is_theirs, cells))):
+                session.run(test.released, seconds, theirs=False)  # a later answer uses its names
+        return ending
+
     def _run_test(
         self, number: int, cell: Cell, names: Namespace, seconds: float
     ) -> tuple[Ending, bool]:
@@ -126,15 +152,15 @@ class Attempt:
             ending, quotes_worker = self.judge.test(cell, names, seconds)
             is_own_words = bool(ending.check) and not quotes_worker
             return ending, is_own_words or not self.saw_hidden
-        if cell.is_checked:  # `from numpy import *` brings another `require`
-            self.session.run("from course_lib.checker import require", seconds, theirs=False)
-        ending = self.session.run(cell.source, seconds, theirs=False, draw=self.whole)
+        ending = run_inside(self.session, cell, cell.source, seconds, self.whole)
+        if (ignored := self.assignment.ignored_stderr) and re.search(ignored, ending.stderr):
+            ending.stderr = ending.complaint = ""
         return ending, not self.saw_hidden
 
-    def _define(self, test: Cell, fetched: set[str], answers: Collection[Cell]) -> None:
+    def _define(self, test: Cell, fetched: set[str], cells: list[Cell]) -> None:
         """What a test that the worker does not run would have defined there."""
-        functions = frozenset().union(*(each.functions for each in answers))
-        theirs = functions.union(*(each.variables for each in answers))  # the judge calls those
+        functions = frozenset().union(*(each.functions for each in cells))
+        theirs = functions.union(*(each.variables for each in cells))  # the judge calls those
         # An answer may use a name, such as `math`, that only a visible test cell defines.
         found = [
             each
@@ -142,21 +168,37 @@ class Attempt:
             if each.only_defines or (test.is_checked and each.binds and not each.reads & theirs)
             if "require" not in each.binds | each.reads
         ]
-        if self.borrowed is not None and not test.is_checked:
+        if not test.is_checked:
             # A hidden test may replace an earlier answer, so that one mistake is not charged twice.
             defining = [each for each in statements(test.source) if each.only_defines]
             if swaps := bound_by(defining) & (fetched | functions):
                 found += needed(defining, swaps, leave_alone=swaps)
         for statement in found:
-            self.session.run(statement.code, self.limits.seconds, theirs=False)
+            self.session.run(statement.code, self.limits.seconds, theirs=False, silent=True)
 
 
-def _causes(own: list[Ending], failed: list[tuple[Cell, Ending]], answer: int) -> list[Ending]:
-    """A test's own endings, its answer's, and those of cells that may have left something out."""
+def run_inside(session: Session, test: Cell, code: str, seconds: float, draw: bool) -> Ending:
+    if test.is_checked:  # `from numpy import *` brings another `require`
+        session.run("from course_lib.checker import require", seconds, theirs=False, silent=True)
+    return session.run(code, seconds, theirs=False, draw=draw)
+
+
+def _causes(
+    test: Cell, cells: list[Cell], own: list[Ending], failed: list[Failure]
+) -> list[Ending]:
+    """The endings of the cells that stopped before they had done something that the test needs."""
+    answer, needs, causes = answer_above(test, cells), rests_on(test, cells), list[Ending]()
     for cell, ending in reversed(failed):
-        undefined = {each.undefined for each in own if each.undefined}
-        if cell.role == "given" and "import *" not in cell.source:  # it fails for everyone
-            undefined &= bound_by(statements(cell.source))
-        if undefined or cell.slot == answer != -1 or any(each.lacks_file for each in own):
-            own = [*own, ending]
-    return own
+        undefined = {each.undefined for each in own + causes if each.undefined}
+        code = statements(cell.source)
+        unrun = [each for each in code if (each.node.end_lineno or 0) >= ending.at]
+        wanted = undefined if cell.role == "given" and not cell.edited else undefined | needs
+        is_answer = answer is not None and cell.slot == answer.slot
+        if (
+            (ending.failed and any(each.changes & wanted for each in unrun))
+            or (undefined and (not code or UNSEEN_NAMES.search(cell.source)))
+            or (is_answer and bool(cell.variables or not cell.functions or not code))
+            or any(each.lacks_file for each in own + causes)
+        ):
+            causes.append(ending)
+    return causes

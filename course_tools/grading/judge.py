@@ -6,6 +6,7 @@ import io
 import os
 import random
 import sys
+import traceback
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache
@@ -23,7 +24,7 @@ from course_tools.errors import CourseError
 from course_tools.grading.judges_folder import JudgesFolder
 from course_tools.grading.text_guard import no_text_as_code
 from course_tools.sandbox.ending import Ending
-from course_tools.sandbox.limits import LimitReached
+from course_tools.sandbox.limits import SEED, LimitReached
 from course_tools.sandbox.session import Session
 from course_tools.sandbox.standins import StandIn
 
@@ -33,10 +34,11 @@ TEST_FILE = "<test cell>"
 class Namespace(dict[str, Any]):
     """A test's global names. Only those that the model answers define come from the student."""
 
-    def __init__(self, session: Session, borrowed: frozenset[str]) -> None:
+    def __init__(self, session: Session, borrowed: frozenset[str] = frozenset()) -> None:
         super().__init__(__name__="__main__", display=print)
         self.session = session
         self.borrowed, self.theirs = borrowed, set(borrowed)
+        self.functions: set[str] = set()  # of those, the ones that the model answers define so
         self.caught_up = 0  # with the cells above this position
         self.fetched: dict[str, Any] = {}
 
@@ -48,6 +50,7 @@ class Namespace(dict[str, Any]):
             if isinstance(value, StandIn):
                 value.__name__ = name
                 value._off_limits = off_limits(name, exercise_called(name))
+                self.session.is_opaque |= name not in self.functions
         return self.fetched[name]
 
 
@@ -61,8 +64,8 @@ class Judge:
     @contextlib.contextmanager
     def at_work(self) -> Iterator[None]:
         """Beside the assignment's data, quiet, and with the same random numbers for everyone."""
-        random.seed(0)
-        np.random.seed(0)  # noqa: NPY002
+        random.seed(SEED)
+        np.random.seed(SEED)  # noqa: NPY002
         with (
             patch.dict(os.environ, NBGRADER_EXECUTION="autograde", MPLBACKEND="Agg"),
             self.folder.entered(),
@@ -74,16 +77,20 @@ class Judge:
         if pyplot := sys.modules.get("matplotlib.pyplot"):
             pyplot.close("all")
 
-    def catch_up(self, notebook: Notebook, test: Cell, names: Namespace, seconds: float) -> None:
-        """Do this process's share of the cells above a test."""
+    def catch_up(self, notebook: Notebook, test: Cell, names: Namespace, seconds: float) -> float:
+        """Do this process's share of the cells above a test. Returns the seconds that it took."""
+        spent = 0.0
         for cell in notebook.cells[names.caught_up : test.slot]:
             for code in self.set_up[notebook.name].get(cell.slot, []):
                 _execute(code, names, seconds)
+                spent += names.session.spent
+            names.functions |= cell.functions
             names.theirs |= cell.functions | cell.variables
             borrowed = () if cell.role == "test" else names.borrowed
             for name in (*cell.functions, *cell.variables, *borrowed):
                 names.pop(name, None)
         names.caught_up = max(names.caught_up, test.slot)
+        return spent
 
     def test(self, cell: Cell, names: Namespace, seconds: float) -> tuple[Ending, bool]:
         """How the cell ended, and whether the text of that can hold anything from the worker."""
@@ -132,13 +139,15 @@ def _execute(source: str, names: Namespace, seconds: float) -> tuple[Ending, Bas
     except LimitReached as stopped:
         return Ending(limit=stopped.args[0]), stopped
     except BaseException as error:
-        return Ending.of_error(error), error
+        ending, frames = Ending.of_error(error), traceback.walk_tb(error.__traceback__)
+        ending.at = next((at for frame, at in frames if frame.f_code.co_filename == TEST_FILE), 0)
+        return ending, error
 
 
 @lru_cache(maxsize=1024)
 def _compile(source: str) -> tuple[CodeType, CodeType]:
     """A cell's statements, and its last expression, which nbgrader reads as partial credit."""
-    body = [node for each in parse(source) for node in ast.parse(each.text).body]
+    body = [each.node for each in parse(source)]
     is_shown = body and isinstance(body[-1], ast.Expr) and not source.rstrip().endswith(";")
     last = body.pop() if is_shown else None
     value = last.value if isinstance(last, ast.Expr) else ast.parse("None", mode="eval").body

@@ -6,7 +6,7 @@ from typing import Any
 
 from course_tools.assignments.assignment import Assignment, Cell
 from course_tools.gradebook.record import Verdict
-from course_tools.grading.readings import Reading, as_written
+from course_tools.grading.readings import Reading, place_of
 from course_tools.grading.rule import Ruling
 from course_tools.sandbox.ending import Ending
 from course_tools.sandbox.limits import MB, Limits
@@ -22,8 +22,8 @@ def markers_copy(assignment: Assignment, notebooks: Reading, result: Ruling) -> 
     written, room = {}, PICTURES
     for number, (source, cells) in enumerate(zip(assignment.notebooks, notebooks, strict=True)):
         nodes = []
-        for position, cell in enumerate(as_written(cells)):
-            ending, outputs = result.first.endings.get((number, position), Ending()), []
+        for cell in cells:
+            ending, outputs = result.first.endings.get((number, place_of(cell)), Ending()), []
             if cell.role == "test":
                 outcome = result.outcomes[cell.key]
                 outputs = _test_outputs(outcome.verdict, outcome.tested.ending, assignment.limits)
@@ -40,7 +40,7 @@ def markers_copy(assignment: Assignment, notebooks: Reading, result: Ruling) -> 
 
 
 def _node(cell: Cell, outputs: list[Output]) -> dict[str, Any]:
-    node = cell.as_node(cell.source)
+    node = cell.as_node(cell.edited or cell.source)
     if cell.type == "code":
         return node | {"outputs": outputs}
     if cell.role == "given":

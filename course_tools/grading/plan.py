@@ -1,18 +1,26 @@
-"""Runs the model answers, to see that the tests are sound and which can be judged outside."""
+"""Runs the model answers, to see which tests are sound and which can be judged outside."""
 
 import dataclasses
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from course_tools.assignments.assignment import Assignment
 from course_tools.assignments.mentions import mention
-from course_tools.errors import CourseError, ModelFails
+from course_tools.errors import CourseError
 from course_tools.grading.attempt import Attempt, Tested
+from course_tools.grading.cross_check import data_changed, repeated_outside
 from course_tools.grading.judge import Judge
 from course_tools.grading.judges_folder import JudgesFolder
 from course_tools.grading.readings import Reading, notebooks_beside
-from course_tools.grading.verdicts import is_no_credit, points_for
+from course_tools.grading.scoring import points_for
 from course_tools.sandbox import launch
+from course_tools.sandbox.ending import Ending
+from course_tools.submissions.answers import is_filled
+
+QUICK = 0.5  # seconds: a test that takes longer is not repeated for everyone
+NO_MODEL = "The source has no model answers, so nothing shows that this test can be passed."
 
 
 @dataclass
@@ -24,8 +32,18 @@ class Plan:
     files: dict[str, Path | str]  # what a worker's folder starts with
     ordinary: set[str]  # run inside the worker
     checked: Judge | None = None  # for the `require` cells, which never enter it
-    outside: Judge | None = None  # for the ordinary tests that the model answers pass outside too
-    not_credit: set[str] | None = None  # the number on their last line is no mark, if that is known
+    quick: Judge | None = None  # for the ordinary tests that can be repeated after a run
+    outside: Callable[[], Judge | None] = lambda: None  # for those that a fresh kernel can serve
+    model: dict[str, Ending] = field(default_factory=dict)  # how the model answers end each test
+    unsound: dict[str, str] = field(default_factory=dict)  # why they do not pass these
+
+    def fails_alike(self, tested: Tested) -> bool:
+        """Whether it failed just as the model does, which is settled once for the class."""
+        key, ending = tested.cell.key, tested.ending
+        if self.unsound.get(key, NO_MODEL) == NO_MODEL:
+            return False
+        model = self.model[key]
+        return (ending.error, ending.text, ending.limit) == (model.error, model.text, model.limit)
 
 
 _plans: dict[tuple[object, ...], Plan] = {}
@@ -33,7 +51,12 @@ _plans: dict[tuple[object, ...], Plan] = {}
 
 def plan_for(assignment: Assignment, confined: bool) -> Plan:
     """Each process works this out for itself, which also shows that it has all that it needs."""
-    key = assignment.fingerprint, assignment.folder, confined
+    if assignment.refused:
+        raise CourseError(
+            f"nbgrader_config.py sets {', '.join(assignment.refused)}, which this grader cannot "
+            "honour. Take that out and run the command again."
+        )
+    key = assignment.fingerprint, assignment.folder, frozenset(assignment.private), confined
     if key not in _plans:
         if not assignment.folder.is_dir():
             raise CourseError(f"A grading process cannot see {assignment.folder}.")
@@ -53,55 +76,83 @@ def _work_out(assignment: Assignment, confined: bool) -> Plan:
     tests = {cell.key: cell for cell in assignment.cells if cell.role == "test"}
     ordinary = {key for key, cell in tests.items() if not cell.is_checked}
     home = launch.warm_parent(confined).home if launch.CAN_FORK else None
-    folder = JudgesFolder(assignment.name, assignment.data | assignment.private, home)
+    ours = {n: path for n, path in assignment.data.items() if n not in assignment.editable}
+    folder = JudgesFolder(assignment.name, ours | assignment.private, home)
+    reading = model_reading(assignment)
+    files: dict[str, Path | str] = {**assignment.data, **assignment.private}
+    files |= notebooks_beside(assignment, reading)
+    borrowed, quick = data_changed(reading), set[str]()
 
     def judge(keys: set[str]) -> Judge | None:
         return Judge(assignment, keys, folder) if keys else None
 
-    checked = judge(tests.keys() - ordinary)
-    given: dict[str, Path | str] = dict(assignment.data)
-    if any(mention(name, tests[key].source) for name in assignment.private for key in ordinary):
-        given |= assignment.private
-    reading = model_reading(assignment)
-    files = given | notebooks_beside(assignment, reading)
+    def passes(tested: Tested) -> bool:
+        model = first.tested[tested.cell.key].ending
+        return points_for(tested.cell, tested.ending, model) == tested.cell.points
 
-    for _ in range(3):  # a worker may be killed from outside
-        first = Attempt(assignment, files, confined, ordinary, checked, list_modules=True)
-        if not first.run(reading).session.crashes:
+    def fit(tested: dict[str, Tested]) -> set[str]:
+        return {key for key, each in tested.items() if passes(each) and each.seconds < QUICK}
+
+    def find_quick(attempt: Attempt, number: int) -> None:
+        keys = fit(attempt.tested) & ordinary & {c.key for c in assignment.notebooks[number].cells}
+        # Leaving one test out can take from the next a name that it needs.
+        while (some := judge(keys)) and keys != (
+            keys := fit(repeated_outside(attempt, number, some, borrowed))
+        ):
+            pass
+        quick.update(keys)
+
+    @cache
+    def outside() -> Judge | None:
+        """A test that makes very many calls is too slow across the pipe."""
+        keys = ordinary - unsound.keys()
+        while some := judge(keys):
+            run = Attempt(assignment, files, confined, (), some, borrowed=borrowed).run(reading)
+            slow = {k for k in keys if run.tested[k].seconds > 2 + 3 * first.tested[k].seconds}
+            if keys == (keys := {key for key in keys - slow if passes(run.tested[key])}):
+                break
+        return some
+
+    checked, unsound, before = judge(tests.keys() - ordinary), dict[str, str](), None
+    for _ in range(3):  # a worker may be killed from outside, or a timed test fail by chance
+        quick.clear()
+        first = Attempt(assignment, files, confined, ordinary, checked, watched=True)
+        first.remember, first.afterwards = ordinary, find_quick
+        unsound = {
+            key: _fault(each, assignment)
+            for key, each in first.run(reading).tested.items()
+            if not passes(each) or each.ending.stderr.strip()
+        }
+        if not unsound or unsound.keys() == before:
             break
+        before = unsound.keys()
     if launch.CAN_FORK:
         launch.warm_parent(confined).preload(first.modules)
-    not_credit = {key for key, each in first.tested.items() if is_no_credit(each)}
-
-    def passes(tested: Tested) -> bool:
-        counts = tested.cell.key not in not_credit
-        return points_for(tested.cell, tested.ending, counts) == tested.cell.points
-
-    if failed := [each for each in first.tested.values() if not passes(each)]:
-        raise _model_fails(assignment, failed)
-
-    def judged_outside(keys: set[str]) -> set[str]:
-        """A test that makes very many calls is too slow across the pipe."""
-        run = Attempt(assignment, files, confined, (), judge(keys)).run(reading)
-        quick = {key for key in keys if run.tested[key].seconds < 2 + 3 * first.tested[key].seconds}
-        return {key for key in quick if passes(run.tested[key])}
-
-    outside = ordinary
-    while outside and (passed := judged_outside(outside)) != outside:
-        outside = passed  # leaving one test out can take from the next a name that it needs
-    return Plan(assignment, confined, given, ordinary, checked, judge(outside), not_credit)
+    given: dict[str, Path | str] = dict(assignment.data)
+    is_named = any(mention(n, tests[key].source)[0] for n in assignment.private for key in ordinary)
+    is_opened = any(name.startswith((*first.opened,)) for name in assignment.private)
+    if is_named or is_opened or "./" in first.opened or unsound.keys() & ordinary:
+        given |= assignment.private
+    model = {key: each.ending for key, each in first.tested.items()}
+    return Plan(
+        assignment, confined, given, ordinary, checked, judge(quick), outside, model, unsound
+    )
 
 
-def _model_fails(assignment: Assignment, failed: list[Tested]) -> ModelFails:
-    lines = [f"The model answers of {assignment.name} fail these tests:"]
-    for tested in failed:
-        why = tested.ending.summary(assignment.limits)
-        if not tested.ending.failed:
-            why += f", which counts as that many of its {tested.cell.points:g} points"
-        lines.append(f"  {tested.cell.key}: {why}")
-    if failed[0].earlier:
-        lines.append(f"An earlier cell failed: {failed[0].earlier[0].summary(assignment.limits)}")
-    lines.append("Mend the notebook in source/ and run the command again.")
-    error = ModelFails("\n".join(lines))
-    error.tests = tuple(tested.cell.key for tested in failed)
-    return error
+def _fault(tested: Tested, assignment: Assignment) -> str:
+    """Why the model answers do not pass a test."""
+    ending, limits, answer = tested.ending, assignment.limits, tested.answer
+    is_stub = answer is not None and not is_filled(
+        answer, dataclasses.replace(answer, source=answer.released)
+    )
+    if ending.failed and is_stub or any(e.error == "NotImplementedError" for e in tested.causes):
+        return NO_MODEL
+    if earlier := [each for each in tested.causes if any(each is e for _, e in tested.earlier)]:
+        return f"With the model answers, an earlier cell fails: {earlier[-1].summary(limits)}"
+    if ending.failed:
+        return f"The model answers fail it: {ending.summary(limits)}"
+    if said := " ".join(ending.stderr.split()):
+        return (
+            f"With the model answers it writes to standard error, which nbgrader fails: {said:.200}"
+        )
+    return f"With the model answers {ending.summary(limits)}, which is read as its mark."

@@ -1,188 +1,239 @@
-"""The rule for a mark: honest work gets what a plain kernel would give it, or better, and a mark
-that is in doubt is never final.
+"""The rule for a mark: it is final when nothing was guessed. Anything else is a suggestion.
 
-1. The repaired notebook runs as written.
-2. If a test fails, it runs again without the scratch work. The better result counts.
-3. An ordinary test that passed in the worker is judged outside it too. If the two disagree, its
-   points wait for a person. So do those of a `require` cell that passes only inside.
+1. The repaired notebook runs as the student left it.
+2. An ordinary test that passed is cross-checked outside their kernel.
+3. If a test failed, there is one more reading. A pass there is final only if what was changed for
+   it had no part in that answer.
+4. A failure waits if their saved outputs show a pass, or if it may have come from our side.
 """
 
-import re
-import sys
 from collections import defaultdict
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, field
 
-from course_tools.assignments.statements import bound_by, parse, read_by, statements, statements_in
+from course_tools.assignments.assignment import Cell
 from course_tools.gradebook.record import Doubt, Verdict
+from course_tools.grading import cross_check, doubts
 from course_tools.grading.attempt import Attempt, Tested
-from course_tools.grading.judge import Judge
+from course_tools.grading.dependence import rests_on
 from course_tools.grading.plan import Plan
-from course_tools.grading.readings import (
-    Reading,
-    as_written,
-    notebooks_beside,
-    second_chances,
-    students_code,
-)
-from course_tools.grading.verdicts import is_no_credit, missing_module, verdict_on
+from course_tools.grading.readings import Reading, as_written, notebooks_beside, students_code
+from course_tools.grading.scoring import points_for, scored_otherwise
+from course_tools.grading.second_reading import other_copies, second_reading
+from course_tools.grading.verdicts import verdict_on
 from course_tools.submissions.choose import Work
 
-SHELL_COMMAND = re.compile(
-    r"(?m)^\s*(!(?!=)|%%(bash|sh)\b|%?(mkdir|cp|mv|rm|rmdir) +[-\w./])|\.system\("
-)
-DENIED = {
-    "full disk": "the grader's disk was full",
-    "files": "the code uses a file outside its own folder, which is denied here",
-    "network": "the code uses the network, which is denied here",
-    "processes": "the code starts another program, which is denied here",
-}
+DISAGREES = "It passes in the student's own kernel, but not when it is judged outside it"
 
 
 @dataclass
 class Outcome:
+    """A test's points, which are a suggestion if there is a doubt."""
+
     tested: Tested
     verdict: Verdict
     doubts: list[Doubt] = field(default_factory=list)
+    is_from_outside: bool = False  # it passed inside, and this is the cross-check's result
+    as_written: Verdict | None = None  # where the points are not those of the notebook as it ran
+
+    @property
+    def for_validate(self) -> Verdict:
+        """A pass that would have to wait for a person is something to mend before handing in."""
+        if not self.doubts or self.verdict.outcome != "right":
+            return self.verdict
+        said = [self.as_written.message] if self.as_written else []
+        message = "\n".join([*said, f"{self.doubts[0].cause}."])
+        return Verdict(self.verdict.exercise, "wrong", message)
 
 
+Outcomes = dict[str, Outcome]  # by the test cells' keys
+
+
+@dataclass
 class Ruling:
-    """One submission's runs. `outcomes` holds the result, by the test cells' keys."""
+    first: Attempt  # the notebooks as the student left them
+    outcomes: Outcomes
+    crashes: list[list[int]]  # for each run, the steps in which its worker died
 
-    def __init__(self, plan: Plan, work: Work, whole: bool) -> None:
-        self.plan, self.limits, notebooks = plan, plan.assignment.limits, work.notebooks
-        self.files = {**work.files, **notebooks_beside(plan.assignment, notebooks), **plan.files}
-        self.code = students_code(notebooks)
-        self.crashes: list[object] = []
-        written = [as_written(cells) for cells in notebooks]
-        self.first = self._attempt(written, plan.ordinary, plan.checked, whole=whole)
-        self.outcomes = self._confirmed(written, self._judged(self.first))
-        if self._has_failed():
-            for reading in second_chances(notebooks, self.first.an_answer_failed):
-                if self._has_failed():
-                    self._try_again(reading)
-            self._ask_inside(written)
 
-    def _has_failed(self) -> bool:
-        return any(each.verdict.outcome != "right" for each in self.outcomes.values())
+def rule_on(plan: Plan, work: Work, whole: bool) -> Ruling:
+    """With `whole`, the first run goes on past the last test and keeps its pictures."""
+    runs = Runs(plan, work)
+    written = [as_written(cells) for cells in work.notebooks]
+    first, outcomes = runs.judge(written, whole)
+    if failed := {key for key, each in outcomes.items() if each.verdict.outcome != "right"}:
+        outcomes |= _from_second_reading(runs, written, first, outcomes, failed)
+        for cells in work.notebooks:
+            _hold_failures(plan, cells, outcomes)
+    for each in outcomes.values():
+        each.doubts = each.doubts if each.tested.cell.points else []
+    return Ruling(first, outcomes, runs.crashes)
 
-    def _attempt(
-        self, reading: Reading, inside: set[str], judge: Judge | None, **options: Any
-    ) -> Attempt:
-        plan = self.plan
-        attempt = Attempt(plan.assignment, self.files, plan.confined, inside, judge, **options)
+
+class Runs:
+    """Runs readings of one submission, and judges their tests."""
+
+    def __init__(self, plan: Plan, work: Work) -> None:
+        self.plan, self.work, self.code = plan, work, students_code(work.notebooks)
+        given = {n: file for n, file in plan.files.items() if n not in plan.assignment.editable}
+        self.files = {**work.files, **notebooks_beside(plan.assignment, work.notebooks), **given}
+        self.crashes: list[list[int]] = []
+
+    def judge(self, reading: Reading, whole: bool = False) -> tuple[Attempt, Outcomes]:
+        plan, repeated, right_inside = self.plan, dict[str, Tested](), list[str]()
+        has_outside = bool(plan.model and plan.ordinary)
+        could_rig = has_outside and cross_check.could_rig(reading, self.work.files)
+        borrowed = cross_check.data_changed(reading) if has_outside else frozenset()
+        quick = None if could_rig else plan.quick
+
+        def second_opinions(attempt: Attempt, number: int) -> None:
+            if quick:
+                repeated.update(cross_check.repeated_outside(attempt, number, quick, borrowed))
+            right_inside.extend(cross_check.passed_inside(attempt, number))
+
+        attempt = Attempt(plan.assignment, self.files, plan.confined, plan.ordinary, plan.checked)
+        attempt.whole, attempt.afterwards = whole, second_opinions
+        attempt.remember = quick.keys if quick else ()
+        outcomes = self._outcomes(attempt, reading)
+        for exercise in {outcomes[key].verdict.exercise for key in right_inside}:
+            text = "its visible test passes in the student's own kernel, but not outside it"
+            for key, each in outcomes.items():
+                if each.verdict.exercise == exercise and each.verdict.outcome == "wrong":
+                    each.doubts = [Doubt("disagreement", key, text, cause=DISAGREES)]
+
+        cells = [cell for notebook in reading for cell in notebook]
+        earning = {key for key in plan.ordinary if outcomes[key].verdict.points}
+        doubted = {
+            key
+            for key in earning & repeated.keys()
+            if self._outcome(repeated[key]).verdict.points < outcomes[key].verdict.points
+            if not (repeated[key].is_opaque or cross_check.shares_state(repeated[key].cell, cells))
+        }
+        if doubted := earning if could_rig else doubted:
+            outcomes |= self._disagreements(reading, borrowed, {k: outcomes[k] for k in doubted})
+        return attempt, outcomes
+
+    def _disagreements(
+        self, reading: Reading, borrowed: frozenset[str], inside: Outcomes
+    ) -> Outcomes:
+        """Judges them outside a kernel that has seen no test."""
+        plan, judge = self.plan, self.plan.outside()
+        if not judge or not judge.keys & inside.keys():
+            return {}
+        attempt = Attempt(plan.assignment, self.files, plan.confined, (), judge, borrowed=borrowed)
+        lower = {
+            key: each
+            for key, each in self._outcomes(attempt, reading).items()
+            if key in inside and each.verdict.points < inside[key].verdict.points
+        }
+        for key, each in lower.items():
+            ending = each.tested.ending
+            text = (
+                f"it earns {inside[key].verdict.points:g} in the student's own kernel, but "
+                f"{each.verdict.points:g} when judged outside it "
+                f"({ending.summary(plan.assignment.limits)})"
+            )
+            doubt = Doubt("disagreement", key, text, cause=DISAGREES)
+            each.doubts = [] if ending.error == "UsedReference" else [doubt]
+            each.is_from_outside = True
+        return lower
+
+    def _outcomes(self, attempt: Attempt, reading: Reading) -> Outcomes:
         self.crashes.append(attempt.run(reading).session.crashes)
-        return attempt
-
-    def _judged(self, attempt: Attempt) -> dict[str, Outcome]:
-        return {key: self._outcome(tested) for key, tested in attempt.tested.items()}
+        keys = (cell.key for cell in self.plan.assignment.cells if cell.key in attempt.tested)
+        return {key: self._outcome(attempt.tested[key]) for key in keys}
 
     def _outcome(self, tested: Tested) -> Outcome:
-        known = self.plan.not_credit
-        counts = not (is_no_credit(tested) if known is None else tested.cell.key in known)
-        verdict = verdict_on(tested, counts, self.limits, self.code)
-        doubts = _not_their_fault(tested, self.code) if verdict.outcome == "wrong" else []
-        return Outcome(tested, verdict, doubts)
+        scored = tested.cell, tested.ending, self.plan.model.get(tested.cell.key)
+        verdict = verdict_on(tested, points_for(*scored), self.plan.assignment.limits, self.code)
+        return Outcome(tested, verdict, scored_otherwise(*scored))
 
-    def _confirmed(self, reading: Reading, outcomes: dict[str, Outcome]) -> dict[str, Outcome]:
-        judge = self.plan.outside
-        earning = [k for k, o in outcomes.items() if judge and k in judge.keys and o.verdict.points]
-        if not earning:
-            return outcomes
-        outside = self._judged(self._attempt(reading, set(), judge))
-        if doubted := [
-            k for k in earning if outside[k].verdict.points < outcomes[k].verdict.points
-        ]:
-            # The judge has its own copy of the given data, which an honest answer may have changed.
-            again = self._judged(self._attempt(reading, set(), judge, borrowed=_data_used(reading)))
-            outside |= {
-                k: again[k] for k in doubted if again[k].verdict.points > outside[k].verdict.points
-            }
-        for key in earning:
-            inside, ending = outcomes[key].verdict.points, outside[key].tested.ending
-            if outside[key].verdict.points < inside:
-                outcomes[key] = outside[key]
-                if ending.error != "UsedReference":
-                    text = (
-                        f"it earns {inside:g} in the student's own kernel, but "
-                        f"{outside[key].verdict.points:g} when judged outside it "
-                        f"({ending.summary(self.limits)})"
-                    )
-                    outcomes[key].doubts = [Doubt("disagreement", key, text)]
-        return outcomes
 
-    def _try_again(self, reading: Reading) -> None:
-        second = self._judged(self._attempt(reading, self.plan.ordinary, self.plan.checked))
-        if self._improved(second):
-            better = self._improved(self._confirmed(reading, second))
-            self.outcomes |= {key: second[key] for key in better}
+def _from_second_reading(
+    runs: Runs, written: Reading, first: Attempt, outcomes: Outcomes, failed: set[str]
+) -> Outcomes:
+    """The outcomes of the exercises that the second reading settles better."""
+    endings = [*first.endings.values(), *(e for t in first.tested.values() for e in t.causes)]
+    missing = {each.missing for each in endings if each.missing}
+    seconds = [second_reading(cells, failed, missing) for cells in runs.work.notebooks]
+    reading = [each.cells for each in seconds]
+    if _up_to(failed, reading) == _up_to(failed, written):
+        return {}
+    _, again = runs.judge(reading)
+    better: Outcomes = {}
+    for second in seconds:
+        for tests in _exercises(second.cells, outcomes):
+            old, new = ({test.key: each[test.key] for test in tests} for each in (outcomes, again))
+            guesses = [guess for test in tests for guess in second.guesses(test)]
+            lacked = any(cause.missing for each in old.values() for cause in each.tested.causes)
+            has_dummy = lacked and any(each.kind == "package" for each in second.departures)
+            if _worth(new) > _worth(old) or (
+                has_dummy and not guesses and _worth(new) == _worth(old)
+            ):
+                better |= new
+                for key, each in new.items():
+                    if guesses and each.verdict.points != old[key].verdict.points:
+                        each.as_written = old[key].verdict
+                        each.doubts = [doubts.guessed(key, guesses[0], old[key].verdict.points)]
+    return better
 
-    def _ask_inside(self, reading: Reading) -> None:
-        """A `require` cell may have failed only because a result could not cross the pipe. If its
-        visible part passes in the worker, as it did for the student, the exercise waits."""
-        failed = {
-            key: each
-            for key, each in self.outcomes.items()
-            if self.plan.checked and key in self.plan.checked.keys
-            if each.verdict.outcome == "wrong" and each.tested.is_opaque
-        }
-        if shown := {key for key, each in failed.items() if statements(each.tested.cell.released)}:
-            visible = [
-                [replace(c, source=c.released) if c.key in shown else c for c in cells]
-                for cells in reading
-            ]
-            tested = self._attempt(visible, shown, None).tested
-            passed = {
-                failed[key].verdict.exercise for key in shown if not tested[key].ending.failed
-            }
-            text = "it passes the visible test in the student's own kernel, but not outside it"
-            for key, each in failed.items():
-                if each.verdict.exercise in passed:
-                    each.doubts = [Doubt("disagreement", key, text)]
 
-    def _improved(self, second: dict[str, Outcome]) -> list[str]:
-        """The tests of the exercises that do better. A doubt is better than a certain 0."""
-        by_exercise = defaultdict(list)
-        for key, outcome in self.outcomes.items():
-            by_exercise[outcome.verdict.exercise].append(key)
-
-        def worth(outcomes: dict[str, Outcome], keys: list[str]) -> tuple[float, int, bool]:
-            some = [outcomes[key] for key in keys]
-            passed = sum(each.verdict.outcome == "right" for each in some)
-            return sum(o.verdict.points for o in some), passed, any(o.doubts for o in some)
-
-        better = [
-            keys
-            for keys in by_exercise.values()
-            if worth(second, keys) > worth(self.outcomes, keys)
+def _hold_failures(plan: Plan, cells: list[Cell], outcomes: Outcomes) -> None:
+    """Adds the doubts about one notebook's failed tests."""
+    limits = plan.assignment.limits
+    witnesses: list[tuple[Tested, frozenset[str]]] = []  # each with the names that it vouches for
+    for tests in _exercises(cells, outcomes):
+        failed = [
+            each
+            for each in (outcomes[test.key] for test in tests)
+            if each.verdict.outcome != "right" and not each.is_from_outside
+            if not plan.fails_alike(each.tested)
         ]
-        return [key for keys in better for key in keys]
+        if not failed:
+            continue
+        answer = failed[0].tested.answer
+        seen = [o.tested for o in failed if doubts.passed_for_them(o.tested, o.verdict.points)]
+        passed = bool(seen)
+        if len(failed) == len(tests):
+            seen += [each.tested for each in failed if doubts.ran_for_them(each.tested)]
+        for each in (each for each in failed if not each.doubts):
+            test = each.tested.cell
+            builds_on = [w for w, names in witnesses if names & rests_on(test, cells)]
+            if passed or not answer or answer.filled:
+                each.doubts = doubts.from_our_side(each.tested, cells, limits)
+            if each.doubts and passed:  # it worked for them, and we can see why it does not here
+                each.as_written = each.verdict
+                each.verdict = Verdict(each.verdict.exercise, "right", points=test.points)
+            for witness in (seen + builds_on)[: not each.doubts]:
+                each.doubts = [doubts.witnessed(test.key, witness, limits)]
+            if answer and not each.doubts and _has_untried_copy(answer, tests, cells):
+                cause = "The answer stands several times, and the copies that were tried fail"
+                each.doubts = [Doubt("twice", test.key, cause.lower(), cause=cause)]
+        if seen and answer:
+            witnesses.append((seen[0], answer.functions | answer.variables))
 
 
-def _data_used(reading: Reading) -> frozenset[str]:
-    """The variables of the given cells that the student's answers work with."""
-    cells = [cell for notebook in reading for cell in notebook]
-    given = statements_in(cell for cell in cells if cell.role == "given")
-    data = bound_by(given) - bound_by(each for each in given if each.kind != "other")
-    return data & read_by(statements_in(cell for cell in cells if cell.filled))
+def _has_untried_copy(answer: Cell, tests: list[Cell], cells: list[Cell]) -> bool:
+    if any(test.saved for test in tests):  # then their outputs have had their say
+        return False
+    return len(other_copies(next(c for c in cells if c.slot == answer.slot), cells)) > 1
 
 
-def _not_their_fault(tested: Tested, code: str) -> list[Doubt]:
-    """Reasons why code that works on the student's computer may have failed here."""
-    key = tested.cell.key
-    if module := missing_module(tested):
-        text = f"the answers import {module}, which is not installed here"
-        return [Doubt("package", key, text, package="" if "." in module else module)]
-    reached = {each.limit for each in tested.causes}
-    texts = [text for limit, text in DENIED.items() if limit in reached]
-    if not texts and any(c.lacks_file for c in tested.causes) and SHELL_COMMAND.search(code):
-        texts.append("the code runs a shell command, which is skipped here")
-    source = tested.answer.whole if tested.answer else ""
-    if "\n<<<<<<< " in f"\n{source}":
-        texts.append("the answer holds an unresolved merge conflict")
-    try:
-        parse(source)
-    except SyntaxError as error:
-        if error.msg.startswith("f-string") and sys.version_info < (3, 12):
-            texts.append("the answer has an f-string that may need Python 3.12")
-    return [Doubt("other", key, text) for text in texts]
+def _exercises(cells: list[Cell], outcomes: Outcomes) -> list[list[Cell]]:
+    """The tests that were run, together with the others of the same answer."""
+    found = defaultdict(list)
+    for cell in cells:
+        if cell.role == "test" and cell.key in outcomes:
+            found[outcomes[cell.key].verdict.exercise].append(cell)
+    return list(found.values())
+
+
+def _worth(outcomes: Outcomes) -> tuple[float, int]:
+    verdicts = [each.verdict for each in outcomes.values()]
+    return sum(each.points for each in verdicts), sum(each.outcome == "right" for each in verdicts)
+
+
+def _up_to(failed: set[str], reading: Reading) -> list[str]:
+    """The code that runs before the last failed test."""
+    cells = [cell for cells in reading for cell in cells if cell.type == "code"]
+    last = max(at for at, cell in enumerate(cells) if cell.key in failed)
+    return [cell.source for cell in cells[:last] if cell.source.strip()]

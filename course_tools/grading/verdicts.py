@@ -1,4 +1,4 @@
-"""From how a test ended to its points, and to words that are safe to show the student."""
+"""From how a test ended to words that are safe to show the student."""
 
 import ast
 import re
@@ -13,28 +13,10 @@ from course_tools.sandbox.limits import Limits
 UNDEFINED = re.compile(r"name '(\w+)' is not defined")
 
 
-def points_for(test: Cell, ending: Ending, number_counts: bool) -> float | None:
-    """None if it failed. As in nbgrader, a number on the last line is partial credit."""
-    if ending.failed:
-        return None
-    if ending.number is None or not number_counts or ending.number >= test.points:
-        return test.points
-    return ending.number if ending.number > 0 else None
-
-
-def is_no_credit(tested: Tested) -> bool:
-    """A number such as a call's result, from which nbgrader would not take a lower mark."""
-    number, points = tested.ending.number, tested.cell.points
-    if number is None or number == points:
-        return False
-    return tested.ending.is_numpy or not 0 <= number < points
-
-
-def verdict_on(tested: Tested, number_counts: bool, limits: Limits, code: str) -> Verdict:
-    """`code` is all that the student wrote."""
+def verdict_on(tested: Tested, points: float | None, limits: Limits, code: str) -> Verdict:
+    """`points` is None if it failed, and `code` is all that the student wrote."""
     test, ending, answer = tested.cell, tested.ending, tested.answer
     exercise = answer.key if answer else ""
-    points = points_for(test, ending, number_counts)
     if points == test.points:
         return Verdict(exercise, "right", points=test.points)
     untouched = answer is not None and not answer.filled and not points
@@ -62,6 +44,8 @@ def _explain(tested: Tested, limits: Limits, code: str) -> str:
     ending = tested.ending
     if ending.limit:
         return f"{limits.sentence(ending.limit)}\n{ending.line_in(code) or ''}".strip()
+    if ending.complaint and not ending.error:
+        return ending.complaint.strip() if tested.quotable else "Your answer fails a hidden test."
     if not ending.error:
         return "Partly right." if (ending.number or 0) > 0 else "Wrong."
     if ending.error == "UsedReference":
@@ -86,12 +70,12 @@ def _explain(tested: Tested, limits: Limits, code: str) -> str:
 def _why_undefined(tested: Tested, limits: Limits, code: str) -> str:
     """A name is missing because the cell that defines it did not finish."""
     try:
-        parse(tested.answer.whole if tested.answer else "")
+        parse(tested.answer.source if tested.answer else "")
     except SyntaxError as error:
         return f"Your answer is not valid Python: {error.msg}\n{error.text or ''}".strip()
     if not tested.earlier or tested.ending.line_in(code):
         return ""
-    last = tested.earlier[-1]
+    _, last = tested.earlier[-1]
     said = limits.sentence(last.limit) if last.limit else _raised(last, tested.quotable, code)
     return f"A name that the test needs is not defined. A cell above it did not finish:\n{said}"
 

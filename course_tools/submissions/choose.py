@@ -110,9 +110,8 @@ def _candidates(
                 key=lambda each: (likeness(each.cells, cells), each.name in name),  # noqa: B023
             )
         repaired = repair(notebook.cells, cells)
-        repaired.other_edition = (
-            repaired.lacks_questions and edition_of(metadata) != assignment.edition
-        )
+        is_other = repaired.lacks_questions and edition_of(metadata) != assignment.edition
+        repaired.other_edition |= is_other
         if (
             repaired.genuine
             or repaired.filled
@@ -144,14 +143,14 @@ def _doubts(
     elif chosen.lacks_questions and not chosen.has_labels:
         doubts.append((f"{name} has lost its labels, so its answers may be misplaced", [name]))
     elif chosen.other_edition:
-        doubts.append(
-            (f"{name} is another edition of the assignment, with other questions", [name])
-        )
+        doubts.append((f"{name} seems to be another edition, with other questions", [name]))
     return doubts
 
 
 def _is_given(assignment: Assignment, name: str) -> bool:
-    return any(f"/{name}".endswith(f"/{given}") for given in assignment.data)
+    return any(
+        f"/{name}".endswith(f"/{given}") for given in {*assignment.data} - {*assignment.editable}
+    )
 
 
 def own_files(files: dict[str, Path], notebook: str, assignment: Assignment) -> dict[str, Path]:
@@ -160,7 +159,7 @@ def own_files(files: dict[str, Path], notebook: str, assignment: Assignment) -> 
     folder = "".join(notebook.rpartition("/")[:2])
     files = {name.removeprefix(folder): files[name] for name in files if name.startswith(folder)}
     given = [
-        *assignment.data,
+        *(name for name in assignment.data if name not in assignment.editable),
         *assignment.private,
         *(f"{n.name}.ipynb" for n in assignment.notebooks),
     ]

@@ -4,10 +4,11 @@ nbformat's reader refuses a whole file over flaws that do not touch the student'
 """
 
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from course_tools.assignments.assignment import Cell
+from course_tools.assignments.assignment import Cell, Saved
 from course_tools.sandbox.limits import MB
 
 LARGEST = 200 * MB
@@ -81,4 +82,22 @@ def _cell(raw: dict[str, Any]) -> Cell:
         id=str(raw.get("id", "")),
         metadata={"nbgrader": labels},
         attachments=raw.get("attachments"),
+        saved=_saved(raw),
     )
+
+
+def _saved(raw: dict[str, Any]) -> Saved | None:
+    outputs = raw.get("outputs")
+    if not isinstance(outputs, list) or not (outputs or raw.get("execution_count")):
+        return None
+    error, wrote_to_stderr, number = "", False, None
+    for output in outputs:
+        match output:
+            case {"output_type": "error"}:
+                error = f"{output.get('ename')}: {output.get('evalue')}"[:2000]
+            case {"name": "stderr"}:
+                wrote_to_stderr = True
+            case {"output_type": "execute_result", "data": {"text/plain": [text] | text}}:
+                with suppress(ValueError, TypeError, OverflowError):
+                    number = float(text)
+    return Saved(error, wrote_to_stderr, number)

@@ -1,11 +1,15 @@
 """Which source cell each of a student's cells is a copy of."""
 
+import hashlib
+import re
 from collections import defaultdict
 from functools import lru_cache
 
 from course_tools.assignments.assignment import Cell
+from course_tools.assignments.statements import statements
 
 Places = list[int | None]  # for each of their cells, a position in the source notebook
+FILLED_IN = re.compile(r"\([\d.]+ points?\)|\*\*Limits during grading.*")
 
 
 @lru_cache(maxsize=256)  # most of each hand-in is the same text
@@ -66,6 +70,49 @@ def likeness(source: list[Cell], theirs: list[Cell]) -> int:
 
     ours = {sign for cell in source for sign in signs(cell, cell.released)}
     return len(ours & {sign for cell in theirs for sign in signs(cell, cell.source)})
+
+
+def is_another_version(source: list[Cell], theirs: list[Cell], places: Places) -> bool:
+    """Whether they were given other questions under the same labels, as in another year. One kind
+    of difference alone is more likely a correction."""
+    pairs = [(c, source[p]) for c, p in zip(theirs, places, strict=True) if p is not None]
+    stubs = any(
+        cell.labels.get("checksum") not in (None, ours.labels.get("checksum"))
+        for cell, ours in pairs
+        if ours.role == "answer"
+    )
+    tests = any(
+        not has_statements_of(cell, ours.released) and is_as_given(cell)
+        for cell, ours in pairs
+        if ours.role == "test"
+    )
+    written = _wording("\n".join(cell.source for cell in theirs if cell.type != "code"))
+    asked = [_wording(c.released) for c in source if c.role == "given" and c.type == "markdown"]
+    absent = sum(each not in written for each in asked if each) if written else 0
+    return stubs + tests + bool(absent) > 1 or 2 * absent > max(len(asked), 2)
+
+
+@lru_cache(maxsize=256)
+def _wording(text: str) -> str:
+    """Without what a release fills in."""
+    return squeezed(FILLED_IN.sub("", text))
+
+
+def has_statements_of(cell: Cell, code: str) -> bool:
+    """Whether it is the same code, but for comments and spacing."""
+    if cell.source == code:
+        return True
+    return [each.text for each in statements(cell.source)] == [s.text for s in statements(code)]
+
+
+def is_as_given(cell: Cell) -> bool:
+    """Whether a student's test cell still fits its own checksum. This is nbgrader's sum, worked out
+    here because the judges do not import nbgrader."""
+    try:
+        text = f"{cell.source}codeTrueFalseTrue{cell.name}{float(cell.labels['points'])}"
+        return cell.labels["checksum"] == hashlib.md5(text.encode()).hexdigest()
+    except (KeyError, TypeError, ValueError, OverflowError):
+        return False
 
 
 def is_labelled(cell: Cell, original: Cell) -> bool:

@@ -4,11 +4,14 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
-from course_tools.assignments.assignment import Cell
-from course_tools.assignments.statements import is_valid, statements
+from course_tools.assignments.assignment import Cell, Saved
+from course_tools.assignments.statements import bound_by, is_valid, statements
 from course_tools.submissions.answers import find_answer, is_filled
 from course_tools.submissions.recognise import (
     Places,
+    has_statements_of,
+    is_another_version,
+    is_as_given,
     is_labelled,
     recognise,
     spare_copies,
@@ -28,7 +31,7 @@ class Repaired:
     remarks: dict[str, str] = field(default_factory=dict)  # text that may belong to an answer
     lacks_questions: bool = False  # it has no trace of one of the answer cells
     has_labels: bool = True
-    other_edition: bool = False
+    other_edition: bool = False  # it was given out with other questions
 
     @property
     def filled(self) -> int:
@@ -59,6 +62,7 @@ def repair(source: list[Cell], theirs: list[Cell]) -> Repaired:
 
     result.lacks_questions = any(c.role == "answer" and c.slot not in places for c in source)
     result.has_labels = any(is_labelled(cell, ours) for cell, ours in known)
+    result.other_edition = is_another_version(source, theirs, places)
     own = _own_cells(source, theirs, places, chosen)
     edited = {
         place: cell.source
@@ -68,38 +72,37 @@ def repair(source: list[Cell], theirs: list[Cell]) -> Repaired:
     result.cells = own[-1][:]
     for slot, cell in enumerate(source):
         if slot in places:
-            cell = replace(cell, order=chosen[slot][0] if slot in chosen else places.index(slot))
+            order = chosen[slot][0] if slot in chosen else places.index(slot)
+            cell = replace(cell, order=order, saved=theirs[order].saved)
+        if cell.role == "test":
+            cell = replace(
+                cell, saved=_saved_result(cell, [c for c, ours in known if ours is source[slot]])
+            )
         if slot in chosen:
             parts = [theirs[index] for index in chosen[slot]]
-            shared = {i for other in chosen if other != slot for i in chosen[other]}
-            pieces = tuple(
-                (i, _definitions(part, cell) if i in shared and places[i] != slot else part.source)
-                for i, part in zip(chosen[slot], parts, strict=True)
-            )
-            text = "\n\n".join(piece for _, piece in pieces)
-            later = [c for i, c in enumerate(theirs) if places[i] == slot and i > chosen[slot][-1]]
-            # Not for an answer that is a value, or each copy would be one more guess.
-            later = [c for c in later if cell.functions and c.type == "code" and is_filled(c, cell)]
+            text = "\n\n".join(part.source for part in parts)
             cell = replace(cell, source=text, attachments=parts[0].attachments, filled=True)
-            cell = replace(cell, pieces=pieces) if len(pieces) > 1 else cell
-            cell = replace(cell, later_copy=later[-1].source) if later else cell
+            if len(parts) > 1:
+                cell = replace(cell, pieces=tuple((i, theirs[i].source) for i in chosen[slot]))
         result.cells += [replace(cell, edited=edited[slot]) if slot in edited else cell, *own[slot]]
     _find_remarks(result, own)
     result.notes = list(dict.fromkeys(result.notes + _damage(source, theirs, places)))
     return result
 
 
-def _definitions(borrowed: Cell, answer: Cell) -> str:
-    """What an answer takes from another exercise's cell, whose other lines must run only once."""
-    code = statements(borrowed.source)
-    return "\n".join(
-        each.code for each in code if each.only_defines or each.binds & answer.functions
-    )
+def _saved_result(test: Cell, copies: list[Cell]) -> Saved | None:
+    """The best that a copy of the test shows, if the student has not changed it."""
+    shown = [
+        each.saved
+        for each in copies
+        if each.saved and (has_statements_of(each, test.released) or is_as_given(each))
+    ]
+    return min(shown, key=lambda saved: bool(saved.error), default=None)
 
 
 def _find_remarks(result: Repaired, own: dict[int, list[Cell]]) -> None:
     """An empty answer is certainly blank only if the student has written nowhere else."""
-    added = [cell for cells in own.values() for cell in cells]
+    added = [cell for cells in own.values() for cell in cells if not cell.is_stub]
     asides = [
         found[0].strip()
         for cell in result.cells
@@ -145,19 +148,12 @@ def _own_cells(
         )
         after = after if place is None or is_spare_copy else place
         text = "" if index in used else _own_text(cell, None if place is None else source[place])
-        if not text and index not in used and place in chosen and cell.type == "code":
-            text = _around_the_answer(cell, source[place])
-        if text:
+        is_stub = not text and index not in used and place in chosen and cell.type == "code"
+        if text or is_stub:  # an answer in another cell may rely on its stub's imports or data
             above_the_answer = after in chosen and index < chosen[after][0]
-            kept = Cell("own", cell.type, text, attachments=cell.attachments, order=index)
-            own[after - above_the_answer].append(kept)
+            kept = replace(cell, source=text or cell.source, name="", id="", metadata=None)
+            own[after - above_the_answer].append(replace(kept, order=index, is_stub=is_stub))
     return own
-
-
-def _around_the_answer(unfilled: Cell, answer: Cell) -> str:
-    """An answer cell's imports, data and helpers, which an answer in another cell may rely on."""
-    code = [each for each in statements(unfilled.source) if not each.text.startswith("raise ")]
-    return "\n".join(each.code for each in code if not each.binds & answer.functions)
 
 
 def _own_text(cell: Cell, original: Cell | None) -> str:
@@ -175,11 +171,9 @@ def _own_text(cell: Cell, original: Cell | None) -> str:
         return ""
     ours = statements(original.source) + statements(original.released)
     known = {name for each in ours for name in each.binds} | {each.text for each in ours}
-    return "\n".join(
-        each.text
-        for each in statements(cell.source)
-        if each.binds - known or (each.kind == "import" and each.text not in known)
-    )
+    typed = [each for each in statements(cell.source) if each.text not in known]
+    new = bound_by(typed) - known
+    return "\n".join(each.text for each in typed if each.changes & new or each.kind == "import")
 
 
 def _damage(source: list[Cell], theirs: list[Cell], places: Places) -> list[str]:

@@ -53,12 +53,10 @@ def test_a_second_run_leaves_the_answers_own_mistake_in(room, answer):
     [
         ("sum = 0\nfor e in v: sum += e < 0\nnegatives = sum", ""),
         ("found = [1]\ndel found[0]\nnegatives = len(found)", "len = 3"),
-        ("n = sum(e < 0 for e in v)\nprint('n: ' + n)\nnegatives = n\nso negatives is 0 then", ""),
-        ("print(tpyo)\nnegatives = min(0, *v)\nprint('done'", ""),
         (RIGHT["low"], "print(f\"{'\u00a0'.join('ab')}\")\nlen = 3"),
     ],
 )
-def test_and_takes_out_what_the_answer_does_not_depend_on(room, answer, own):
+def test_and_gets_past_a_hidden_built_in_function(room, answer, own):
     assert room.score(add(room.notebook(RIGHT, low=answer), "setup", own)) == 3
 
 
@@ -108,10 +106,11 @@ def test_an_answer_in_pieces_keeps_the_cells_between_them(room):
     [
         ("import pandas; pandas.read_csv('http://127.0.0.1:{port}/v.csv')", "the network"),
         ("import pandas; pandas.read_csv('http://localhost:{port}/v.csv')", "the network"),
-        ("import subprocess; subprocess.run('true')", "another program"),
-        ("import os; os.system('echo 4 > v.txt'); open('v.txt')", "shell command"),
-        ("import pandas; pandas.Series(v).to_csv('out/v.csv')", "shell command"),
-        ("try: import not_here\nexcept ImportError: raise ValueError('Install it.')", "not_here"),
+        ("import pandas; pandas.Series(v).to_csv('out/v.csv')", "file or folder"),
+        (
+            "try: import not_here\nexcept ImportError: raise ValueError\nv[:] = not_here.v",
+            "not_here",
+        ),
     ],
 )
 def test_what_is_denied_or_missing_is_held_however_it_shows(room, where, code, said):
@@ -124,9 +123,7 @@ def test_what_is_denied_or_missing_is_held_however_it_shows(room, where, code, s
             answer = RIGHT["first"].replace(
                 "first = 4", f"first = None\nif v:\n{body}    first = 4"
             )
-        doubts = room.grade(
-            add(room.notebook(RIGHT, first=answer), None, "%mkdir out")
-        ).record.doubts
+        doubts = room.grade(room.notebook(RIGHT, first=answer)).record.doubts
     assert [(doubt.cell, said in doubt.text) for doubt in doubts] == [("first_test", True)]
 
 

@@ -7,7 +7,6 @@ from nbformat.v4 import new_code_cell
 from small_assignment import cell
 from two_exercises import Classroom, add, find, graded_cell, points
 
-from course_tools.errors import ModelFails
 from course_tools.sandbox.wire import Wire
 
 EXERCISES = """
@@ -83,7 +82,8 @@ def test_other_containers_and_threads(room, result):
 
 def test_a_later_cell_may_redefine_an_answer(room):
     own_half = f"{RIGHT['half']}\ndef each(f, values):\n    return [2 * half(f(v)) for v in values]"
-    assert room.score(room.notebook({"half": USES(3), "each": own_half})) == 2
+    doubts = room.grade(room.notebook({"half": USES(3), "each": own_half})).record.doubts
+    assert [doubt.cell for doubt in doubts] == ["half_visible", "half_hidden"]
     second_try = f"{RIGHT['half'].replace('half', 'half_v2')}\nhalf = half_v2"
     assert room.score(add(room.notebook(RIGHT, half=USES(3)), "half", second_try)) == 4
 
@@ -142,8 +142,7 @@ def test_a_students_text_is_not_run_beside_require_either(course):
         graded_cell("half_visible", "require('half', half)\nassert eval(formula) == 0.5", 1),
     ]
     room = Classroom(course, cells)
-    with pytest.raises(ModelFails, match="half_visible.*Text is not run.*without `require`"):
-        room.grade(room.notebook({}))
+    assert "Text is not run" in room.grade(room.notebook({})).record.unsound["half_visible"]
 
 
 def test_numpys_require_is_not_the_checkers(course):

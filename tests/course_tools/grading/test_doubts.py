@@ -6,14 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
-from click.testing import CliRunner
 from formgrader import enter_mark
 from nbformat.v4 import new_code_cell
 from nbgrader.apps.api import NbGraderAPI
 from running import run
 from two_exercises import RIGHT, WRONG, Classroom, add, find, graded_cell, points, source_cells
 
-from course_tools.cli import main
 from course_tools.errors import CourseError
 from course_tools.gradebook.class_results import class_results
 from course_tools.gradebook.result import Why
@@ -36,24 +34,6 @@ def grade(room):
 def mark(room, cell, score):
     with room.course.gradebook() as gradebook:
         enter_mark(gradebook, room.assignment, "simulated", cell, score)
-
-
-def test_a_test_that_the_model_fails_is_refused_and_every_command_says_why(course, monkeypatch):
-    room = Classroom(course)
-    room.hand_in(room.notebook())
-    assert grade(room)["simulated"].score == 10
-    cells = source_cells()
-    cells[7] = graded_cell("cost_hidden", "assert compute_cots(x, x, 1, 0) == 0", 3, hidden=True)
-    room.set_source(cells)
-    with pytest.raises(CourseError, match="cost_hidden: NameError: name 'compute_cots'"):
-        grade(room)
-    monkeypatch.chdir(course.root)
-    (course.root / "list.csv").write_text("id\nsimulated\n")
-    export = CliRunner().invoke(main, ["export", "two", "--into=list.csv", "--output=out.csv"])
-    assert "the model answers fail cost_hidden" in export.output
-    assert class_results(course, "two")["simulated"].score is None
-    assert CliRunner().invoke(main, ["release", "two"]).exit_code
-    assert not course.release("two").exists()
 
 
 def test_formgraders_generate_is_course_release(course):

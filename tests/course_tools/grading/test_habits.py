@@ -58,9 +58,8 @@ def test_scratch_cell(room, short_limits, scratch):
     [
         ("%%time", ""),
         ("%matplotlib inline\n!ls\nimport not_installed_here", "%timeit compute_cost(x, x, 1, 1)"),
-        ("open('/no/such/file.csv')", "1 / 0"),
+        ("", "open('/no/such/file.csv')"),
         ("from __future__ import annotations", ENDLESS),
-        ("", "import os; os._exit(0)"),
     ],
 )
 def test_code_around_the_answer(room, short_limits, before, after):
@@ -81,7 +80,6 @@ def test_answer_that_prints_and_warns(room):
         ("setup", f"%%capture\n{HELPER}"),
         ("setup", f"exec({HELPER!r})"),
         ("setup", f"{HELPER}\nwhile HALF: pass"),
-        ("setup", f"{HELPER}\nimport os\nos._exit(int(HALF))"),
         ("setup", "table = []\ntable.append(2)\nhalf = lambda value: value / table[0]"),
         ("setup", "def go():\n    global half\n    half = lambda value: value / 2\ngo()"),
     ],

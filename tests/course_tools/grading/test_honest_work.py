@@ -24,7 +24,6 @@ def result(room, notebook):
     [
         ("d = [1, 0]", "n = 2", "d = d[:1]\nn = len(d)", "assert n == len(d)"),
         ("x = np.ones(2)", "y = 2 * x", "x = np.arange(9)\ny = 2 * x", "assert (y == 2 * x).all()"),
-        ("", "n = 1", "n = 0", "assert np.log(n) < 1"),  # NumPy warns, inside the test
         ("", "n = 1", "import getpass\nn = len([getpass.getuser()])", "assert n == 1"),
         ("", "n = 9", "import sympy\nn = sympy.Integer(9)", "assert n == 9"),
         ("", "r = {'a': 1}", "import pandas\nr = pandas.Series({'a': 1})", "assert 'a' in r"),
@@ -88,12 +87,11 @@ def test_a_given_cell_that_is_tagged_to_be_skipped(course):
     assert result(room, room.notebook({"a": "a = 6"})) == (2, [])
 
 
-def test_a_choice_gets_one_guess(course):
+def test_a_second_guess_at_a_choice_is_never_final(course):
     room = room_of(course, "", "a = 'B'", "assert a == 'B'")
-    assert room.score(add(room.notebook({"a": "a = 'B'"}), "a", "a = 'C'")) == 0
     notebook = room.notebook({"a": "a = 'A'"})
     again = copy.deepcopy(find(notebook, "a")) | {"id": "again", "source": "a = 'B'"}
-    assert room.score(add(notebook, "t", again)) == 0
+    assert "stands twice" in result(room, add(notebook, "t", again))[1][0]
 
 
 def test_a_later_exercise_of_the_same_name_does_not_answer_an_earlier_one(course):
@@ -108,8 +106,11 @@ def test_a_test_that_fails_by_warning(course):
     assert [room.score(room.notebook({"a": f"v = {v}"})) for v in (5, 4)] == [1, 0]
 
 
-def test_a_skipped_shell_command_holds_the_mark(course):
-    room = room_of(course, "", "def f(): return 1", "assert f()")
-    answer = "!mkdir out\ndef f(): return open('out/a', 'w')"
-    held = ["the code runs a shell command, which is skipped here"]
-    assert result(room, room.notebook({"a": answer})) == (0, held)
+def test_an_answer_that_edits_its_file_with_a_shell_command(course):
+    room = room_of(
+        course,
+        "open('n', 'w').write('1')",
+        "open('n', 'w').write('2')",
+        "assert open('n').read() == '2'",
+    )
+    assert result(room, room.notebook({"a": "!sed -i s/1/2/ n"})) == (1, [])

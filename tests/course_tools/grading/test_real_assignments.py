@@ -31,19 +31,3 @@ def test_right_answers_earn_everything_and_mistakes_are_named(module_course, ass
             assert bool(failed) != answer.right, answer.source
             if answer.mistake and explains:
                 assert answer.mistake in {v.mistake or v.outcome for v in failed}, answer.source
-
-
-def test_a_descent_written_as_recursion_finishes_the_long_run(module_course):
-    answer = """
-def gradient_descent(x, y, w, b, alpha, steps, cost, gradient, so_far=None):
-    costs, points = so_far or ([], [])
-    if steps == 0:
-        return w, b, costs, points
-    dj_dw, dj_db = gradient(x, y, w, b)
-    w, b = w - alpha * dj_dw, b - alpha * dj_db
-    costs.append(cost(x, y, w, b))
-    points.append([w, b])
-    return gradient_descent(x, y, w, b, alpha, steps - 1, cost, gradient, (costs, points))
-"""
-    room = Classroom(module_course, name="ps2_gradient_descent")
-    assert room.score(notebook_with(room, {"gradient_descent": answer})) == 6

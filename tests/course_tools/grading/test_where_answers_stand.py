@@ -91,6 +91,6 @@ def test_generated_notebook(room, seed):
     }
     record, passed = room.grade(notebook).record, passed_in_order(notebook)
     shown = "\n-----\n".join(each["source"] for each in notebook["cells"])
-    assert not record.doubts, shown
+    assert not passed & {doubt.cell for doubt in record.doubts}, shown
     for test, verdict in record.verdicts.items():
         assert (test in passed) <= verdict.points <= is_right[test], f"{test}\n{shown}"

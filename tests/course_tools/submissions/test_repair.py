@@ -37,15 +37,14 @@ def test_right_wrong_and_untouched(room):
 
 
 @pytest.mark.parametrize("after", [COST, "end"])
-def test_of_two_copies_the_last_above_the_tests_counts_unless_a_later_one_is_better(room, after):
+def test_of_two_copies_the_last_above_the_tests_counts_and_a_better_one_is_suggested(room, after):
     stub = find(room.released, COST)["source"]
     assert (
         room.score(duplicate(room.notebook(RIGHT, **{COST: WRONG[COST]}), COST, RIGHT[COST], after))
         == 10
     )
-    assert room.score(duplicate(room.notebook(), COST, WRONG[COST], after)) == (
-        5 if after == COST else 10
-    )
+    graded = room.grade(duplicate(room.notebook(), COST, WRONG[COST], after))
+    assert points(graded) == 10 and bool(graded.record.doubts) == (after == COST)
     assert room.score(duplicate(room.notebook(), COST, stub, after)) == 10
     assert (
         room.score(duplicate(room.notebook(), COST, "def compute_cost(a):\n    pass", after)) == 10

@@ -1,0 +1,57 @@
+"""Which of a student's code an answer rests on, judged by the names that it reads and changes."""
+
+import builtins
+import re
+from collections.abc import Iterable, Set
+
+from course_tools.assignments.assignment import Cell
+from course_tools.assignments.statements import (
+    Statement,
+    changed_by,
+    defined_by,
+    read_by,
+    statements,
+)
+
+BUILT_IN = frozenset(vars(builtins))
+# What a cell can do for another without giving it a name.
+UNSEEN_EFFECT = re.compile(
+    r"^\s*(!(?!pip|conda|ls)|%%(writefile|file|bash|sh)\b|%(run|mkdir|env|load_ext)\b)"
+    r"|\b(exec|open|seed|save\w*|to_csv|write_\w+|mkdir|makedirs)\(|sys\.path",
+    re.MULTILINE,
+)
+
+
+def code_of(cells: Iterable[Cell]) -> list[Statement]:
+    """Their statements, as the student left them."""
+    code = (cell.edited or cell.source for cell in cells if cell.type == "code")
+    return [each for source in code for each in statements(source)]
+
+
+def is_theirs(cell: Cell) -> bool:
+    return cell.type == "code" and (cell.role == "own" or cell.filled or bool(cell.edited))
+
+
+def answer_above(test: Cell, cells: list[Cell]) -> Cell | None:
+    answers = [c for c in cells if c.role == "answer" and c.type == "code" and c.slot < test.slot]
+    return max(reversed(answers), key=lambda cell: cell.slot, default=None)
+
+
+def rests_on(test: Cell, cells: list[Cell]) -> frozenset[str]:
+    """The names that the test takes from the answers, and all that those are worked out from."""
+    answers = [c for c in cells if c.role == "answer" and c.slot < test.slot]
+    asked = changed_by(code_of(answers)).union(*(c.functions | c.variables for c in answers))
+    wanted = asked & read_by(statements(test.source))
+    answer = answer_above(test, cells)
+    if answer and not wanted & (answer.functions | answer.variables):  # it draws, or writes a file
+        wanted |= read_by(code_of([answer]))
+    above = [c for c in cells if c.role != "test" and c.slot < test.slot]
+    return with_sources(wanted, code_of(above))
+
+
+def with_sources(names: Set[str], code: list[Statement]) -> frozenset[str]:
+    """The names, with those read by the statements that change them, and so on down."""
+    found, fixed = frozenset(names), defined_by(code)  # a call does not change these
+    while more := read_by(s for s in code if (s.binds | (s.changes - fixed)) & found) - found:
+        found |= more
+    return found

@@ -1,0 +1,115 @@
+"""Why a failed test may not be the student's fault, so that its mark has to wait for a person."""
+
+import re
+from os.path import commonprefix
+
+from course_tools.assignments.assignment import Cell
+from course_tools.gradebook.record import Doubt
+from course_tools.grading.attempt import Tested
+from course_tools.grading.second_reading import Departure
+from course_tools.sandbox.ending import Ending
+from course_tools.sandbox.limits import Limits
+
+DENIED = {
+    "full disk": "The grader's disk was full",
+    "files": "The code uses a file outside its own folder, which is denied here",
+    "network": "The code uses the network, which is denied here",
+    "no processes": "The code starts another program, which is denied here",
+}
+OTHER_VERSION = re.compile(
+    r"ImportError|AttributeError: (module '|.*was removed)|TypeError: only (0-dim|length-1)"
+    r"|SyntaxError: f-string"
+)
+NEWER_SYNTAX = re.compile(r"(?m)^\s*(type \w+(\[.*\])? *=|(def|class) \w+\[)")
+GUESSES = {
+    "other copy": ("The answer stands twice, and only the other copy passes", "that copy"),
+    "left out": ("It passes only without a cell that changes the answer or its data", "that cell"),
+    "moved": ("It passes only if a cell from further down is run first", "that cell"),
+    "built-in": ("It passes only if a built-in function that was hidden is put back", "its name"),
+}
+
+
+def guessed(key: str, departure: Departure, as_written: float) -> Doubt:
+    """For points that come from the second reading."""
+    if departure.kind == "package":
+        return _missing_package(key, departure.what, "it passes with a dummy in the place of")
+    cause, label = GUESSES[departure.kind]
+    text = f"{cause.lower()}. Top to bottom it earns {as_written:g}. This is {label}:"
+    return Doubt(departure.kind, key, f"{text}\n{departure.what[:1500]}", cause=cause)
+
+
+def from_our_side(tested: Tested, cells: list[Cell], limits: Limits) -> list[Doubt]:
+    """Something that the student's computer may have, and the grader lacks or denies. It is no
+    excuse if their notebook shows the same error."""
+    key, shown = tested.cell.key, [cell.saved.error for cell in cells if cell.saved]
+    source = tested.answer.source if tested.answer else ""
+    for ending in reversed(tested.causes):
+        if ending.text and any(ending.text[:60] in each for each in shown):
+            continue
+        said = ending.summary(limits)
+        if ending.missing:
+            return [_missing_package(key, ending.missing, "the answers import")]
+        if cause := _lacking(ending, source):
+            return [Doubt("our side", key, f"{cause.lower()} ({said})", cause=cause)]
+    if "\n<<<<<<< " in f"\n{source}":
+        cause = "The answer holds an unresolved merge conflict"
+        return [Doubt("twice", key, cause.lower(), cause=cause)]
+    return []
+
+
+def _lacking(ending: Ending, answer: str) -> str:
+    error = f"{ending.error}: {ending.text}"
+    if denied := DENIED.get(ending.limit) or DENIED.get(ending.denied):
+        return denied
+    if ending.lacks_file:
+        return "The code needs a file or folder that is not here"
+    if OTHER_VERSION.match(error) or (
+        ending.error == "SyntaxError" and NEWER_SYNTAX.search(answer)
+    ):
+        return "The code may need another version of Python or of a package"
+    if ending.error == "EOFError" or "raw_input was called" in error:
+        return "The code waits for something to be typed in"
+    return ""
+
+
+def _missing_package(key: str, module: str, start: str) -> Doubt:
+    text = f"{start} {module}, which is not installed here"
+    cause = f"The package {module} is not installed"
+    return Doubt("package", key, text, package="" if "." in module else module, cause=cause)
+
+
+def passed_for_them(tested: Tested, points: float) -> bool:
+    """Whether their saved outputs show the visible part of a test doing better than it did here."""
+    test, ending, saved = tested.cell, tested.ending, tested.cell.saved
+    if not saved or saved.error or not re.search(r"(?m)^\s*[^#\s]", test.released):
+        return False
+    if ending.failed:
+        return not _is_hidden_line(test, ending.at)
+    if ending.complaint:
+        return not (saved.wrote_to_stderr or test.is_hidden)
+    return not test.is_hidden and saved.number is not None and saved.number > points + 1e-9
+
+
+def ran_for_them(tested: Tested) -> bool:
+    """Whether a cell that they ran with no error stops here with one that made the test fail."""
+    said = {(each.error, each.text) for each in tested.causes if each.error != "AssertionError"}
+    return any(
+        (ending.error, ending.text) in said and cell.saved and not cell.saved.error
+        for cell, ending in tested.earlier
+        if cell.role != "given" and ending.failed
+    )
+
+
+def witnessed(key: str, witness: Tested, limits: Limits) -> Doubt:
+    cause = "It worked in the student's saved notebook, and fails here"
+    said = [each.summary(limits) for each in witness.causes[::-1] if each.failed]
+    evidence = "; then ".join(dict.fromkeys(said)) or witness.ending.summary(limits)
+    text = f"their notebook shows no error, but here {witness.cell.key} fails: {evidence}"
+    return Doubt("witness", key, text, cause=cause)
+
+
+def _is_hidden_line(test: Cell, number: int) -> bool:
+    whole, shown = (code.lstrip("\n").splitlines() for code in (test.source, test.released))
+    before = len(commonprefix([whole, shown]))
+    after = len(commonprefix([whole[before:][::-1], shown[before:][::-1]]))
+    return before < number <= len(whole) - after

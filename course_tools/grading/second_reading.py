@@ -1,0 +1,223 @@
+"""The one further way in which a notebook is run, if a test has failed. It is made of whole cells.
+
+The cells stand in the assignment's order. Of the student's own, only those that an answer needs are
+kept, and another copy of a failed answer follows that answer. Each such departure is noted with the
+names that it affects, so that the rule can tell whether it had a part in a pass.
+"""
+
+import ast
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field, replace
+
+from course_tools.assignments.assignment import Cell
+from course_tools.assignments.statements import (
+    Statement,
+    bound_by,
+    changed_by,
+    defined_by,
+    is_valid,
+    read_by,
+    statements,
+)
+from course_tools.grading.dependence import (
+    BUILT_IN,
+    UNSEEN_EFFECT,
+    answer_above,
+    code_of,
+    is_theirs,
+    rests_on,
+)
+from course_tools.submissions.answers import is_filled
+
+STAND_IN = (
+    "__import__('sys').modules.update("
+    "dict.fromkeys({}, __import__('unittest.mock').mock.MagicMock(__path__=[])));"
+)
+
+
+@dataclass(frozen=True)
+class Departure:
+    kind: str  # "left out", "other copy", "moved", "built-in" or "package"
+    names: frozenset[str]
+    what: str  # the cell's text, or the name of the function or package
+    after: int = -1  # it cannot affect the tests up to this position in the source
+
+
+@dataclass
+class SecondReading:
+    cells: list[Cell]
+    departures: list[Departure] = field(default_factory=list)
+
+    def guesses(self, test: Cell) -> list[Departure]:
+        """The departures that may have had a part in the answer which this test judges."""
+        names = rests_on(test, self.cells)
+        return [each for each in self.departures if each.names & names and each.after < test.slot]
+
+
+def second_reading(cells: list[Cell], failed: Collection[str], missing: set[str]) -> SecondReading:
+    """`failed` are keys of tests, and `missing` the modules that could not be imported."""
+    cells = [cell for cell in cells if cell.type == "code"]
+    departures: list[Departure] = []
+    cells = _with_other_copies(cells, failed, departures)
+    cells = _without_scratch_work(cells, departures)
+    cells = _with_built_ins_restored(cells, departures)
+    cells = [replace(cell, source=cell.edited) if cell.edited else cell for cell in cells]
+    return SecondReading(_stand_ins(cells, missing, departures) + cells, departures)
+
+
+def other_copies(answer: Cell, cells: list[Cell]) -> list[Cell]:
+    """The other cells in which the student answers the same exercise, the likeliest last."""
+    at = next(at for at, cell in enumerate(cells) if cell.slot == answer.slot)
+    tests = next((n for n, cell in enumerate(cells) if n > at and cell.role == "test"), at)
+    names, kind = (answer.functions, "def") if answer.functions else (answer.variables, "other")
+    is_failure_known = bool((saved := cells[tests].saved) and saved.error)
+    found = []
+    for cell in cells[0 if answer.functions and not is_failure_known else tests :]:
+        if cell.slot > answer.slot and names & bound_by(statements(cell.model or cell.released)):
+            if cell.role == "test":
+                continue
+            break  # from here on, the name is another exercise's
+        is_candidate = cell.role == "own" or (cell.filled and cell.slot > answer.slot)
+        if is_candidate and not cell.is_stub and cell.type == "code" and is_valid(cell.source):
+            code = [each for each in statements(cell.source) if each.kind == kind]
+            if bound_by(code) & names and is_filled(cell, replace(answer, source=answer.released)):
+                found.append(cell)
+    return [cell for cell in found if cell.source.strip() != answer.source.strip()]
+
+
+def _with_other_copies(
+    cells: list[Cell], failed: Collection[str], departures: list[Departure]
+) -> list[Cell]:
+    answers = (answer_above(cell, cells) for cell in cells if cell.key in failed)
+    for answer in {answer.slot: answer for answer in answers if answer}.values():
+        for copy in other_copies(answer, cells)[-1:]:
+            names = bound_by(statements(copy.source))
+            departures.append(Departure("other copy", names, copy.source, answer.slot))
+            cells = [cell for cell in cells if cell is not copy or cell.filled]
+            again = replace(answer, source=copy.source, edited="", filled=True, saved=copy.saved)
+            cells.insert(cells.index(answer) + 1, again)
+    return cells
+
+
+def _without_scratch_work(cells: list[Cell], departures: list[Departure]) -> list[Cell]:
+    """A needed cell goes above the first answer that needs it."""
+    kept: dict[int, int] = {}  # by position, that of the cell which it is to stand before
+    for at in [at for at, cell in enumerate(cells) if cell.filled]:
+        tests = next((n for n in range(at, len(cells)) if cells[n].role == "test"), len(cells))
+        for helper in _helpers(cells, at, tests):
+            code = code_of([cells[helper]])
+            uses = read_by(each for each in code if each.kind == "other")
+            stays = helper < at or (helper < tests and uses & bound_by(code_of([cells[at]])))
+            kept[helper] = min(kept.get(helper, helper), helper if stays else at)
+            if helper > tests:
+                computed = changed_by(each for each in code if not each.only_defines)
+                departures.append(Departure("moved", computed, cells[helper].source))
+    placed, after = [], -1
+    for at, cell in enumerate(cells):
+        after = max(after, cell.slot)
+        is_optional = cell.role == "own" or (cell.role == "given" and cell.edited)
+        if is_optional and at not in kept and not UNSEEN_EFFECT.search(cell.edited or cell.source):
+            names = _part_of(cell, cells, at)
+            departures.append(Departure("left out", names, cell.edited or cell.source, after))
+            placed += [((at, 1), replace(cell, edited=""))] * (cell.role == "given")
+        else:
+            placed.append(((kept.get(at, at), kept.get(at, at) == at), cell))
+    return [cell for _, cell in sorted(placed, key=lambda pair: pair[0])]
+
+
+def _helpers(cells: list[Cell], answer: int, tests: int) -> list[int]:
+    """The positions of the student's other cells that give an answer a name which it lacks."""
+    theirs = {at: code_of([c]) for at, c in enumerate(cells) if is_theirs(c) and not c.filled}
+    given = [
+        cell.released if cell.role == "test" else cell.source
+        for cell in cells[:answer]
+        if cell.role != "own"
+    ]
+    code = code_of([cells[answer]])
+    provided = BUILT_IN | bound_by(each for source in given for each in statements(source))
+    provided |= {name for each in code for name in each.binds - each.reads} - _read_first(code)
+    asked = cells[answer].functions | cells[answer].variables
+    found, lacking, seen = [], {*read_by(code), *asked} - provided, set[str]()
+    while lacking:
+        seen.add(name := lacking.pop())
+        offers = [at for at in theirs if name in changed_by(theirs[at])]
+        defining = [at for at in offers if name in defined_by(theirs[at])]
+        offers = defining or offers  # `mean = mean(v)` does not help to define `mean`
+        is_above = any(name in bound_by(theirs[at]) for at in offers if at < tests)
+        if is_above or name in asked:
+            offers = [at for at in offers if at < tests]
+        stars = [at for at in theirs if any("import *" in each.text for each in theirs[at])]
+        found += offers or stars
+        lacking |= read_by(each for at in offers for each in theirs[at]) - provided - seen
+    return sorted(set(found))
+
+
+def _read_first(code: list[Statement]) -> set[str]:
+    """The names that are read before the cell gives them a value."""
+    computing = [(at, each) for at, each in enumerate(code) if each.kind == "other"]
+    return {n for at, each in computing for n in each.reads - bound_by(code[: at + 1])}
+
+
+def _part_of(cell: Cell, cells: list[Cell], at: int) -> frozenset[str]:
+    """The names through which a cell that is left out could have been part of an answer. To hide a
+    function or a module, as `sum = 0` does, is no part. To define it afresh is."""
+    if cell.is_stub:
+        return frozenset()
+    rest = code_of(c for c in cells if c.role != "own" and c is not cell)
+    fixed = BUILT_IN | defined_by(rest)
+    fixed -= frozenset().union(*(each.variables for each in cells))
+    replaced = bound_by(s for s in code_of(c for c in cells[at:] if c.filled) if s.kind == "def")
+    given, theirs = statements(cell.released), code_of([cell])
+    same = {each.text for each in given} & {each.text for each in theirs}
+    names: set[str] = set()
+    for each in (each for each in [*given, *theirs] if each.text not in same):
+        is_alias = isinstance(getattr(each.node, "value", None), ast.Lambda | ast.Name)
+        names |= (each.changes - fixed) | (each.binds if each.kind == "def" or is_alias else set())
+    return frozenset(names - replaced)
+
+
+def _with_built_ins_restored(cells: list[Cell], departures: list[Departure]) -> list[Cell]:
+    """After `sum = 0` in a cell that has to stay, the next answer may need Python's `sum` again."""
+    restored, hidden = [], set[str]()
+    asked = frozenset().union(*(cell.functions | cell.variables for cell in cells))
+    for cell in cells:
+        code = code_of([cell])
+        calls = (n.func for s in code for n in ast.walk(s.node) if isinstance(n, ast.Call))
+        called = {each.id for each in calls if isinstance(each, ast.Name)} if cell.filled else set()
+        for name in sorted(hidden & called - bound_by(code)):
+            restored.append(Cell("given", "code", f"globals().pop({name!r}, None);"))
+            departures.append(Departure("built-in", frozenset([name]), name, cell.slot))
+        restored.append(cell)
+        if is_theirs(cell):
+            values = bound_by(each for each in code if each.kind == "other")
+            is_star = any("import *" in each.text for each in code)
+            hidden |= (BUILT_IN if is_star else values & BUILT_IN) - asked
+    return restored
+
+
+def _stand_ins(cells: list[Cell], missing: set[str], departures: list[Departure]) -> list[Cell]:
+    """With a dummy for a package that is not installed, the rest of its cell can be judged."""
+    code, modules = code_of(filter(is_theirs, cells)) if missing else [], set[str]()
+    for module, alias in _imports(code):
+        parts = module.split(".")
+        packages = [".".join(parts[: n + 1]) for n in range(len(parts))]
+        for package in [each for each in packages if each in missing][:1]:
+            modules.update(packages[packages.index(package) :])
+            users = [each for each in code if alias in _names_in(each)]
+            departures.append(Departure("package", changed_by(users) - {alias}, package))
+    return [Cell("given", "code", STAND_IN.format(sorted(modules)))] if modules else []
+
+
+def _imports(code: list[Statement]) -> Iterator[tuple[str, str]]:
+    """Each imported module, with the name that the import gives."""
+    for node in (node for each in code for node in ast.walk(each.node)):
+        if isinstance(node, ast.Import):
+            yield from ((n.name, n.asname or n.name.partition(".")[0]) for n in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (
+                (node.module or "", n.asname or n.name) for n in node.names if n.name != "*"
+            )
+
+
+def _names_in(statement: Statement) -> set[str]:
+    return {node.id for node in ast.walk(statement.node) if isinstance(node, ast.Name)}
