@@ -81,6 +81,10 @@ def _doubts_about_files(work: Work, record: Record) -> Iterator[Doubt]:
             c.key for c in cells if c.role == "test" and record.verdicts[c.key].outcome != "right"
         ]
         failed += [c.key for c in cells if c.carries_points and c.key in work.blank]
+        if not failed and any(
+            c.key in work.contested for c in cells
+        ):  # or a draft's essay is marked
+            failed = [c.key for c in cells if c.role == "test"][:1]
         for text, files in doubts:
             yield from (Doubt("files", key, text, files, cause=WRONG_FILE) for key in failed)
 

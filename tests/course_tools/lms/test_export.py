@@ -369,7 +369,7 @@ def test_an_extension_that_moodle_granted_too_counts_once(course, ours, score):
     assert class_results(Course.find(), "small")["s11@example.org"].score == score
 
 
-@pytest.mark.parametrize(("name", "body"), [("small.ipynb", "x + x"), ("Untitled.ipynb", "x * x")])
+@pytest.mark.parametrize(("name", "body"), [("small.ipynb", "x + x"), ("Untitled.ipynb", "x + x")])
 def test_an_older_draft_beside_a_placed_file_is_not_final(course, name, body):
     draft = answer(body).replace("SECRET_ANSWER", "A draft")
     (course.root / "new.zip").write_bytes(
