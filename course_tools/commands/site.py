@@ -21,7 +21,7 @@ EXTRA = [
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 @without(envvar="COURSE_SITE_WITHOUT")
-@until(envvar="COURSE_SITE_UNTIL")
+@until()
 @click.option(
     "--pyodide",
     metavar="ARCHIVE",

@@ -12,7 +12,7 @@ from two_exercises import Classroom, graded_cell
 
 from course_tools.demo.students import Simulation
 
-NAME = "ps5_interest"
+NAME = "hw_interest"
 GUIDE = (CHECKOUT / "docs/adding_an_exercise.md").read_text(encoding="utf-8")
 
 
@@ -23,7 +23,7 @@ def test_the_guide_gives_an_assignment_that_is_released_and_graded(course):
     )
     run(course, *new)
     assert "exists already" in run(course, *new, check=False).stdout
-    with (course.source(NAME) / "ps5_exercises.py").open("a") as file:
+    with (course.source(NAME) / "hw_exercises.py").open("a") as file:
         file.write(entry)
     notebook = nbformat.read(course.source(NAME) / f"{NAME}.ipynb", as_version=4)
     notebook.cells[-1:-1] = [
@@ -37,7 +37,7 @@ def test_the_guide_gives_an_assignment_that_is_released_and_graded(course):
 
     assert run(course, *release).stdout.count("\n") == 1  # no remark
     with zipfile.ZipFile(course.root / f"handouts/{NAME}.zip") as handout:
-        assert handout.namelist() == [f"{NAME}/ps5_exercises.py", f"{NAME}/{NAME}.ipynb"]
+        assert handout.namelist() == [f"{NAME}/hw_exercises.py", f"{NAME}/{NAME}.ipynb"]
     room, simulation = Classroom(course, name=NAME), Simulation(course, NAME)
     assert room.score(simulation.notebook()) == 15
     assert room.score(simulation.released) == 0
