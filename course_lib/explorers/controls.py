@@ -72,7 +72,8 @@ def player(steps: ipywidgets.IntSlider) -> ipywidgets.HBox:
     play = ipywidgets.ToggleButton(description="Play", layout={"width": "70px"})
     stop = ipywidgets.Button(description="Stop", layout={"width": "70px"})
     ipywidgets.jslink((steps, "value"), (clock, "value"))
-    ipywidgets.jslink((play, "value"), (clock, "playing"))
+    playing = "playing" if clock.has_trait("playing") else "_playing"  # in Colab's ipywidgets 7
+    ipywidgets.jslink((play, "value"), (clock, playing))
     is_stopping = False
 
     def rename(change: Any) -> None:
@@ -80,7 +81,7 @@ def player(steps: ipywidgets.IntSlider) -> ipywidgets.HBox:
 
     def rewind(_: object) -> None:
         nonlocal is_stopping
-        is_stopping = clock.playing
+        is_stopping = getattr(clock, playing)
         play.value, steps.value = False, steps.min
 
     def finish_stopping(change: Any) -> None:
@@ -88,7 +89,7 @@ def player(steps: ipywidgets.IntSlider) -> ipywidgets.HBox:
         if is_stopping and not change.new:
             rewind(None)
 
-    clock.observe(finish_stopping, "playing")
+    clock.observe(finish_stopping, playing)
     play.observe(rename, "value")
     stop.on_click(rewind)
     return ipywidgets.HBox([play, stop, clock])

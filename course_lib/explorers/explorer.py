@@ -169,5 +169,5 @@ class Explorer:
         """The live widget, and a still picture for readers who have no kernel."""
         caption = f"{self.readout} {STILL_NOTE}"
         data, metadata = bundle(pixels(self._canvas), self.alt, caption)
-        data[WIDGET] = self.widget._repr_mimebundle_()[WIDGET]
+        data[WIDGET] = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}
         return data, metadata

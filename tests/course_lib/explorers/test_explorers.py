@@ -79,6 +79,8 @@ def test_every_control_changes_the_picture_on_any_data(explore, data):
         start = control.value
         if hasattr(control, "options"):
             low, high = control.options[0][1], control.options[-1][1]
+        elif isinstance(start, bool):
+            low, high = False, True
         else:
             low, high = control.min, control.min + 0.9 * (control.max - control.min)
         frames = set()
@@ -114,7 +116,7 @@ def test_a_click_moves_both_sliders_and_all_three_views_in_one_frame():
     explorer.image.observe(frames.append, "value")
     click(explorer, contours, (301, -198))
     cost = compute_cost(*SIX, 300, -200)
-    assert [control.value for control in explorer.controls.values()] == [300, -200]
+    assert [control.value for control in explorer.controls.values()] == [300, -200, True]
     assert_allclose(points(line, "predictions")[:, 1], 300 * SIX[0] - 200)
     assert_allclose(points(contours, "point"), [[300, -200]])
     on_surface = next(mark for mark in surface.lines if mark.get_gid() == "point")
@@ -251,7 +253,7 @@ def test_too_many_squares_are_refused():
 def test_from_above_the_surfaces_rings_are_contours():
     explorer = explore_surface(*SIX)
     mouse(explorer, "mousedown", (0, 1))
-    mouse(explorer, "mousemove", (-45 / 60, -1))
+    mouse(explorer, "mousemove", (-10 / 60, -1))
     assert [control.value for control in explorer.controls.values()] == [0, 90]
     w_from, w_to, b_from, b_to = (
         float(text.replace("\N{MINUS SIGN}", "-"))
