@@ -6,6 +6,7 @@ instructor's environment.
 """
 
 import contextlib
+import gc
 import importlib
 import json
 import os
@@ -66,6 +67,7 @@ def fork_workers(home: Path, confined: bool) -> None:
                 importlib.import_module(name)
         if pipes and not denied:
             limits = Limits(**request["limits"])
+            gc.freeze()  # or a worker's first collection would copy every page that it shares
             pid = _fork(be_a_worker, request["scratch"], limits, pipes)
             if followed and not tracer.follow(pid, limits):
                 os.kill(pid, signal.SIGKILL)
