@@ -6,7 +6,7 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -40,14 +40,23 @@ def disk_use(folder: Path, most_entries: float) -> tuple[int, float]:
     return size, count
 
 
-def nameless_files(pids: list[int]) -> int:
+def descriptors(pid: int) -> list[str]:
+    with contextlib.suppress(OSError):
+        return os.listdir(f"/proc/{pid}/fd")
+    return []
+
+
+def nameless_files(pids: list[int], passed_over: Container[str] = ()) -> int:
     """The bytes in files that processes hold open and have deleted, as TemporaryFile does."""
     sizes = {}
     for pid in pids:
         with contextlib.suppress(OSError):
-            for entry in os.scandir(f"/proc/{pid}/fd"):
-                about = entry.stat()
-                sizes[about.st_ino] = 0 if about.st_nlink else about.st_size
+            for name in descriptors(pid):
+                if (
+                    name not in passed_over
+                    and not (about := os.stat(f"/proc/{pid}/fd/{name}")).st_nlink
+                ):
+                    sizes[about.st_ino] = about.st_size
     return sum(sizes.values())
 
 
@@ -80,6 +89,7 @@ class Watchdog:
         self.worker, self.folder, self.limits = worker, scratch.path, limits
         size, count = disk_use(self.folder, float("inf"))  # what it starts with does not count
         self.most_bytes, self.most_entries = size + limits.disk_mb * MB, count + limits.files
+        self.first_files = set(descriptors(worker.process.pid))
         self.limit, self.killed = "", False
         self.spent = 0.0  # by the latest step
         self.waiting_since: float | None = None  # set while the judge waits for a reply
@@ -101,10 +111,13 @@ class Watchdog:
         self.limit, self.killed = self.limit or self.worker.census().limit or limit, True
         self.worker.kill()
 
-    def check_sizes(self) -> None:
+    def check_sizes(self, thorough: bool = False) -> None:
+        """After each step, and thoroughly at each tick."""
         census = self.worker.census()
         size, count = disk_use(self.folder, self.most_entries)
-        size += nameless_files([self.worker.process.pid, *census.alive])
+        size += nameless_files(
+            [self.worker.process.pid, *census.alive], () if thorough else self.first_files
+        )
         if size > self.most_bytes or count > self.most_entries:
             self.stop("disk")
         if census.alive and self._memory(census.alive) > self.limits.memory_mb * MB:
@@ -130,7 +143,7 @@ class Watchdog:
                 if self.allowance:
                     self._charge(self.allowance)
                     self._enforce(self.allowance)
-            self.check_sizes()
+            self.check_sizes(thorough=True)
 
     def _charge(self, allowance: Allowance) -> None:
         census, now = self.worker.census(), time.monotonic()

@@ -19,11 +19,13 @@ from IPython.core.compilerop import CachingCompiler
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
+from matplotlib.figure import Figure
 from traitlets.config import Config
 
 from course_lib.checker.tracing import student_line
 from course_tools.sandbox import limits, syscalls
 from course_tools.sandbox.worker.outputs import OUTPUTS, Stream
+from course_tools.sandbox.worker.pictures import as_png
 
 CELL_FILE = "<ipython"
 WITHOUT_A_WINDOW = ("agg", "pdf", "ps", "svg")
@@ -83,6 +85,11 @@ class Shell(InteractiveShell):
                 ast.parse(raw_cell)
                 return raw_cell.lstrip("\n") + "\n" * (not raw_cell.endswith("\n"))
         return super().transform_cell(raw_cell)
+
+    def should_run_async(self, raw_cell: str, **options: Any) -> bool:
+        """IPython compiles the cell once more to find out."""
+        may_wait = "await" in raw_cell or "async" in raw_cell
+        return may_wait and super().should_run_async(raw_cell, **options)
 
     def note_complaint(self, text: str) -> None:
         """To nbgrader, a test that writes to standard error has failed. This keeps what the test
@@ -170,6 +177,8 @@ def make_shell() -> Shell:
     matplotlib.use(INLINE)
     matplotlib.interactive(True)
     configure_inline_support(shell, INLINE)
+    assert shell.display_formatter
+    shell.display_formatter.formatters["image/png"].for_type(Figure, as_png)
     sys.stdin, sys.stdout = io.StringIO(), Stream("stdout")
     sys.stderr = Stream("stderr", shell.note_complaint)
     plt.plot([0, 1])

@@ -21,6 +21,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import course_lib
+from course_lib.checker.reference import call_without
 from course_tools.sandbox.children import Tracer
 from course_tools.sandbox.confine import Confinement
 from course_tools.sandbox.limits import Limits
@@ -67,6 +68,7 @@ def fork_workers(home: Path, confined: bool) -> None:
                 importlib.import_module(name)
         if pipes and not denied:
             limits = Limits(**request["limits"])
+            call_without((), int, ())  # its first call looks through every module
             gc.freeze()  # or a worker's first collection would copy every page that it shares
             pid = _fork(be_a_worker, request["scratch"], limits, pipes)
             if followed and not tracer.follow(pid, limits):

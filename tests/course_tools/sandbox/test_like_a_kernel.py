@@ -1,12 +1,15 @@
 """The same cells in a plain ipykernel and in a worker: each must print and raise the same."""
 
+import io
 import os
 import sys
 from contextlib import closing
 
+import numpy as np
 import pytest
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
+from PIL import Image
 
 from course_tools.grading.confinement import confined_if_possible
 from course_tools.sandbox.limits import Limits
@@ -122,3 +125,20 @@ def test_who_wrote_to_standard_error_and_where_a_cell_failed():
         ending = session.run(code, 30, theirs=False)
         assert (ending.stderr, ending.complaint, ending.failed) == ("bar\nno\n", "no", False)
         assert session.run("\n\ndef f():\n    1 / 0\nf()", 30).at == 5
+
+
+@pytest.mark.parametrize(
+    "extra", ["plt.title('T')", "plt.legend(['a'], bbox_to_anchor=(1.6, -0.3))"]
+)
+def test_a_picture_shows_what_jupyter_would(extra):
+    def inked(png):
+        dark = np.asarray(Image.open(io.BytesIO(png)).convert("L")) < 128
+        rows, columns = dark.nonzero()
+        return [*dark.shape, rows.mean(), columns.mean()]
+
+    code = f"import matplotlib.pyplot as plt\nplt.plot([0, 9, 1], 'k')\n{extra};"
+    with closing(Session({}, Limits(), confined_if_possible(), "")) as session:
+        ((_, ours),) = session.run(code, 30, draw=True).outputs
+        session.run("%config InlineBackend.figure_formats = ['png', 'svg']", 30)  # IPython's own
+        ((_, theirs),) = session.run(code, 30, draw=True).outputs
+    assert inked(ours) == pytest.approx(inked(theirs), abs=3)
