@@ -7,6 +7,7 @@ its time for PAGES is then worked out from that run and a run of one page, so th
 counted only once.
 """
 
+import compileall
 import shutil
 import subprocess
 import sys
@@ -43,13 +44,15 @@ def stock_seconds(course: Course, students: list[str], folder: Path) -> float:
 
 
 def main(pages: int = 200, stock_pages: int = 20) -> None:
+    for package in ("course_lib", "course_tools"):
+        compileall.compile_dir(CHECKOUT / package, quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch) / "course"
         shutil.copytree(CHECKOUT / "source", root / "source")
         shutil.copy(CHECKOUT / CONFIG_FILE, root)
         course = Course.find(root)
         students = hand_in(course, ASSIGNMENT, pages)
-        grade_class(course, ASSIGNMENT, unconfined=True)  # the code is the course's own
+        grade_class(course, ASSIGNMENT)
 
         ours = seconds(root, pages, "course", "feedback")
         one = stock_seconds(course, students[:1], Path(scratch) / "one")

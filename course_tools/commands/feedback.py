@@ -1,14 +1,12 @@
 """`course feedback`"""
 
+from contextlib import ExitStack
+
 import click
 from tqdm import tqdm
 
 from course_tools.commands.listing import echo_list
-from course_tools.course import Course
-from course_tools.grading.explaining import explain_class
-from course_tools.lms.returning import zip_feedback
-from course_tools.pages.feedback import Feedback
-from course_tools.pages.feedback_notebook import as_notebook
+from course_tools.grading.pool import judges
 
 
 @click.command()
@@ -23,10 +21,18 @@ def feedback(assignment: str) -> None:
     Example:
       course feedback ps1_model_and_cost
     """
-    course = Course.find()
-    assignment = course.assignment(assignment)
-    with course.lock():
-        explain_class(course, assignment)
+    with ExitStack() as stack:
+        executor = stack.enter_context(judges())  # they warm up while nbgrader is imported
+        from course_tools.course import Course
+        from course_tools.grading.explaining import explain_class
+        from course_tools.lms.returning import zip_feedback
+        from course_tools.pages.feedback import Feedback
+        from course_tools.pages.feedback_notebook import as_notebook
+
+        course = Course.find()
+        assignment = course.assignment(assignment)
+        stack.enter_context(course.lock())
+        explain_class(course, assignment, executor)
         pages = Feedback(course, assignment)
         ready = pages.ready
         for student in tqdm(ready, desc="Writing feedback", unit="page", leave=False, disable=None):

@@ -3,6 +3,8 @@
 This is left until the pages are made, so the search for a faulty line costs grading no time.
 """
 
+from concurrent.futures import Executor
+from contextlib import nullcontext
 from dataclasses import replace
 
 import click
@@ -22,7 +24,7 @@ CANNOT_RUN = (
 )
 
 
-def explain_class(course: Course, name: str) -> None:
+def explain_class(course: Course, name: str, executor: Executor | None = None) -> None:
     """Where students' code cannot be run, their pages keep the short messages from grading."""
     with course.lock():
         book = Book(course, load_assignment(course, name))
@@ -40,7 +42,7 @@ def explain_class(course: Course, name: str) -> None:
             return
         tasks = tasks_for(book, records, confined)
         tasks = {student: (*task, records[student]) for student, task in tasks.items()}
-        with judges(len(tasks)) as executor:
+        with nullcontext(executor) if executor else judges(len(tasks)) as executor:
             for student, visible in in_turn(executor, explain_submission, tasks, "Explaining"):
                 add_explanations(records[student], visible)
                 write_record(course.autograded(student, name), records[student])
