@@ -3,9 +3,7 @@
 from contextlib import ExitStack
 
 import click
-from tqdm import tqdm
 
-from course_tools.commands.listing import echo_list
 from course_tools.grading.pool import judges
 
 
@@ -23,8 +21,9 @@ def feedback(assignment: str) -> None:
     """
     with ExitStack() as stack:
         executor = stack.enter_context(judges())  # they warm up while nbgrader is imported
+        from course_tools.commands.listing import echo_list
         from course_tools.course import Course
-        from course_tools.grading.explaining import explain_class
+        from course_tools.grading.explaining import as_explained
         from course_tools.lms.returning import zip_feedback
         from course_tools.pages.feedback import Feedback
         from course_tools.pages.feedback_notebook import as_notebook
@@ -32,10 +31,9 @@ def feedback(assignment: str) -> None:
         course = Course.find()
         assignment = course.assignment(assignment)
         stack.enter_context(course.lock())
-        explain_class(course, assignment, executor)
         pages = Feedback(course, assignment)
         ready = pages.ready
-        for student in tqdm(ready, desc="Writing feedback", unit="page", leave=False, disable=None):
+        for student in as_explained(course, pages.assignment, ready, executor):
             pages.write(student)
         final = pages.final()
         archives = zip_feedback(course, assignment, final, as_notebook, pages.group_page)

@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 from nbgrader.converters import GenerateFeedback
 
 from course_tools.course import Course
-from course_tools.grading.explaining import explain_class
+from course_tools.grading.explaining import as_explained
 from course_tools.lms.returning import zip_feedback
 from course_tools.pages.feedback import Feedback
 from course_tools.pages.feedback_notebook import as_notebook
@@ -18,11 +18,12 @@ class FeedbackExporter(TakeOver):
     def convert(self, converter: GenerateFeedback, course: Course, assignment: str) -> list[str]:
         asked, excluded = course.coursedir.student_id, course.coursedir.student_id_exclude
         with course.lock():
-            explain_class(course, assignment)
             pages = Feedback(course, assignment)
             students = [each for each in pages.ready if each == asked or fnmatchcase(each, asked)]
             students = [each for each in students if each not in excluded.split(",")]
-            for student in students:
+            for student in as_explained(
+                course, pages.assignment, {s: pages.ready[s] for s in students}
+            ):
                 converter.notebooks = [
                     *map(str, course.autograded(student, assignment).glob("*.ipynb"))
                 ]

@@ -133,6 +133,7 @@ class Confinement:
             (resource.RLIMIT_AS, in_use + limits.memory_mb * MB),
             (resource.RLIMIT_FSIZE, limits.file_mb * MB),
             (resource.RLIMIT_NOFILE, limits.open_files),
+            (resource.RLIMIT_SIGPENDING, 1024),  # timers, which come out of the user's allowance
             (resource.RLIMIT_CORE, 0),
         ]:
             resource.setrlimit(kind, (limit, limit))

@@ -27,7 +27,8 @@ class Outputs:
         """C code and child processes write to nameless files, which count as disk."""
         with open(os.devnull, "rb") as nothing:
             os.dup2(nothing.fileno(), 0)
-        folder = None if sys.platform == "win32" else scratch  # there, such a file has a name
+        # On Windows such a file has a name, which the student's code would see.
+        folder = os.path.dirname(scratch) if sys.platform == "win32" else scratch
         for name, descriptor in DESCRIPTORS.items():
             self.files[name] = tempfile.TemporaryFile(buffering=0, dir=folder)  # noqa: SIM115
             os.dup2(self.files[name].fileno(), descriptor)
