@@ -22,12 +22,12 @@ from pathlib import Path
 
 from jupyter_server.serverapp import list_running_servers
 from playwright.sync_api import Page, sync_playwright
-from sqlalchemy import event
 
 from course_tools.assignments.source import load_assignment
 from course_tools.course import CONFIG_FILE, Course
 from course_tools.demo.patterns import draw_text
 from course_tools.demo.students import Simulation, hand_in
+from course_tools.gradebook.book import Book
 from course_tools.gradebook.record import Graded, read_record
 from course_tools.gradebook.saving import Saver
 from course_tools.grading.batch import grade_class
@@ -58,17 +58,12 @@ def make_class(root: Path, size: int) -> Course:
     record = read_record(course.autograded(first, ASSIGNMENT))
     assert record
     notebook = (course.autograded(first, ASSIGNMENT) / simulation.file_name).read_text("utf-8")
-    with course.gradebook() as gradebook:
-        event.listen(
-            gradebook.engine, "checkout", lambda db, *_: db.execute("PRAGMA synchronous=0")
-        )
-        saver = Saver(course, gradebook, replace(load_assignment(course, ASSIGNMENT), data={}))
-        for student in (f"another{number:04}" for number in range(1, size)):
-            shutil.copytree(
-                course.submitted(first, ASSIGNMENT), course.submitted(student, ASSIGNMENT)
-            )
-            answers = record.answers | {QUESTION: draw_text(simulation.written[QUESTION], rng)}
-            saver.save(student, Graded(replace(record, answers=answers), {ASSIGNMENT: notebook}))
+    saver = Saver(Book(course, replace(load_assignment(course, ASSIGNMENT), data={})))
+    for student in (f"another{number:04}" for number in range(1, size)):
+        shutil.copytree(course.submitted(first, ASSIGNMENT), course.submitted(student, ASSIGNMENT))
+        answers = record.answers | {QUESTION: draw_text(simulation.written[QUESTION], rng)}
+        saver.save(student, Graded(replace(record, answers=answers), {ASSIGNMENT: notebook}))
+    grade_class(course, ASSIGNMENT, unconfined=True)  # which only fills the gradebook
     return course
 
 

@@ -10,7 +10,7 @@ from small_assignment import NAME
 from course_tools.course import Course
 from course_tools.demo.students import Simulation
 from course_tools.grading.batch import grade_class
-from course_tools.marking.by_student import show_student
+from course_tools.marking import by_student
 
 SCHEME = """\
 === BEGIN MARK SCHEME ===
@@ -66,4 +66,12 @@ def copy_of(course, folder):
 
 def version(desk, student):
     """What the student's sheet sends back with its marks."""
-    return re.search(r'name="version" value="(\w+)"', show_student(desk, student)["html"])[1]
+    return re.search(
+        r'name="version" value="(\w+)"', by_student.show_student(desk, student)["html"]
+    )[1]
+
+
+def confirm(desk, student, marks=None, comments=None, **more):
+    """As pressing "Confirm and save" on the student's sheet does."""
+    seen = version(desk, student)
+    return by_student.save_sheet(desk, student, seen, marks, comments, confirm=True, **more)

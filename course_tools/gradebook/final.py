@@ -37,7 +37,11 @@ OF_THE_WORK = {
     "files": Why.FILES_CHANGED,
     "rivals": Why.FILES_CHANGED,
 }
-PARTS = OF_THE_WORK | {"points": Why.POINTS_CHANGED, "result": Why.TEST_CHANGED}
+PARTS = OF_THE_WORK | {
+    "points": Why.POINTS_CHANGED,
+    "result": Why.TEST_CHANGED,
+    "doubts": Why.TEST_CHANGED,
+}
 
 Decisions = dict[tuple[Kind, str], list[Decision]]  # by kind and cell, latest first
 
@@ -115,7 +119,9 @@ def basis_of_mark(asked: Asked, run: Record | None, cell: str) -> Basis:
         return basis
     if question not in asked.in_words:
         basis["code"] = run.uses.get(question, run.work)[:16]
-    if any(doubt.files for doubt in run.doubts_about(cell)):
+    if doubts := run.doubts_about(cell):
+        basis["doubts"] = sorted({doubt.kind for doubt in doubts})
+    if any(doubt.files for doubt in doubts):
         basis["rivals"] = basis["work"]
     verdict = run.verdicts.get(cell)
     return basis | {"result": UNREAD if not run.was_read else verdict and verdict.points}
@@ -131,8 +137,10 @@ def basis_of_ruling(asked: Asked, test: str) -> Basis:
 
 
 def changed_parts(then: Basis, now: Basis) -> list[str]:
-    """The same files hold the same answers, however a later grader reads them."""
+    """The same files hold the same answers, however a later grader reads them. A mark that
+    settled no doubt was given on the answer itself, so a new doubt does not touch it."""
     same = {"work", *(OF_THE_WORK if then.get("work") == now.get("work") else ())}
+    same |= {"doubts"} - then.keys()
     return [part for part in now if part not in same and then.get(part) != now[part]]
 
 
@@ -206,7 +214,7 @@ def _automatic(
     now = asked.tests[cell] | {"work": run.work[:16]}
     same = [e.value for e in decisions[Kind.EARLIER, cell] if e.basis.items() <= now.items()]
     if same and max(same) > verdict.points:
-        return verdict.points, Wait(Why.LOWER, cell, f"{max(same):g}")
+        return max(same), Wait(Why.LOWER, cell, f"{max(same):g}")
     if doubts := run.doubts_about(cell):
         return verdict.points, Wait(Why.DOUBT, cell, "; ".join(each.text for each in doubts))
     return verdict.points, None
@@ -287,7 +295,6 @@ class Span:
 
 def _first_to_come(arrivals: list[Arrival], due: datetime | None, extension: float) -> Span:
     spans = [_span(each, due, extension) for each in arrivals]
-    spans = [each for each in spans if each.why != Why.DUE_DATE_MOVED] or spans
     first = min(spans, key=lambda each: each.least)
     return Span(first.least, min(each.most for each in spans), first.why, first.time)
 

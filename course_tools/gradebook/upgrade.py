@@ -15,7 +15,6 @@ from sqlalchemy import JSON, Connection, column, inspect, select, table
 from course_tools.assignments.assignment import Assignment
 from course_tools.assignments.source import load_assignment
 from course_tools.course import Course
-from course_tools.files import digest
 from course_tools.gradebook import formgrader
 from course_tools.gradebook.decisions import BY_SOURCE, Decision, Given, Kind
 from course_tools.gradebook.editions import as_graded, assignment_of_class
@@ -24,7 +23,7 @@ from course_tools.gradebook.final import basis_of_answer, basis_of_mark
 from course_tools.gradebook.record import FORMAT, Record, read_fields, record_of, write_record
 from course_tools.gradebook.rows import Rows, Writes, read_layout, read_rows
 from course_tools.gradebook.tables import OPENED, add_decisions, create_tables, transaction
-from course_tools.submissions.collection import collected_folder
+from course_tools.submissions.collection import read_collection
 from course_tools.submissions.folder import fingerprint_of_notebooks, fingerprint_of_work
 
 BY_EARLIER = "a marker, before version 3.0"
@@ -45,7 +44,7 @@ def upgrade(course: Course, name: str) -> None:
         old = {student: run for student, run in runs.items() if run and run["format"] < FORMAT}
         with transaction(course) as db:
             is_from_2 = inspect(db).has_table("course_decision")
-        if old or is_from_2 or _collected(course, name).get("chosen"):
+        if old or is_from_2 or read_collection(course, name).chosen:
             _Conversion(course, name).convert(old)
         with transaction(course) as db:
             db.execute(OPENED.delete().filter_by(assignment=name))
@@ -57,7 +56,7 @@ class _Conversion:
         self.course, self.name = course, name
         self.today = assignment_of_class(course, name)
         self.is_other_edition = self.today.edition != load_assignment(course, name).edition
-        self.asked, self.collected = asked_by(self.today), _collected(course, name)
+        self.asked, self.collection = asked_by(self.today), read_collection(course, name)
         self.copies: dict[str, Assignment] = {}  # as it was graded, by its old fingerprint
 
     def convert(self, old: dict[str, dict[str, Any]]) -> None:
@@ -68,16 +67,16 @@ class _Conversion:
             decisions = [*self._for_the_class(), *self._choices()] if is_first_time else []
             for student, raw in old.items():
                 run = self._run(student, raw, theirs := rows.get(student))
-                is_settled = theirs is not None and self._is_settled(student, raw)
                 # Format 2 kept the last readable run beside a later failure.
-                blank = Record(run.tests, run.work, run.edition, run.unreadable, run.failure)
-                runs[student] = run if run.was_read else blank
-                if is_settled:
-                    runs[student].work = self._work(student)
+                past = replace(run, unreadable="", failure="")
+                past.work = "unknown" if run.unreadable else run.work
+                unread = Record(run.tests, run.work, run.edition, run.unreadable, run.failure)
+                settled = self._settled_work(student, run)
+                marked = replace(unread, work=settled) if settled else past
+                runs[student] = (
+                    run if run.was_read else marked if settled and run.failure else unread
+                )
                 if theirs and not theirs.is_remembered:
-                    past = replace(run, unreadable="", failure="")
-                    past.work = "unknown" if run.unreadable else run.work
-                    marked = runs[student] if is_settled else past
                     decisions += self._marks(student, raw, marked, theirs)
                     formgrader.store(writes, theirs, self._shown(raw, past, theirs))
             steps = [replace(each, step=uuid.uuid4().hex) for each in decisions]
@@ -124,6 +123,7 @@ class _Conversion:
             basis = basis_of_mark(self.asked, run, cell) | {
                 "points": self.layout.marked[cell].points
             }
+            basis.pop("doubts", None)  # today's grader has other names for them
             points, answer = row["manual_score"], run.answers.get(question, "")
             if points is None:
                 is_held = run.doubts_about(cell) or not run.was_read
@@ -178,27 +178,25 @@ class _Conversion:
         for assignment, subject in self.tables["course_decision"]:
             if assignment == self.name and subject.startswith("alike/"):
                 yield Decision(Kind.LOOKED, value=subject)
-        for name, kept in self.collected.get("kept", {}).items():
-            if name not in self.collected["unplaced"]:
-                yield Decision(Kind.FILE, value={"name": name, "students": kept["given_to"]})
+        for name in self.collection.kept.keys() - self.collection.unplaced.keys():
+            students = [s for s, each in self.collection.hand_ins.items() if name in each.given]
+            yield Decision(Kind.FILE, value={"name": name, "students": students})
 
     def _choices(self) -> Iterator[Decision]:
-        for key, files in self.collected.get("chosen", {}).items():
+        for key, files in self.collection.chosen.items():
             student, _, notebooks = key.rpartition("/")
             yield Decision(Kind.CHOICE, student, "", {"files": files}, {"notebooks": notebooks})
 
-    def _work(self, student: str) -> str:
+    def _settled_work(self, student: str, run: Record) -> str:
+        """The hand-in, if any, that could not be graded and whose marks a person gave."""
+        subjects = [s.split("/") for a, s in self.tables["course_decision"] if a == self.name]
+        settled = [each[2] for each in subjects if each[:2] == ["unreadable", student]]
+        if run.was_read or not settled:
+            return ""
         folder = self.course.submitted(student, self.name)
-        key = f"{student}/{fingerprint_of_notebooks(folder)}"
-        return fingerprint_of_work(folder, self.collected.get("chosen", {}).get(key, []))
-
-    def _is_settled(self, student: str, raw: Any) -> bool:
-        """Whether a person gave the marks for a hand-in that could not be graded."""
-        if not (raw["unreadable"] or raw.get("failure")):
-            return False
-        tests = digest(ascii(_marked_on(self.today)), {})
-        subject = f"unreadable/{student}/{self._work(student)}/{tests}"
-        return (self.name, subject) in self.tables["course_decision"]
+        chosen = self.collection.chosen.get(f"{student}/{fingerprint_of_notebooks(folder)}", [])
+        now = fingerprint_of_work(folder, chosen)
+        return now if now in settled else settled[-1]
 
 
 def _old_tables(db: Connection) -> dict[str, dict[Any, Any]]:
@@ -209,11 +207,6 @@ def _old_tables(db: Connection) -> dict[str, dict[Any, Any]]:
         rows: Any = db.execute(query) if inspect(db).has_table(name) else []
         found[name] = {tuple(r) if name == "course_decision" else r[0]: r for r in rows}
     return found
-
-
-def _collected(course: Course, name: str) -> dict[str, Any]:
-    path = collected_folder(course, name) / "collection.json"
-    return json.loads(path.read_bytes()) if path.is_file() else {}
 
 
 def _marked_on(assignment: Assignment) -> list[tuple[str, str, str, float]]:

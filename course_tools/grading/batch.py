@@ -59,7 +59,7 @@ def grade_class(
             register(course, source)
             book = Book(course, source)
             results = book.results(sorted(chosen))
-            to_grade = [each for each, result in results.items() if force or _is_due(result)]
+            to_grade = [each for each, result in results.items() if force or _is_due(book, result)]
             saver, tasks = Saver(book), tasks_for(book, to_grade, confined)
             for student, graded in in_turn(executor, grade_submission, tasks, "Grading"):
                 saver.save(student, graded)
@@ -70,8 +70,12 @@ def grade_class(
     return Summary(to_grade, list(results.values()))
 
 
-def _is_due(result: Result) -> bool:
+def _is_due(book: Book, result: Result) -> bool:
     if result.stale or result.record is None or result.record.grader != this_grader():
+        return True
+    folder = book.course.autograded(result.student, book.name)
+    copies = [folder / f"{notebook.name}.ipynb" for notebook in book.assignment.notebooks]
+    if result.record.was_read and not all(path.is_file() for path in copies):
         return True
     return any(doubt.package and find_spec(doubt.package) for doubt in result.record.doubts)
 

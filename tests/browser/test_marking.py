@@ -133,8 +133,57 @@ def test_marking_by_keyboard_with_a_failed_save_and_a_second_marker(page, open_d
 
     page.get_by_label("Points for item 1").fill("0,5")
     press(page, "Enter")
-    expect(page.locator("#status")).to_have_text("2 marks have changed")
+    expect(page.locator("#status")).to_have_text("Every mark with that tick has changed")
+    class_results(course, NAME)
     assert [saved(course, each)[0] for each in (first, second)] == [0.5, 2.5]
+
+
+def test_the_page_shows_the_record_and_drops_nothing_that_was_typed(page, open_desk, course):
+    set_due_date(course, NAME, "2026-10-05 08:00 UTC")
+    marking_class.graded_class(course, {"ann": "First.", "bob": "Second."})
+    open_desk(course, NAME)
+    page.set_viewport_size({"width": 1024, "height": 700})
+    page.get_by_label("Your name").fill("Simulated Assistant")
+    page.get_by_label("Points for item 1").fill("3")
+    first = showing(page)
+    press(page, "Escape", "1", "1", "ArrowRight")
+    assert saved(course, first) == (None, None)
+    page.reload()
+    expect(page.get_by_label("Points for item 1")).to_have_value("1")
+    settle(page)
+    for _ in range(2):
+        press(page, "a", "c")
+        page.keyboard.type("Good.")
+        press(page, "Control+Enter")
+    for part in (page.get_by_text("Saved: 3 of 3"), page.get_by_role("link", name="History")):
+        expect(part).to_be_in_viewport(ratio=1)
+
+    marking_class.hand_in(course, "ann", marking_class.work(course, text="No idea."))
+    expect(page.locator("nav [href='#queue'] .count")).to_have_text("1")
+    page.locator("nav").get_by_role("link", name="Needs a person").click()
+    page.get_by_role("button", name="Grade now").click()
+    expect(page.locator("nav [data-question] .count")).to_have_text("1")
+    expect(page.get_by_label("Comment on why")).to_have_value("Good.")
+    expect(page.locator(".case")).to_contain_text("Given by Simulated Assistant")
+    page.get_by_label("Comment on why").fill("Try again.")
+    page.get_by_label("Mark for why").fill("4")
+    for summary in ("Lateness", "Files"):
+        page.locator("summary", has_text=summary).click()
+    page.get_by_label("Extension, days").fill("2")
+    page.get_by_role("button", name="Grade this one").click()
+    settle(page)
+    page.get_by_role("button", name="Confirm and save").click()
+    expect(page.get_by_role("alert")).to_contain_text("Mark for why: 4 is not between 0 and 3")
+    page.keyboard.press("Control+a")
+    page.keyboard.type("0")
+    press(page, "Escape", "a")
+    expect(page.locator("#detail")).to_contain_text("Nothing needs a person")
+    ann = class_results(course, NAME)["ann"]
+    assert (ann.score, ann.comments, ann.extension.days) == (3, {"why": "Try again."}, 2)
+
+    page.locator("nav").get_by_role("link", name="History").click()
+    page.get_by_role("button", name="Undo").first.click()
+    expect(page.locator("nav [href='#queue'] .count")).to_have_text("1")
 
 
 def mark_the_rest(page):
@@ -154,18 +203,18 @@ def empty_the_queue(page, troubled, sent_later):
         settle(page)
         assert page.get_by_role("alert").is_hidden(), page.get_by_role("alert").text_content()
 
-    def duration(action, days):
-        page.locator(f"[data-action={action}] [name=days]").fill(days)
-
     page.locator("nav").get_by_role("link", name="Needs a person").click()
     page.wait_for_selector("#detail[data-showing], #detail .empty h2")
     done = []
     while page.locator("#list a").count():
-        who = page.locator("#detail").get_attribute("data-showing")
-        assert who not in done
-        done.append(who)
-        if who == "":
+        who, kind = page.locator("#detail").get_attribute("data-showing"), page.url.split("/")[6]
+        assert (kind, who) not in done
+        done.append((kind, who))
+        if kind == "stale":
             click("Grade now")
+        elif kind == "absent":
+            click("A mark of 0")
+            click("Save")
         elif who == "notes.txt":
             click("set it aside")
         elif who.startswith("stranger"):
@@ -177,13 +226,12 @@ def empty_the_queue(page, troubled, sent_later):
                 label.click()
             click("Give it")
         elif who in troubled.having("late"):
-            duration("say_how_late", "1.5")
-            click("Save the time")
+            page.get_by_label("Late by, days").fill("1.5")
+            click("Save")
         elif who in troubled.having("late, with an extension"):
-            duration("grant_extension", "3")
-            click("Grant it")
-            duration("say_how_late", "2")
-            click("Save the time")
+            page.get_by_label("Extension, days").fill("3")
+            page.get_by_label("Late by, days").fill("2")
+            click("Save")
         elif who in troubled.having("two files"):
             page.locator(".files > div", has_text="final.ipynb").get_by_role("button").click()
             settle(page)
@@ -192,13 +240,13 @@ def empty_the_queue(page, troubled, sent_later):
             click("Add and grade")
         elif who in troubled.having("a PDF", "resubmits a damaged file"):
             if who in troubled.having("a PDF"):
-                page.locator(".grid input").first.fill("1")
+                page.locator(".case label.number input").first.fill("1")
             click("Make these marks final")
         else:
-            assert who in troubled.having("a missing package", "resubmits")
+            assert kind == "cause" or who in troubled.having("resubmits")
             for box in page.locator(".case label.number").all():
                 box.locator("input").fill(box.text_content().split("/")[1].strip())
-            click("Confirm")
+            press(page, "Escape", "a")
     expect(page.locator("#detail")).to_contain_text("Nothing needs a person")
 
 
@@ -240,11 +288,11 @@ def test_a_troubled_class_goes_from_download_to_a_full_sheet(page, open_desk, co
     run(course, "course", "export", name, "--into", "roster.csv", "--output", "marks.csv")
     with (course.root / "marks.csv").open(encoding="utf-8-sig", newline="") as file:
         sheet = {row["ID"]: row[f"{name} (8)"] for row in csv.DictReader(file)}
-    exceptions = {"late": 0.8 * full, "a PDF": 1, "absent": None}
+    exceptions = {"late": 0.8 * full, "a PDF": 1, "absent": 0}
     for number in troubled.numbers:
         mark, trouble = sheet.get(canvas_id(number)), troubled.trouble(number)
-        assert bool(mark) == (trouble != "absent"), number
-        if mark and trouble:
+        assert mark, number
+        if trouble:
             assert float(mark) == pytest.approx(exceptions.get(trouble, full)), trouble
     results = class_results(Course.find(course.root), name)  # with the penalty
     with course.gradebook() as gradebook:  # as Formgrader adds them up

@@ -1,4 +1,4 @@
-"""Whatever happens in whatever order, a final mark is one for today's work and today's questions.
+"""Random histories through the real grader, gradebook and page. test_histories.py has the many.
 
 COURSE_GENERATED=200 tries more histories than CI has time for.
 """
@@ -18,7 +18,6 @@ from small_assignment import NAME
 from course_tools.gradebook.class_results import class_results
 from course_tools.grading import submission
 from course_tools.grading.batch import grade_class
-from course_tools.marking import by_student
 from course_tools.marking.desk import Desk
 
 SOURCES = {"hidden": [2, 4], "why": [3, 1], "argument": [5, 2], "more": [None, 1]}
@@ -37,7 +36,8 @@ class History:
         self.course, self.rng = course, rng
         self.source = {name: choices[0] for name, choices in SOURCES.items()}
         self.work = {name: choices[0] for name, choices in WORK.items()}
-        self.given = {}  # by cell: the mark that the instructor sent, and what it was for
+        self.given = []  # each mark that the instructor sent: its cell, and what it was for
+        self.backup = None
         self.write_source()
         self.write_work()
         self.grade()
@@ -100,19 +100,33 @@ class History:
     def lose_the_record(self):
         (self.course.autograded("ann", NAME) / "grading.json").unlink(missing_ok=True)
 
+    def back_up(self):
+        self.backup = (self.course.root / "gradebook.db").read_bytes(), list(self.given)
+
+    def restore(self):
+        if self.backup:
+            (self.course.root / "gradebook.db").write_bytes(self.backup[0])
+            self.given = list(self.backup[1])
+
+    def mark_in_formgrader(self):
+        """Nothing of ours runs afterwards, so the next event finds it there."""
+        self.grade()
+        if not self.work["broken"]:
+            mark = self.rng.choice([0.25, 0.75])
+            with self.course.gradebook() as gradebook:
+                row = gradebook.find_grade("why", NAME, NAME, "ann")
+                row.manual_score, row.needs_manual_grade = mark, False
+                gradebook.db.commit()
+            self.given.append(("why", mark, self.basis("why")))
+
     def mark(self):
         """Gives a mark to each cell that waits, and to one more."""
         self.grade()
         waiting = {wait.cell for wait in self.result().waiting} | {self.rng.choice([*self.points])}
         cells = [cell for cell in self.points if cell in waiting or self.work["broken"]]
         marks = {cell: self.rng.choice([0, 0.5, self.points[cell]]) for cell in cells}
-        desk = Desk(self.course, NAME)
-        with desk.closing:
-            # Settling a file does not confirm a mark that was held already. The page then asks.
-            for settle in [True, False] if self.work["broken"] else [False]:
-                version = marking_class.version(desk, "ann")
-                by_student.enter_marks(desk, "ann", version, marks, settle=settle)
-        self.given |= {cell: (mark, self.basis(cell)) for cell, mark in marks.items()}
+        marking_class.confirm(Desk(self.course, NAME), "ann", marks)
+        self.given += [(cell, mark, self.basis(cell)) for cell, mark in marks.items()]
         result = self.result()
         assert result.final and marks.items() <= result.marks.items()
 
@@ -121,12 +135,11 @@ class History:
 
     def check(self):
         result = self.result()
-        for cell in result.by_hand:
-            assert result.marks[cell] == self.given[cell][0]
         for cell in self.points if result.final else ():
             mark = result.marks[cell]
-            was_given = self.given.get(cell) == (mark, self.basis(cell))
-            assert was_given or (cell not in result.by_hand and mark == self.automatic(cell)), cell
+            fits = [m for c, m, basis in self.given if (c, basis) == (cell, self.basis(cell))]
+            assert mark in fits or (cell not in result.by_hand and mark == self.automatic(cell))
+            assert cell != "why" or mark == fits[-1]
 
 
 EVENTS = {
@@ -136,6 +149,9 @@ EVENTS = {
     History.mark: 3,
     History.grade_and_fail: 1,
     History.lose_the_record: 1,
+    History.mark_in_formgrader: 2,
+    History.back_up: 2,
+    History.restore: 2,
 }
 
 
@@ -146,4 +162,5 @@ def test_a_final_mark_is_for_the_work_and_the_questions_as_they_are(course, seed
     for event in [History.mark, *rng.choices([*EVENTS], [*EVENTS.values()], k=12), History.mark]:
         event(history)
         print(event.__name__, history.source, history.work, history.given)
-        history.check()
+        if event != History.mark_in_formgrader:
+            history.check()

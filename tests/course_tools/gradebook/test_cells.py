@@ -22,7 +22,7 @@ def listed(course):
 def marks(course):
     with course.gradebook() as gradebook:
         grades = gradebook.find_submission_notebook(NAME, NAME, "sim01").grades
-        return {each.name: (each.score, each.max_score, each.needs_manual_grade) for each in grades}
+        return {each.name: (each.score, each.max_score) for each in grades}
 
 
 @pytest.fixture
@@ -66,7 +66,7 @@ def test_a_corrected_test_and_new_points_keep_the_marks(graded):
     small.find(source, "why").metadata.nbgrader.points = 6
     small.write(graded, source)
     register(graded, load_assignment(graded, NAME))
-    assert marks(graded) == {"visible": (1, 1, False), "hidden": (1, 4, True), "why": (1, 6, True)}
+    assert marks(graded) == {"visible": (1, 1), "hidden": (1, 4), "why": (1, 6)}
     with graded.gradebook() as gradebook:
         assert "double(6)" in gradebook.find_source_cell("hidden", NAME, NAME).source
 
@@ -77,7 +77,7 @@ def test_tests_can_be_added_and_removed(graded):
     source.cells.append(small.cell(new_code_cell, "assert double(0) == 0", "zero", points=5))
     small.write(graded, source)
     register(graded, load_assignment(graded, NAME))
-    assert marks(graded) == {"visible": (1, 1, False), "zero": (0, 5, True), "why": (1, 3, False)}
+    assert marks(graded) == {"visible": (1, 1), "zero": (0, 5), "why": (1, 3)}
 
 
 def test_a_persons_marks_go_only_when_asked(graded):
@@ -90,7 +90,7 @@ def test_a_persons_marks_go_only_when_asked(graded):
         register(graded, load_assignment(graded, NAME))
     assert marks(graded) == before
     register(graded, load_assignment(graded, NAME), drop_marks=True)
-    assert marks(graded) == {"visible": (1, 9, True), "hidden": (1, 2, False)}
+    assert marks(graded) == {"visible": (1, 9), "hidden": (1, 2)}
 
 
 def test_a_renamed_notebook_replaces_the_old_one(graded):

@@ -118,7 +118,7 @@ def test_only_what_changed_is_graded(room):
     assert grade(room).graded == ["bom", "half"]
     assert scores(room.course)["half"] == 10
     (room.course.root / "gradebook.db").unlink()
-    assert len(grade(room).graded) == 6
+    assert grade(room).graded == [] and scores(room.course)["half"] == 10
 
 
 def test_unreadable_resubmission_is_flagged_and_the_old_marks_kept(room):
@@ -148,9 +148,7 @@ def test_manual_marks_follow_the_answer(room):
         grade(room)
         assert standing(room).score is None
         assert "review the mark of 2 for why" in standing(room).why_not_final[0]
-    assert standing(room).record.superseded == [
-        {"cell": "why", "mark": 2, "out_of": 2, "answer": "First.", "cause": "resubmitted"}
-    ]
+    assert standing(room).cells["why"].decision.answer == "First."
     mark_by_hand(room, "why", 1)
     assert standing(room).score == 6
 
@@ -205,7 +203,6 @@ def test_killed_then_run_again(room):
         grader.kill()
     _, alive = psutil.wait_procs(family, timeout=30)
     assert [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []
-    assert set(scores(room.course).values()) == {10}
     assert 0 < len(grade(room).graded) < 10
     assert scores(room.course) == {f"s{number}": 10 for number in range(10)}
 
@@ -279,7 +276,8 @@ def test_a_mark_by_hand_is_reviewed_when_what_goes_with_the_answer_changes(cours
     grade(room)
     assert standing(room).score == 11
     hand_in("BBBB")
-    assert [wait.why for wait in standing(room).waiting] == [Why.RESUBMITTED]
+    why = Why.CODE_CHANGED if where == "helper" else Why.FILES_CHANGED
+    assert [wait.why for wait in standing(room).waiting] == [why]
 
 
 def test_a_review_names_its_latest_cause(room):
@@ -295,7 +293,7 @@ def test_a_review_names_its_latest_cause(room):
 
 
 @pytest.mark.skipif(bool(why_not_confinable()), reason="needs the network to be denied")
-@pytest.mark.parametrize(("typed", "why"), [(None, Why.DOUBT), (0, Why.TEST_CHANGED)])
+@pytest.mark.parametrize(("typed", "why"), [(None, Why.DOUBT), (0.5, Why.TEST_CHANGED)])
 def test_confirming_one_doubt_does_not_confirm_another(course, typed, why):
     """Its package is missing at first. Then it is there, and the answer needs the network."""
     room = Classroom(course)
@@ -304,7 +302,7 @@ def test_confirming_one_doubt_does_not_confirm_another(course, typed, why):
     grade(room)
     for test in ("cost_visible", "cost_hidden"):
         mark_by_hand(room, test, typed)
-    assert standing(room).score == 5
+    assert standing(room).score == 5 + 2 * (typed or 0)
     (course.source("two") / "late.py").write_text("")
     grade(room)
     assert [wait.why for wait in standing(room).waiting] == [why] * 2

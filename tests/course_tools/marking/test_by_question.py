@@ -6,12 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import marking_class
 import pytest
+import small_assignment as small
 from bs4 import BeautifulSoup
 from marking_class import PICTURE, SCHEME, hand_in, work, write_source
 from small_assignment import NAME
 
 from course_tools.errors import CourseError
-from course_tools.gradebook import written_answers
+from course_tools.gradebook import answers
 from course_tools.gradebook.class_results import class_results
 from course_tools.grading.batch import grade_class
 from course_tools.marking import by_question
@@ -30,13 +31,12 @@ def graded(module_course):
 
 @pytest.fixture
 def desk(graded, tmp_path):
-    desk = Desk(marking_class.copy_of(graded, tmp_path), NAME)
-    with desk.closing:
-        yield desk
+    return Desk(marking_class.copy_of(graded, tmp_path), NAME)
 
 
 def items(desk):
-    return [each.id for each in desk.written["why"].criteria()]
+    with desk.book.step() as step:
+        return [each.id for each in step.terms.criteria["why"].now]
 
 
 def opened(desk, student):
@@ -51,7 +51,8 @@ def save(desk, answer, ticks=(), typed=None, comment=""):
 
 
 def marks(desk):
-    """As Formgrader reads them."""
+    """As Formgrader reads them, once the page has asked for its counts."""
+    desk.results()
     with desk.course.gradebook() as gradebook:
         return [gradebook.find_grade("why", NAME, NAME, each).manual_score for each in ANSWERS]
 
@@ -75,11 +76,11 @@ def test_ticks_add_up_to_the_gradebooks_mark(desk):
 def test_an_items_points_change_everyones_mark_and_can_be_changed_back(desk):
     mark_four(desk)
     save(desk, opened(desk, "s4"), [1], typed=1.5)
-    assert by_question.set_points(desk, "why", items(desk)[0], 2)["changed"] == 2
+    by_question.set_points(desk, "why", items(desk)[0], 2)
     assert marks(desk) == [2, 3, 0, 1, 2.5]
     assert grade_class(desk.course, NAME).graded == []
     assert "Says what 2x means. 2 / 2" in feedback(desk, "s0")
-    desk.read_source()  # as when the page is opened again
+    desk.follow_source()  # as when the page is opened again
     assert marks(desk) == [2, 3, 0, 1, 2.5]
     by_question.set_points(desk, "why", items(desk)[0], 1)
     assert marks(desk) == [1, 3, 0, 1, 1.5]
@@ -111,11 +112,10 @@ def test_ticks_follow_their_items_through_edits_to_the_scheme(desk):
     edited = without_first.replace("2. ", new_first).replace("Gives an", "Shows an")
     before, answer = items(desk), opened(desk, "s4")
     write_source(desk.course, edited.replace("Points: 2", "Points: 1.5"))
-    desk.read_source()
+    desk.follow_source()
     assert marks(desk) == [1, 2.5, 0, 0.5, None]
-    with pytest.raises(CourseError, match="scheme has changed"):
-        by_question.save(desk, "why", answer["id"], answer["version"], before, None, "", before)
-    assert "2 marks for why" in desk.notices[0]
+    refused = by_question.save(desk, "why", answer["id"], answer["version"], before, None, "")
+    assert refused == {"overtaken": True}
     shown = feedback(desk, "s1", ".items tr")
     assert shown == "✓ Shows an example. 1.5 / 1.5 | Adjusted by your marker +1"
 
@@ -145,7 +145,7 @@ def test_a_free_text_scheme_is_for_the_marker_only(desk):
     write_source(
         desk.course, "=== BEGIN MARK SCHEME ===\n1. SECRET (1 point)\n=== END MARK SCHEME ==="
     )
-    desk.read_source()
+    desk.follow_source()
     assert "SECRET" in by_question.scheme(desk, "why")["html"] and not items(desk)
     save(desk, opened(desk, "s0"), None, typed=2)
     assert marks(desk)[0] == 2
@@ -181,8 +181,8 @@ def test_an_answer_is_held_until_its_marker_leaves_or_goes_quiet(desk, monkeypat
     assert len(set(held)) == 5 and by_question.take(desk, "why", "f")["answer"] is None
     by_question.release(desk, "why", "c")
     assert by_question.take(desk, "why", "f")["answer"]["id"] == held[2]
-    later = time.time() + written_answers.CLAIM_SECONDS + 1
-    monkeypatch.setattr(written_answers.time, "time", lambda: later)
+    later = time.time() + answers.CLAIM_SECONDS + 1
+    monkeypatch.setattr(answers.time, "time", lambda: later)
     assert by_question.take(desk, "why", "g")["answer"]["id"] == held[0]
 
 
@@ -224,8 +224,33 @@ def test_a_mark_out_of_range_is_refused(desk, typed):
 def test_a_save_that_fails_half_way_leaves_nothing(desk):
     with sqlite3.connect(desk.course.root / "gradebook.db") as db:
         db.execute(
-            "CREATE TRIGGER full AFTER INSERT ON course_ticks BEGIN SELECT RAISE(FAIL, 'full'); END"
+            "CREATE TRIGGER full AFTER UPDATE ON grade BEGIN SELECT RAISE(FAIL, 'full'); END"
         )
-    with pytest.raises(CourseError, match="cannot be written: full"):
+    with pytest.raises(CourseError, match="cannot be used: full"):
         save(desk, opened(desk, "s0"), [1], comment="Lost?")
     assert (marks(desk)[0], opened(desk, "s0")["comment"]) == (None, "")
+
+
+def test_a_save_says_what_the_record_holds(desk):
+    """Another marker has changed an item's points since both answers were opened."""
+    save(desk, opened(desk, "s1"), [1], typed=1.5)
+    fresh, typed = opened(desk, "s0"), opened(desk, "s1")
+    by_question.set_points(desk, "why", items(desk)[0], 0.5)
+    assert save(desk, fresh, [1, 2])["mark"] == 2.5
+    seen = typed["id"], typed["version"], typed["met"], typed["typed"]
+    assert by_question.save(desk, "why", *seen, "A comment only.", keep_mark=True)["mark"] == 1
+
+
+def test_a_mark_is_not_saved_out_of_points_that_have_changed(desk):
+    answer, source = opened(desk, "s0"), small.notebook()
+    small.find(source, "rubric").source = SCHEME
+    small.find(source, "why").metadata.nbgrader.points = 5
+    small.write(desk.course, source)
+    desk.follow_source()
+    assert save(desk, answer, [1, 2]) == {"overtaken": True}
+
+
+def test_new_points_in_the_scheme_count_without_the_page(desk):
+    save(desk, opened(desk, "s0"), [1])
+    write_source(desk.course, SCHEME.replace("Points: 1\n", "Points: 0.25\n"))
+    assert grade_class(desk.course, NAME, students=["s0"]).results[0].score == 3.25

@@ -17,16 +17,16 @@ from running import run
 from small_assignment import NAME
 
 from course_tools.assignments.versions import versions
+from course_tools.demo.marker import say_how_late
 from course_tools.errors import CourseError
 from course_tools.gradebook.class_results import class_results
-from course_tools.gradebook.deadlines import say_how_late
 from course_tools.gradebook.people import set_due_date
 from course_tools.gradebook.result import Why
 from course_tools.grading.batch import grade_class
 from course_tools.lms import importing
 from course_tools.lms.exporting import export_marks
 from course_tools.lms.unplaced import give_file, unplaced_files
-from course_tools.marking import by_question, by_student
+from course_tools.marking import by_question, placing
 from course_tools.marking.desk import Desk
 from course_tools.pages.feedback import Feedback
 from course_tools.submissions.collection import Collection, HandIn, write_collection
@@ -54,14 +54,11 @@ def grade(course):
 
 
 def on_the_page(course, action, *arguments):
-    desk = Desk(course, NAME)
-    with desk.closing:
-        return action(desk, *arguments)
+    return action(Desk(course, NAME), *arguments)
 
 
-def mark(course, student, marks, comments=None, settle=False):
-    version = on_the_page(course, marking_class.version, student)
-    on_the_page(course, by_student.enter_marks, student, version, marks, comments, False, settle)
+def mark(course, student, marks, comments=None):
+    on_the_page(course, marking_class.confirm, student, marks, comments)
     return class_results(course, NAME)[student]
 
 
@@ -69,7 +66,7 @@ def test_marks_for_a_damaged_file_do_not_pass_to_its_whole_copy(course):
     for content in (work(course), work(course)[:200]):
         hand_in(course, "ann", content)
         grade(course)
-    assert mark(course, "ann", {"visible": 0, "hidden": 0, "why": 0}, settle=True).score == 0
+    assert mark(course, "ann", {"visible": 0, "hidden": 0, "why": 0}).score == 0
     hand_in(course, "ann", work(course))
     assert grade(course)["ann"].waits_for(Why.RESUBMITTED)
 
@@ -78,7 +75,7 @@ def test_marks_for_a_damaged_file_stand_when_a_new_edition_arrives(course):
     hand_in(course, "ann", work(course))
     hand_in(course, "bob", "{")
     grade(course)
-    mark(course, "bob", {"visible": 1, "hidden": 2, "why": 2}, settle=True)
+    mark(course, "bob", {"visible": 1, "hidden": 2, "why": 2})
     edition = small.notebook()
     edition.metadata["course"] = {"edition": 2}
     small.find(edition, "visible").source = "assert double(3) == 6"
@@ -90,17 +87,17 @@ def test_a_student_who_was_removed_does_not_stop_the_class(course):
     hand_in(course, "ann", work(course))
     hand_in(course, "bob", "{")
     grade(course)
-    mark(course, "bob", {"visible": 0, "hidden": 0, "why": 0}, settle=True)
+    mark(course, "bob", {"visible": 0, "hidden": 0, "why": 0})
     with course.gradebook() as gradebook:
         gradebook.remove_student("bob")
-    assert grade(course)["bob"].waits_for(Why.UNREADABLE)
+    assert [each.score for each in grade(course).values()] == [None, 0]
 
 
 def test_a_chosen_file_does_not_hide_later_work(course):
     hand_in(course, "ann", work(course, WRONG))
     hand_in(course, "ann", work(course, f"{WRONG} + 0"), "draft.ipynb")
     grade(course)
-    on_the_page(course, by_student.choose_file, "ann", "draft.ipynb")
+    on_the_page(course, placing.choose_file, "ann", "draft.ipynb")
     assert mark(course, "ann", {"why": 3}).score == 3
     hand_in(course, "ann", "%PDF", "notes.pdf")
     assert grade(course)["ann"].record.repairs == ["graded draft.ipynb"]
@@ -118,7 +115,7 @@ def test_each_notebook_keeps_the_file_that_was_added_for_it(course):
         small.find(each.student, "double").source = marking_class.RIGHT
         content = base64.b64encode(nbformat.writes(each.student).encode()).decode()
         file = {"name": f"{each.name}.ipynb", "content": content}
-        on_the_page(course, by_student.add_file, "ann", file)
+        on_the_page(course, placing.add_file, "ann", file)
     assert class_results(course, NAME)["ann"].total == 6
 
 
@@ -174,10 +171,10 @@ def test_what_one_member_was_given_outlasts_a_change_to_the_groups(course, own, 
     write_collection(course, NAME, Collection(hand_ins=group))
 
     def comment(desk, points, text):
-        answers, answer = desk.written["why"], None
-        while not answer or answer.student != "ann":
-            answer = answers.take("simulated", answer.id if answer else "", marked_too=True)
-        by_question.save(desk, "why", answer.id, answer.version, None, points, text)
+        answer = {"id": "", "who": ""}
+        while not answer["who"].startswith("ann"):
+            answer = by_question.take(desk, "why", "me", answer["id"], True, names=True)["answer"]
+        by_question.save(desk, "why", answer["id"], answer["version"], None, points, text)
 
     on_the_page(course, comment, 2, "Good.")
     mark(course, "bob", {"why": own}, {"why": "Absent."})
@@ -193,11 +190,11 @@ def test_an_exported_comment_is_replaced_only_if_nobody_has_added_to_it(course, 
     mark(course, student, {"why": 3})
     export_marks(course, NAME, Path("roster.csv"), Path("marks.csv"))
     rows = read_sheet(Path("marks.csv"))
-    rows[1][-1] = theirs = f"<p>{rows[1][-1].replace('<br>', '<br />')}</p>{added}"
+    rows[1][-1] = f"<p>{rows[1][-1].replace('<br>', '<br />')}</p>{added}"
     mark(course, student, {"why": 2})
     notes = export_marks(course, NAME, write_sheet(Path("new.csv"), rows), Path("marks.csv")).notes
     now = read_sheet(Path("marks.csv"))[1][-1]
-    assert (now == theirs and "left as it was" in str(notes)) if added else "earned 5 of 6" in now
+    assert ("Come and see me." in now and "stay" in str(notes)) if added else "earned 5 of 6" in now
 
 
 def test_a_renamed_notebook_leaves_nothing_of_its_old_name_behind(course):

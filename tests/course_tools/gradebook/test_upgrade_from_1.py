@@ -16,9 +16,9 @@ from two_exercises import add, find
 from course_tools.cli import main
 from course_tools.course import Course
 from course_tools.gradebook.class_results import class_results
+from course_tools.gradebook.result import Why
 from course_tools.grading import submission
 from course_tools.grading.batch import grade_class
-from course_tools.submissions.collection import read_collection, write_collection
 
 PS2 = "ps2_gradient_descent"
 
@@ -65,12 +65,12 @@ def test_grading_again_keeps_marks_by_hand_and_lowers_nothing(old):
     for flags in [(), ("--force",)]:
         assert command("grade", "two", *flags).exit_code == 0
         for student, now in class_results(old, "two").items():
-            assert now.record.format == 2 and now.final == before[student].final
+            assert now.final == (before[student].final and student != "4402")
             assert all(now.marks[cell] >= mark for cell, mark in before[student].marks.items())
             assert now.comments == before[student].comments
     after = class_results(old, "two")
     assert after["4401"].marks["output_hidden"] == 2.5
-    assert after["4402"].record.kept == ["cost_visible"]  # version 1.0 could not see its np.mean
+    assert after["4402"].waits_for(Why.LOWER)  # version 1.0 could not see its np.mean
     assert (before["4404"].score, after["4404"].score) == (6.5, 11.5)  # it tripped on `iter = 2`
 
 
@@ -94,12 +94,12 @@ def test_our_own_assignment_keeps_its_marks_and_names_the_upgrade_step(old, sour
 
 
 def test_a_newer_format_is_refused(old):
-    edit(old.autograded("4402", "two") / "grading.json", lambda record: record.update(format=3))
+    edit(old.autograded("4402", "two") / "grading.json", lambda record: record.update(format=4))
     for step in ("grade", "feedback"):
         assert "from a newer version of the course" in command(step, "two").output
 
 
-EVENTS = ["a failure", "new rules", "new limits", "another test", "a new notebook", "a choice"]
+EVENTS = ["a failure", "new rules", "new limits", "another test", "a new notebook"]
 
 
 @pytest.mark.parametrize("event", EVENTS)
@@ -111,7 +111,7 @@ def test_nothing_that_comes_between_lowers_a_mark_either(old, monkeypatch, event
         grade_4402(old)
     match event:
         case "new rules":
-            monkeypatch.setattr("course_tools.assignments.source.RULES", 99)
+            monkeypatch.setattr("course_tools.grading.batch.this_grader", lambda: "another")
         case "new limits":
             old.config.Limits.threads = 65
         case "another test":
@@ -119,12 +119,8 @@ def test_nothing_that_comes_between_lowers_a_mark_either(old, monkeypatch, event
         case "a new notebook":
             hints = nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell("Hints")])
             nbformat.write(hints, old.source("two") / "hints.ipynb")
-        case "a choice":
-            collection = read_collection(old, "two")
-            collection.choose("4402", old.submitted("4402", "two"), ["two.ipynb"])
-            write_collection(old, "two", collection)
-    assert class_results(old, "two")["4402"].stale
-    assert grade_4402(old).total == before.total
+    after = grade_4402(old)
+    assert after.total == before.total and after.waits_for(Why.LOWER)
 
 
 def grade_4402(course):
@@ -132,21 +128,22 @@ def grade_4402(course):
         return grade_class(course, "two", students=["4402"], executor=executor).results[0]
 
 
-@pytest.mark.parametrize("changed", ["the test", "a name that it uses", "the work"])
+@pytest.mark.parametrize("changed", ["the test", "the work"])
 def test_a_mark_is_kept_only_for_the_same_work_and_the_same_test(old, changed):
     def rewrite(notebook):
         if changed == "the test":
             find(notebook, "cost_visible")["source"] += ["  # corrected"]
-        elif changed == "the work":
-            add(notebook, "setup", "spare = 1")
         else:
-            find(notebook, "output_visible")["source"] = "x = np.array([2.0, 1.0])"
+            add(notebook, "setup", "spare = 1")
 
     folder = old.submitted("4402", "two") if changed == "the work" else old.source("two")
     edit(folder / "two.ipynb", rewrite)
     assert grade_4402(old).marks["cost_visible"] == 0
 
 
-def test_without_its_record_a_lower_mark_waits_for_a_person(old):
+@pytest.mark.parametrize("was_opened", [False, True])
+def test_without_its_record_a_lower_mark_waits_for_a_person(old, was_opened):
+    if was_opened:
+        class_results(old, "two")
     (old.autograded("4402", "two") / "grading.json").unlink()
     assert "cost_visible: it had 2 points" in grade_4402(old).why_not_final[0]
