@@ -243,7 +243,7 @@ def line_to_mend(right_result):
         given = {n: eval(v) for n, v in re.findall(r"`(\w+) = (.*?)`", version.text)}
         lines = re.findall(r"^\d  (.*)", version.text, re.M)
         got, wanted = re.search(r"it returns (.*) in place of (.*)\. Which", version.text).groups()
-        number, mended = re.search(r"Line (\d) should be `(.*)`", version.working).groups()
+        number, mended = re.search(r"Line (\d).*should be `(.*)`", version.working).groups()
 
         def run():
             defined = {}

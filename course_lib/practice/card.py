@@ -75,7 +75,8 @@ class Card:
         section = lesson.section_of(version.question)
         place = f"lesson {lesson.number}" + (f", {section.heading}" if section else "")
         address = quote(lesson.path.name) + (f"#cell-id={quote(section.cell)}" if section else "")
-        parts = [f"**The likely mistake.** {reply.mistake}"] if reply.mistake else []
+        opening = "Why not that one" if version.options else "The likely mistake"
+        parts = [f"**{opening}.** {reply.mistake}"] if reply.mistake else []
         parts += [f"**The working.** {version.working}", f"To reread: [{place}]({address})."]
         _show(self.solution, "text/markdown", "\n\n".join(parts))
         self.is_answered = True

@@ -86,7 +86,7 @@ def faulty_line(
         f"This function should return {job}. Given @given, it returns @got in place of @wanted. "
         "Which line is faulty?\n\n```\n@listing\n```",
         answer=lambda fault: f"Line {fault[0] + 1}",
-        working="@what_is_wrong @answer should be `@mended`.",
+        working="@answer is faulty. @what_is_wrong The line should be `@mended`.",
         mistakes=the_others(why_not),
         keep=lambda got, wanted: got != wanted,
         in_order=True,
