@@ -220,6 +220,13 @@ def gradient_fault(version):
     return cause
 
 
+def kind_of_fit(version):
+    best, training, validation = numbers_in(version.text)
+    if validation < 1.2 * best:
+        return "fits well"
+    return "overfits" if training < best else "underfits"
+
+
 def symptom(version):
     signs = {"`inf`": "not scaled", "still rises": "adds", "`nan`": "same", "useless": "target"}
     (cause,) = (cause for sign, cause in signs.items() if sign in version.text)
@@ -272,6 +279,7 @@ BY_READING = {
     "shape_of_a_product": shape_by_numpy,
     "shape_of_the_residuals": shape_by_numpy,
     "read_a_gradient_check": gradient_fault,
+    "underfit_or_overfit": kind_of_fit,
     "cause_of_a_symptom": symptom,
     "which_step_leaks": option_with("tax", "fetched", "twice", "all rows", "until the test"),
     "which_split_leaks": option_with("around", "receipts", "random", "whole table"),

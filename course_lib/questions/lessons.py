@@ -17,6 +17,7 @@ BANK = "course_lib.questions.bank"
 FILE_ENDING = "_questions.py"
 NUMBERED = re.compile(r"(\d+)[_ -]*(.*)")
 HEADING = re.compile(r"^(#{1,3}) +(.*)", re.M)
+NO_TOPIC = re.compile(r"Exercise|\w+ sitting")  # these belong to the section above them
 NOT_TEACHING = ("Optional", "Summary", "Notation")
 
 
@@ -53,7 +54,7 @@ class Lesson:
                 prose = re.sub(r"```.*?```", "", source, flags=re.S)
                 for level, heading in HEADING.findall(prose * (cell["cell_type"] == "markdown")):
                     is_core = is_core if level == "###" else not heading.startswith(NOT_TEACHING)
-                    if is_core and level != "#" and not heading.startswith("Exercise"):
+                    if is_core and level != "#" and not NO_TOPIC.match(heading):
                         parts.append([heading, cell.get("id", ""), ""])
                 if is_core and parts:
                     parts[-1][2] += source

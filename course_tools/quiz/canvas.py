@@ -24,7 +24,7 @@ def canvas_package(quiz: Quiz) -> bytes:
             lines += ["GROUP", "Pick: 1", "Points per question: 1"]
             for number, version in enumerate(item.banked, 1):
                 lines += [f"Title: Question {place}"]
-                lines += _entries(version, Path(folder, f"{quiz.code}-{place}-{number}.svg"))
+                lines += as_text2qti(version, Path(folder, f"{quiz.code}-{place}-{number}.svg"))
             lines += ["END_GROUP"]
         try:
             package = QTI(ParsedQuiz("\n".join(lines), config=Config()))
@@ -35,7 +35,7 @@ def canvas_package(quiz: Quiz) -> bytes:
     return package.zip_bytes()
 
 
-def _entries(version: Version, picture_file: Path) -> list[str]:
+def as_text2qti(version: Version, picture_file: Path) -> list[str]:
     text = version.text
     if version.picture:
         picture_file.write_text(version.picture.svg, encoding="utf-8")

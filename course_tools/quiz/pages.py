@@ -1,5 +1,6 @@
 """The papers, the key and Moodle's bank, from their templates."""
 
+import shlex
 from functools import cache
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
@@ -36,6 +37,7 @@ TEMPLATES.filters |= {
     "markdown": _as_html,
     "inline": lambda text: _as_html(text).strip().removeprefix("<p>").removesuffix("</p>"),
     "written": written,
+    "quoted": shlex.quote,
     "for_moodle": _for_moodle,
 }
 TEMPLATES.globals |= {"SECRET": SECRET, "is_short": is_short, "pages_of": pages_of}

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from course_lib.progress.places import ASSIGNMENTS, LESSONS
 from course_tools.errors import CourseError
 from course_tools.files import write_whole
 from course_tools.quiz.canvas import canvas_package
@@ -11,7 +10,7 @@ from course_tools.quiz.versions import Quiz
 
 KEY, CANVAS = "key.html", "canvas.zip"
 FILES = [KEY, "paper.html", "moodle.xml", CANVAS]  # the key first, so that no paper is without one
-HANDED_OUT = ["notebooks", "release", "source", "docs", "site", LESSONS, ASSIGNMENTS]
+HANDED_OUT = ["notebooks", "release", "source", "docs", "site"]
 
 
 def refuse_public_place(folder: Path, root: Path) -> None:

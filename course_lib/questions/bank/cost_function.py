@@ -69,7 +69,7 @@ QUESTIONS = [
     ),
     Question(
         "typical_miss",
-        section="cost formula",
+        section="dollars",
         numbers={
             "miss": range(4, 21, 2),
             "J": lambda miss: miss**2 / 2,

@@ -82,7 +82,7 @@ QUESTIONS = [
     ),
     Question(
         "slope_by_two_routes",
-        section="tape",
+        section="routes",
         numbers={"k": several(3, range(2, 10)), "w": range(2, 10)},
         text="A calculation takes $w = @w$, works out $p = @k[0] w$, and then $q = @k[1] p + "
         "@k[2] w$. What is the slope of $q$ for $w$?",

@@ -3,7 +3,7 @@
 import numpy as np
 
 from course_lib import compute_cost, design_matrix, powers, ridge_gradient
-from course_lib.questions import Line, Question, faulty_step, several
+from course_lib.questions import Line, Question, faulty_step, several, the_others
 
 PENALISED = {
     "w": lambda random: several(2, range(2, 8))(random) * [1, -1],
@@ -13,6 +13,15 @@ PENALISED = {
 THE_PENALISED = (
     r"A model has the weights $@w$ and the bias @b. The penalty is $\lambda = @penalty$."
 )
+
+FITS = {
+    "It underfits: give it more freedom": "A model that underfits has two high errors.",
+    "It overfits: give it less freedom": "A model that overfits has a low training error and a "
+    "high validation error.",
+    "It fits well: leave it as it is": "A model that fits well has two errors near the best.",
+}
+# The training and validation errors of each, as multiples of the best that can be had.
+ERRORS = [(1.9, 2.0), (0.3, 2.0), (0.95, 1.05)]
 
 QUESTIONS = [
     Question(
@@ -70,6 +79,23 @@ QUESTIONS = [
                 -1
             ],
         },
+    ),
+    Question(
+        "underfit_or_overfit",
+        section="Underfitting",
+        numbers={
+            "case": range(3),
+            "best": range(80, 200, 5),
+            "errors": lambda case, best, random: (
+                np.round(np.multiply(ERRORS[case], best)) + several(2, range(-3, 4))(random)
+            ),
+            "reading": lambda case: list(FITS.values())[case],
+        },
+        text="The best models of some houses have a validation RMSE of about @best. Yours has a "
+        "training RMSE of @errors[0], and a validation RMSE of @errors[1]. What do you conclude?",
+        answer=lambda case: list(FITS)[case],
+        working="Compare each error with @best. @reading",
+        mistakes=the_others(FITS),
     ),
     Question(
         "penalised_cost",

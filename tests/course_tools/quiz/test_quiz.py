@@ -2,6 +2,7 @@
 
 import base64
 import re
+import shlex
 import shutil
 import subprocess
 import zipfile
@@ -151,10 +152,10 @@ def test_the_whole_bank_reaches_each_format_with_its_maths_and_pictures(monkeypa
 
 
 def test_the_seed_is_random_stands_only_in_the_key_and_makes_the_papers_again():
-    said = quiz("a", "--lessons", "1-5", "--versions", 3)
+    said = quiz("a", "--title", "Week 3", "--lessons", "1-5", "--versions", 3)
     quiz("b", "--lessons", "1-5", "--versions", 3)
     assert key_of("a") != key_of("b")
-    again = soup(Path("a/key.html")).select("pre")[-1].text.split()
+    again = shlex.split(soup(Path("a/key.html")).select("pre")[-1].text)
     seed, paper = again[1], Path("a/paper.html").read_text("utf-8")
     elsewhere = [said, paper, Path("a/moodle.xml").read_text("utf-8"), str(qti_of("a")[1])]
     assert len(seed) >= 16 and not any(seed in text for text in elsewhere)
