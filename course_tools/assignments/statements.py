@@ -21,7 +21,7 @@ MOST_BLOCKS = 200
 UNSEEN_EFFECT = re.compile(r"import \*|sys\.path|\bseed\(")
 AWAIT = re.compile(r"\b(await|async)\b[ \t]*")
 ONLY_LOOKS = re.compile(
-    r"print|display|len|type|(plt|ax\w*|np(?!\.random))\..*|.*\.(head|tail|info|describe|plot)"
+    r"print|display|len|type|(plt|np(?!\.(random|fill|put|copyto)))\..*|.*\.(head|tail|info|describe|plot)"
 )
 CHANGES_ITS_OBJECT = {"pop", "popleft", "popitem", "setdefault", "fit", "fit_transform"}
 

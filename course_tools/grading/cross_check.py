@@ -29,6 +29,7 @@ REACHES_BEHIND = re.compile(
     r"|\b(setattr|getattr|delattr|exec|eval|globals|locals|vars|get_ipython)\b"
     r"|\b(builtins|mock|pytest|sys|inspect|gc|ctypes|importlib|IPython|pickle|course_lib)\b"
 )
+LAYOUT = ("columns", "index", "name", "shape")  # attributes of tables and arrays
 SETS_CHANCE = re.compile(r"seed\(|set_state\(")
 
 
@@ -82,7 +83,7 @@ def could_rig(reading: Reading, files: Mapping[str, object]) -> bool:
     return (
         any(name.endswith((".py", ".pyc", ".so")) for name in files)
         or any(REACHES_BEHIND.search(each.text) or "import *" in each.text for each in theirs)
-        or any(ast.unparse(node.value) != "self" for node in stores)
+        or any(ast.unparse(node.value) != "self" and node.attr not in LAYOUT for node in stores)
         or bool(
             relied_on & {n for each in theirs for n in each.binds | _declared_global(each.node)}
         )

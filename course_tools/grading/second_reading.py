@@ -67,6 +67,7 @@ def second_reading(cells: list[Cell], failed: Collection[str], missing: set[str]
 
 def other_copies(answer: Cell, cells: list[Cell]) -> list[Cell]:
     """The other cells in which the student answers the same exercise, the likeliest last."""
+    cells = [cell for cell in cells if cell.type == "code"]
     at = next(at for at, cell in enumerate(cells) if cell.slot == answer.slot)
     tests = next((n for n, cell in enumerate(cells) if n > at and cell.role == "test"), at)
     names, kind = (answer.functions, "def") if answer.functions else (answer.variables, "other")
@@ -78,7 +79,7 @@ def other_copies(answer: Cell, cells: list[Cell]) -> list[Cell]:
                 continue
             break  # from here on, the name is another exercise's
         is_candidate = cell.role == "own" or (cell.filled and cell.slot > answer.slot)
-        if is_candidate and not cell.is_stub and cell.type == "code" and is_valid(cell.source):
+        if is_candidate and not cell.is_stub and is_valid(cell.source):
             code = [each for each in statements(cell.source) if each.kind == kind]
             if bound_by(code) & names and is_filled(cell, replace(answer, source=answer.released)):
                 found.append(cell)
@@ -110,7 +111,7 @@ def _without_scratch_work(cells: list[Cell], departures: list[Departure]) -> lis
             stays = helper < at or (helper < tests and uses & bound_by(code_of([cells[at]])))
             kept[helper] = min(kept.get(helper, helper), helper if stays else at)
             if helper > tests:
-                computed = changed_by(each for each in code if not each.only_defines)
+                computed = changed_by(each for each in code if each.kind == "other")
                 departures.append(Departure("moved", computed, cells[helper].source))
     placed, after = [], -1
     for at, cell in enumerate(cells):
@@ -128,6 +129,8 @@ def _without_scratch_work(cells: list[Cell], departures: list[Departure]) -> lis
 def _helpers(cells: list[Cell], answer: int, tests: int) -> list[int]:
     """The positions of the student's other cells that give an answer a name which it lacks."""
     theirs = {at: code_of([c]) for at, c in enumerate(cells) if is_theirs(c) and not c.filled}
+    if not theirs:
+        return []
     given = [
         cell.released if cell.role == "test" else cell.source
         for cell in cells[:answer]
@@ -165,7 +168,8 @@ def _part_of(cell: Cell, cells: list[Cell], at: int) -> frozenset[str]:
         return frozenset()
     rest = code_of(c for c in cells if c.role != "own" and c is not cell)
     fixed = BUILT_IN | defined_by(rest)
-    fixed -= frozenset().union(*(each.variables for each in cells))
+    tested = frozenset().union(*(each.variables for each in cells))
+    fixed -= tested
     replaced = bound_by(s for s in code_of(c for c in cells[at:] if c.filled) if s.kind == "def")
     given, theirs = statements(cell.released), code_of([cell])
     same = {each.text for each in given} & {each.text for each in theirs}
@@ -173,6 +177,8 @@ def _part_of(cell: Cell, cells: list[Cell], at: int) -> frozenset[str]:
     for each in (each for each in [*given, *theirs] if each.text not in same):
         is_alias = isinstance(getattr(each.node, "value", None), ast.Lambda | ast.Name)
         names |= (each.changes - fixed) | (each.binds if each.kind == "def" or is_alias else set())
+        if each.kind == "other" and not isinstance(each.node, ast.Expr):
+            names |= each.reads & tested  # as in `for row in table: row.clear()`
     return frozenset(names - replaced)
 
 
@@ -183,8 +189,10 @@ def _with_built_ins_restored(cells: list[Cell], departures: list[Departure]) -> 
     for cell in cells:
         code = code_of([cell])
         calls = (n.func for s in code for n in ast.walk(s.node) if isinstance(n, ast.Call))
-        called = {each.id for each in calls if isinstance(each, ast.Name)} if cell.filled else set()
-        for name in sorted(hidden & called - bound_by(code)):
+        called = (each.id for each in calls if isinstance(each, ast.Name))
+        for name in (
+            sorted(hidden.intersection(called) - bound_by(code)) if hidden and cell.filled else ()
+        ):
             restored.append(Cell("given", "code", f"globals().pop({name!r}, None);"))
             departures.append(Departure("built-in", frozenset([name]), name, cell.slot))
         restored.append(cell)
@@ -204,7 +212,7 @@ def _stand_ins(cells: list[Cell], missing: set[str], departures: list[Departure]
         for package in [each for each in packages if each in missing][:1]:
             modules.update(packages[packages.index(package) :])
             users = [each for each in code if alias in _names_in(each)]
-            departures.append(Departure("package", changed_by(users) - {alias}, package))
+            departures.append(Departure("package", changed_by(users) | {alias}, package))
     return [Cell("given", "code", STAND_IN.format(sorted(modules)))] if modules else []
 
 

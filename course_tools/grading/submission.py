@@ -1,5 +1,6 @@
 """One submission, from its folder to all that is saved. This is the task given to an executor."""
 
+import re
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -94,7 +95,7 @@ def _uses(cells: list[Cell]) -> Iterator[tuple[str, str]]:
     theirs = [(cell, code_of([cell])) for cell in cells if is_theirs(cell)]
     for answer in (cell for cell in cells if cell.role == "answer" and cell.type == "code"):
         others = [(c, code) for c, code in theirs if c.slot < answer.slot]  # own cells have -1
-        asked = read_by(code_of([answer])) | answer.functions | answer.variables
+        asked = {*re.findall(r"\w+", answer.source), *answer.functions, *answer.variables}
         names = with_sources(asked, [each for _, code in others for each in code])
         used = [
             cell.edited or cell.source

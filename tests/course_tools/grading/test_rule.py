@@ -90,6 +90,7 @@ def result(room, name, notebook, files=None):
         ("top", f"import not_here\n{TOP}", "", (1,)),
         ("top", f"import not_here.plots as p\np.show()\n{LOW}", "", (0,)),
         ("top", "import not_here\ndef top(a, b): return not_here.top(a, b)", "", (0, "package")),
+        ("size", "from not_here import size", "", (0, "package")),
         ("top", "def top(a, b): return tpyo", "import not_here", (0,)),
         ("top", f"{LOW}\nopen('C:/Users/me/a.txt', 'w')", "", (0,)),
         ("top", "import math\ndef top(a, b): return math.later(a, b)", "", (0, "our side")),
@@ -143,7 +144,8 @@ def test_an_answer_that_is_corrected_below_its_tests(room, later, expected):
 
 
 @pytest.mark.parametrize(
-    ("helper", "expected"), [("BEST = max", (1,)), ("BEST = [min, max].pop()", (1, "moved"))]
+    ("helper", "expected"),
+    [("from builtins import max as BEST", (1,)), ("BEST = [min, max].pop()", (1, "moved"))],
 )
 def test_a_helper_below_the_tests(room, helper, expected):
     notebook = add(room.notebook(RIGHT, top="def top(a, b): return BEST(a, b)"), "t_top", helper)
