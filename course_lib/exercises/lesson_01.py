@@ -38,7 +38,7 @@ def read_drawing(function: Callable[..., Any], x: Array, y: Array) -> Any:
             plt.close(figure)
     if not isinstance(ax, plt.Axes):
         return ax
-    dots = [np.asarray(group.get_offsets()) for group in ax.collections]
+    dots = [group.get_offsets() for group in ax.collections]
     dots += [line.get_xydata() for line in ax.lines if line.get_linestyle() == "None"]
     drawn = {tuple(dot) for group in dots for dot in np.asarray(group)}
     points = "other points" if drawn else "none"

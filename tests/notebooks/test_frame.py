@@ -70,6 +70,7 @@ def test_a_screen_of_space_follows_each_prediction(notebook):
     for cell in notebook.predictions:
         assert cell.source.startswith('<div class="predict">\n\n**Predict.**'), cell.id
         assert cell.source.endswith(GAP), cell.id
+        assert cell.metadata.get("editable") is False, "or a double click shows the answers"
 
 
 @each_notebook

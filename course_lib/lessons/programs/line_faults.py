@@ -63,7 +63,7 @@ def line_fault(x: Array, y: Array, w: float, b: float, if_slow: str) -> str:
         return f"Your line, w = {number(w)} and b = {number(b)}, is worse than none. {DIVERGED}"
     return (
         f"Your line has w = {number(w)} and b = {number(b)}, where the slopes of the cost are "
-        f"{number(np.mean(residuals * x))} and {number(np.mean(residuals))}. At the best line "
+        f"{number((residuals * x).mean())} and {number(residuals.mean())}. At the best line "
         f"both are 0. {if_slow}\nIf more steps change nothing, check your slopes, and that the "
         "residuals are worked out inside the loop."
     )

@@ -32,6 +32,10 @@ def test_it_trains_tests_and_predicts(report, new_value):
     assert "Take care" not in said
 
 
+def test_a_very_large_price_is_spelt_out(report):
+    assert "Price for Size = 150,000,000: 450,000,000" in report(new_value=1.5e8)
+
+
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
