@@ -101,7 +101,7 @@ def _list(lessons: list[Lesson]) -> None:
         for question in lesson.questions:
             text = draw(question, Random(0)).text.partition("\n")[0]
             plain = re.sub(
-                r"\\(begin|end|mathrm)(\{bmatrix\})?|\\,|[$`\\]",
+                r"\\(begin|end|mathrm)(\{bmatrix\})?|\\,|[$`{}\\]",
                 "",
                 text.replace(r"\partial ", "d"),
             )

@@ -76,11 +76,12 @@ QUESTIONS = [
             "new": [round(0.01 * n, 2) for n in range(11, 100)],
             "limit": lambda k, new: new * k**2,
         },
-        text="With one weight and no bias, descent diverges above a rate of @limit. A change of "
+        text="With one weight and no bias, the curvature of the cost is the mean of the feature's "
+        "squares. On some data, descent diverges above a rate of @limit. A change of "
         "unit multiplies every value of the feature by @k. What is the limit now?",
         answer=lambda k, limit: 2 / curvatures([[k * np.sqrt(2 / limit)]])[1],
-        working="The curvature is the mean of the feature's squares, so it grows $@k^2$ times. The "
-        "limit shrinks as much: $@limit / @k^2 = @answer$.",
+        working="The curvature grows $@k^2$ times. The limit is 2 divided by the curvature, so it "
+        "shrinks as much: $@limit / @k^2 = @answer$.",
         mistakes={
             "The curvature grows with the *square* of the feature.": lambda limit, k: limit / k,
             "Larger values make the valley steeper, so the limit falls.": (
