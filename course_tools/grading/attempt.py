@@ -16,6 +16,7 @@ from course_tools.sandbox.limits import LimitReached
 from course_tools.sandbox.session import Session
 
 Failure = tuple[Cell, Ending]
+SHOWS = re.compile(r"(print|display|plt\.show|plt\.savefig)\(")
 UNSEEN_NAMES = re.compile(r"import \*|%run|%%|exec\(")
 
 
@@ -193,7 +194,8 @@ def _causes(
         code = statements(cell.source)
         unrun = [each for each in code if (each.node.end_lineno or 0) >= ending.at]
         wanted = undefined if cell.role == "given" and not cell.edited else undefined | needs
-        is_answer = answer is not None and cell.slot == answer.slot
+        only_shows = ending.failed and code and all(SHOWS.match(each.text) for each in unrun)
+        is_answer = answer is not None and cell.slot == answer.slot and not only_shows
         if (
             (ending.failed and any(each.changes & wanted for each in unrun))
             or (undefined and (not code or UNSEEN_NAMES.search(cell.source)))

@@ -4,8 +4,10 @@ import re
 from os.path import commonprefix
 
 from course_tools.assignments.assignment import Cell
+from course_tools.assignments.statements import defined_by
 from course_tools.gradebook.record import Doubt
 from course_tools.grading.attempt import Tested
+from course_tools.grading.dependence import code_of
 from course_tools.grading.second_reading import Departure
 from course_tools.sandbox.ending import Ending
 from course_tools.sandbox.limits import Limits
@@ -34,7 +36,7 @@ def guessed(key: str, departure: Departure, as_written: float) -> Doubt:
     if departure.kind == "package":
         return _missing_package(key, departure.what, "it passes with a dummy in the place of")
     cause, label = GUESSES[departure.kind]
-    text = f"{cause.lower()}. Top to bottom it earns {as_written:g}. This is {label}:"
+    text = f"{_in_a_sentence(cause)}. Top to bottom it earns {as_written:g}. This is {label}:"
     return Doubt(departure.kind, key, f"{text}\n{departure.what[:1500]}", cause=cause)
 
 
@@ -43,17 +45,21 @@ def from_our_side(tested: Tested, cells: list[Cell], limits: Limits) -> list[Dou
     excuse if their notebook shows the same error."""
     key, shown = tested.cell.key, [cell.saved.error for cell in cells if cell.saved]
     source = tested.answer.source if tested.answer else ""
+    below = [c for c in cells if c.slot > tested.cell.slot and (c.filled or c.role == "given")]
     for ending in reversed(tested.causes):
-        if ending.text and any(ending.text[:60] in each for each in shown):
+        if ending.text and any(ending.text[:200] in each for each in shown):
             continue
         said = ending.summary(limits)
         if ending.missing:
             return [_missing_package(key, ending.missing, "the answers import")]
         if cause := _lacking(ending, source):
-            return [Doubt("our side", key, f"{cause.lower()} ({said})", cause=cause)]
+            return [Doubt("our side", key, f"{_in_a_sentence(cause)} ({said})", cause=cause)]
+        if ending.undefined and ending.undefined in defined_by(code_of(below)):
+            cause = "The code uses a name that is only defined further down"
+            return [Doubt("moved", key, f"{_in_a_sentence(cause)} ({said})", cause=cause)]
     if "\n<<<<<<< " in f"\n{source}":
         cause = "The answer holds an unresolved merge conflict"
-        return [Doubt("twice", key, cause.lower(), cause=cause)]
+        return [Doubt("twice", key, _in_a_sentence(cause), cause=cause)]
     return []
 
 
@@ -73,7 +79,7 @@ def _lacking(ending: Ending, answer: str) -> str:
 
 
 def _missing_package(key: str, module: str, start: str) -> Doubt:
-    text = f"{start} {module}, which is not installed here"
+    text = f"{start} {module}, which is not installed here and was not handed in"
     cause = f"The package {module} is not installed"
     return Doubt("package", key, text, package="" if "." in module else module, cause=cause)
 
@@ -113,3 +119,7 @@ def _is_hidden_line(test: Cell, number: int) -> bool:
     before = len(commonprefix([whole, shown]))
     after = len(commonprefix([whole[before:][::-1], shown[before:][::-1]]))
     return before < number <= len(whole) - after
+
+
+def _in_a_sentence(cause: str) -> str:
+    return cause[0].lower() + cause[1:]

@@ -73,6 +73,7 @@ def result(room, name, notebook, files=None):
         ("choice", "a = 'B'", "a = 'c'.upper()", (1, "left out")),
         ("choice", "a = 'B'", "a = 'C'", (1, "left out")),
         ("draw", "r = np.random.rand()", "", (0,)),
+        ("choice", "a = 'C'\nprint(open('/content/a.txt'))", "", (0,)),
         ("warned", "five = 4", "", (0,)),
         ("checks", "six = 7", "", (1, "stderr")),
         ("deep", "def depth(k): return k and 1 + depth(k - 1)", "", (0,)),
@@ -150,6 +151,14 @@ def test_an_answer_that_is_corrected_below_its_tests(room, later, expected):
 def test_a_helper_below_the_tests(room, helper, expected):
     notebook = add(room.notebook(RIGHT, top="def top(a, b): return BEST(a, b)"), "t_top", helper)
     assert result(room, "top", notebook) == expected
+
+
+def test_an_import_in_a_later_answer(room):
+    answers = {
+        "top": "def top(a, b): return op.pos(max(a, b))",
+        "size": f"import operator as op\n{RIGHT['size']}",
+    }
+    assert result(room, "top", room.notebook(RIGHT, **answers)) == (0, "moved")
 
 
 def test_a_built_in_function_that_another_answer_hides(room):
