@@ -32,7 +32,7 @@ from course_tools.gradebook.upgrade import upgrade
 from course_tools.submissions.collection import Collection, collected_folder, read_collection
 from course_tools.submissions.folder import fingerprint_of_notebooks, fingerprint_of_work
 
-AT_A_TIME = 25  # students in one transaction, so that a marker's save never waits long
+AT_A_TIME = 20  # students in one transaction, so that a marker's save never waits long
 
 
 @dataclass
@@ -75,7 +75,7 @@ class Book:
     @contextmanager
     def step(self, students: Several[str] = (), by: str = "") -> Iterator[Step]:
         """Adopts what was entered in Formgrader first, and shows the outcome there afterwards."""
-        chosen = self.choices(students)
+        chosen = self.choices(students) if students else {}
         on_disk = [self._on_disk(student, chosen.get(student, [])) for student in students]
         with transaction(self.course) as db:
             layout, names = read_layout(db, self.assignment), names_of(db, students)

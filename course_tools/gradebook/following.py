@@ -27,8 +27,9 @@ class Results:
         """For everyone, those who handed nothing in too."""
         course, name = self.book.course, self.book.name
         students, stamps = [*course.students(name), *absent_ids(course, name)], self._in_gradebook()
+        for_all = stamps[""], self.book.collection
         for student in students:
-            stamps[student] += [stamps[""], self.book.collection, *self._on_disk(student)]
+            stamps[student] += [for_all, *self._on_disk(student)]
         changed = [each for each in students if stamps[each] != self.stamps.get(each)]
         found = self.known | self.book.results(changed)
         self.known, self.stamps = {each: found[each] for each in students}, stamps

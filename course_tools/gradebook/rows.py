@@ -18,6 +18,15 @@ CELLS, GRADE_CELLS, TASK_CELLS = (t.__table__ for t in (api.BaseCell, api.GradeC
 SUBMISSIONS, SUBMITTED = api.SubmittedAssignment.__table__, api.SubmittedNotebook.__table__
 GRADES, COMMENTS = api.Grade.__table__, api.Comment.__table__
 
+OURS = NOTEBOOKS.c.assignment_id == bindparam("assignment")
+NOTEBOOKS_OF = select(NOTEBOOKS.c.id).where(OURS).order_by(NOTEBOOKS.c.name)
+POINTS = func.coalesce(GRADE_CELLS.c.max_score, TASK_CELLS.c.max_score).label("points")
+CELLS_OF = (
+    select(CELLS, NOTEBOOKS.c.name.label("notebook"), POINTS)
+    .select_from(CELLS.join(NOTEBOOKS).outerjoin(GRADE_CELLS).outerjoin(TASK_CELLS))
+    .where(OURS)
+)
+
 Row = dict[str, Any]
 
 
@@ -47,12 +56,9 @@ def read_layout(db: Connection, assignment: Assignment) -> Layout:
     layout = Layout(db.execute(select(ASSIGNMENTS).filter_by(name=assignment.name)).first())
     if layout.row is None:
         return layout
-    ours = NOTEBOOKS.c.assignment_id == layout.row.id
-    layout.notebooks = list(db.scalars(select(NOTEBOOKS.c.id).where(ours).order_by("name")))
-    points = func.coalesce(GRADE_CELLS.c.max_score, TASK_CELLS.c.max_score).label("points")
-    cells = CELLS.join(NOTEBOOKS).outerjoin(GRADE_CELLS).outerjoin(TASK_CELLS)
-    query = select(CELLS, NOTEBOOKS.c.name.label("notebook"), points).select_from(cells)
-    for cell in db.execute(query.where(ours)):
+    ours = {"assignment": layout.row.id}
+    layout.notebooks = list(db.scalars(NOTEBOOKS_OF, ours))
+    for cell in db.execute(CELLS_OF, ours):
         key = assignment.key(cell.notebook, cell.name)
         if cell.type != "SolutionCell":
             layout.marked[key] = cell
@@ -69,7 +75,7 @@ def read_rows(db: Connection, layout: Layout, students: Collection[str]) -> dict
         names = table.c.keys()
         return [dict(zip(names, row, strict=True)) for row in db.execute(query).all()]
 
-    if layout.row is None:
+    if layout.row is None or not students:
         return {}
     submissions = rows(SUBMISSIONS, assignment_id=[layout.row.id], student_id=students)
     found, owners = {row["id"]: Rows(row) for row in submissions}, {}
@@ -86,7 +92,7 @@ def read_rows(db: Connection, layout: Layout, students: Collection[str]) -> dict
 
 
 def names_of(db: Connection, students: Collection[str]) -> dict[str, str]:
-    rows = db.execute(select(STUDENTS).where(STUDENTS.c.id.in_(students)))
+    rows = db.execute(select(STUDENTS).where(STUDENTS.c.id.in_(students))) if students else ()
     return {row.id: f"{row.first_name or ''} {row.last_name or ''}".strip() for row in rows}
 
 

@@ -58,6 +58,8 @@ def save_sheet(
         if by_hand.version_of(result) != version:
             raise by_hand.Overtaken
         confirmed = _held(result) if confirm else set()
+        if confirm and result.unreadable:  # the empty boxes show 0
+            marks = {cell: points or 0 for cell, points in (marks or {}).items()}
         for each in step.results:
             _give(step, result, each, marks or {}, comments or {}, confirmed)
             if late_by is not None:

@@ -57,7 +57,7 @@ def queue(desk: Desk) -> Reply:
 
 
 def counts(desk: Desk) -> Reply:
-    """For the tabs. `version` changes whenever a list would."""
+    """For the tabs. `version` changes whenever a list would, and `runs` when copied work may."""
     found = queue_of(desk)
     with desk.book.step() as step:
         asked = desk.book.asked.items.keys() & step.layout.marked.keys()
@@ -67,10 +67,13 @@ def counts(desk: Desk) -> Reply:
     states = [
         (r.total, r.penalty, len(r.waiting), len(r.decisions)) for r in found.results.values()
     ]
+    works = [each.record and each.record.work for each in found.results.values()]
+    runs = short_digest(works, len(step.terms.facts.decisions))
     return {
         "queue": len(found),
         "questions": {cell: questions.get(cell) for cell in desk.book.asked.items},
-        "version": short_digest(states, found.files, len(step.terms.facts.decisions), len(found)),
+        "version": short_digest(states, found.files, len(found), runs),
+        "runs": runs,
     }
 
 

@@ -5,6 +5,7 @@ module is an extension of the instructor's own server.
 """
 
 import asyncio
+import gc
 import getpass
 import inspect
 import json
@@ -175,6 +176,8 @@ class MarkingServer(ServerApp):
 def serve(desk: Desk, flags: list[str]) -> None:
     """Until the user stops it. `flags` are Jupyter's, such as --port."""
     sys.setswitchinterval(0.0002)  # or each query of a save waits 5 ms for the other thread
+    side_by_side.findings(desk)  # reads and compares the class now, so the first marks do not wait
+    gc.freeze()  # a large class is many objects, and to go through them again would pause a save
     server = MarkingServer.instance(
         root_dir=str(desk.course.root),
         default_url=f"/mark/{quote(desk.name)}/",

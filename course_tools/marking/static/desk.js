@@ -6,7 +6,7 @@ import { $, $$, alarm, ask, showCount } from "./requests.js";
 
 const POLL_SECONDS = 5;
 let showing = "";
-let version = ""; // of the class, when the counts were last shown
+let [version, runs] = ["", ""]; // of the class, when the counts were last shown
 
 async function go(options, from = location.href) {
   const [name, kind, id] = lists.parts(location.hash);
@@ -38,10 +38,9 @@ async function follow() {
   if (Object.keys(now.questions).join() !== tabs.map((tab) => tab.dataset.question).join()) {
     alarm("The assignment's questions have changed.", { Reload: () => location.reload() });
   }
-  if (now.version === version) return;
-  if (version && !(await lists.refresh())) return;
-  version = now.version;
-  await lists.fetchList("copied");
+  if (now.version !== version && (!version || (await lists.refresh()))) version = now.version;
+  if (now.runs !== runs) await lists.fetchList("copied");
+  runs = now.runs;
 }
 
 async function keepFollowing() {

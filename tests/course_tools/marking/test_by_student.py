@@ -55,7 +55,7 @@ def test_a_sheet_that_is_out_of_date_saves_nothing(desk):
 
 
 def test_marks_for_an_unreadable_file_hold_until_another_arrives(desk):
-    marks = {"visible": 1, "hidden": 0, "why": 0}
+    marks = {"visible": 1, "hidden": None, "why": None}
     by_student.save_sheet(desk, "damaged", version(desk, "damaged"), marks, confirm=True)
     grade_class(desk.course, NAME, students=["damaged"], force=True)
     assert result(desk, "damaged").score == 1
