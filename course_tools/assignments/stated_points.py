@@ -7,6 +7,7 @@ from nbgrader.utils import is_grade, is_task
 
 STATED = re.compile(r"\((\d+(?:\.\d+)?) points?\)")
 HEADING = re.compile(r"(?m)^(#{1,6}) .*")
+FENCED = re.compile(r"(?ms)^ *(```|~~~).*?^ *\1")
 
 
 def correct_points(notebook: NotebookNode) -> list[str]:
@@ -17,8 +18,8 @@ def correct_points(notebook: NotebookNode) -> list[str]:
     headings = [
         (at, found)
         for at, cell in enumerate(cells)
-        if cell.cell_type == "markdown" and "```" not in cell.source
-        for found in HEADING.finditer(cell.source)
+        if cell.cell_type == "markdown"
+        for found in HEADING.finditer(FENCED.sub("", cell.source))
     ]
     stated = []
     for number, (at, found) in enumerate(headings):

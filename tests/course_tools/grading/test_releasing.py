@@ -161,7 +161,7 @@ def test_the_handout_states_the_points_that_the_cells_carry(course):
     ]
     cells += [
         graded_cell("u", hidden, 4),
-        new_markdown_cell("## Two (1 point)"),
+        new_markdown_cell("## Two (1 point)\n```\n# a comment\n```"),
         graded_cell("v", "assert n", 1),
     ]
     Classroom(course, cells)
