@@ -160,7 +160,7 @@ def test_no_hidden_seed_is_shipped():
     shipped = "".join(file.read_text(encoding="utf-8") for file in files)
     notebooks = "".join(path.read_text(encoding="utf-8") for path in NOTEBOOKS)
     seeds = re.findall(r"default_rng\((\d{5})\)", notebooks)
-    assert len(seeds) >= len(tasks()) - 1
+    assert len(seeds) >= len(tasks()) - 2
     assert [seed for seed in seeds if seed in shipped] == []
 
 
@@ -175,3 +175,27 @@ def test_every_section_to_reread_is_a_heading_of_its_lesson():
         assert len(rereading) == question.source.count("- Points: 1") == 3
         cited |= set(rereading)
     assert cited - headings - {""} == set()
+
+
+def test_the_six_runs_are_what_their_explanations_would_give():
+    """Each run's rate is read off its first step, and its last step is then worked out afresh."""
+    x, y = course_lib.six_houses()
+    at_start = np.array(course_lib.compute_gradient(x, y, 0, 0))
+    task = tasks()["what_went_wrong"]
+    explanation = namespace_with("what_went_wrong", task.model_answer)["what_went_wrong"]
+    cells = nbformat.read(task.folder / f"{task.assignment}.ipynb", 4).cells
+    (table,) = (cell.source for cell in cells if cell.get("attachments"))
+    for run in "ABCDEF":
+        rows = re.findall(rf"\| {run} \| [wb] \| (.*) \|", table)
+        path = np.array([row.split("|") for row in rows], dtype=float).T
+        cause, alpha = explanation(run), round(np.abs(path[1]).sum() / np.abs(at_start).sum(), 3)
+        if cause == 5:
+            alpha = path[1, 1] / -at_start[1]
+        point = np.zeros(2)
+        for _ in range(10):
+            slopes = np.array(course_lib.compute_gradient(x, y, *point))
+            point -= alpha * {4: -slopes, 5: slopes * [0, 1], 6: at_start}.get(cause, slopes)
+        assert point == pytest.approx(path[-1], abs=1), run
+        if cause <= 3:
+            cost = course_lib.compute_cost(x, y, *point)
+            assert cause == 1 + (cost > 2000) + (cost > course_lib.compute_cost(x, y, 0, 0))

@@ -77,8 +77,6 @@ LENGTH = ("np.max(np.abs(gradient))", "np.linalg.norm(gradient)")
     ("name", "function", "header", "edits", "twist"),
     [
         ("gradient_descent", "my_descent", DESCENT, [], "functions"),
-        ("matrix_gradient", "my_matrix_gradient", "", [], "columns"),
-        ("descend_until_flat", "descend_until_level", LOOP, HANDED_IN, "close_calls"),
         ("descend_until_flat", "descend_until_level", LOOP, [*HANDED_IN, LENGTH], "close_calls"),
         ("split_rows", "my_split", "", [], "rounding"),
     ],
@@ -93,7 +91,6 @@ def test_the_method_as_taught_loses_only_the_twists_points(name, function, heade
     ("name", "old", "new", "twist"),
     [
         ("best_on_grid", "cost < lowest", "cost <= lowest", "ties"),
-        ("sort_runs", "not np.all(np.isfinite(costs)) or ", "", "overflow"),
         ("train_in_batches", "beta * velocity ", "", "momentum"),
     ],
 )

@@ -295,32 +295,14 @@ fading.named("^ for a power", "fade**step", "fade ^ step")
 fading.unlisted("fades one step early", "**step", " ** (step + 1)")
 fading.unlisted("a floor under the rate", "alpha * fade**step", "max(alpha * fade**step, 1e-8)")
 
-sort = Answers(
-    "sort_runs(histories, lowest)",
-    """
-    out = []
-    for J in histories:
-        if not all(np.isfinite(c) for c in J) or J[-1] > J[0]:
-            out.append("diverging")
-        elif (J[-1] - lowest) * 100 <= J[0] - lowest:
-            out.append("good")
-        else:
-            out.append("slow")
-    return out
-    """,
+curves = Answers("what_went_wrong(run)", "return dict(A=2, B=4, C=5, D=3, E=6, F=1)[run]")
+curves.right(
+    "a test for each run",
+    "\n".join(f"if run == '{run}':\n    return {n}" for n, run in enumerate("FADBCE", 1)),
 )
-sort.right("a tuple", "return out", "return tuple(out)")
-sort.right("an array", "return out", "return np.array(out)")
-sort.named("nan not noticed", "not all(np.isfinite(c) for c in J) or ", "")
-sort.named("level run called diverging", "J[-1] > J[0]", "J[-1] >= J[0]")
-sort.unlisted("return inside the loop", "return", "    return")
-sort.unlisted("loop stops one short", "in histories", "in histories[:-1]")
-sort.unlisted("only the last cost checked", "for c in J", "for c in J[-1:]")
-sort.named("a whole array as a condition", "all(np.isfinite(c) for c in J)", "np.isfinite(J)")
-sort.unlisted("huge taken for infinite", "np.isfinite(c)", "c < 1e100")
-sort.unlisted("any rise", "J[-1] > J[0]", "max(J) > J[0]")
-sort.unlisted("lowest left out", " - lowest", "")
-sort.unlisted("the best cost, not the last", "(J[-1] - lowest)", "(min(J) - lowest)")
-sort.unlisted("a fixed margin", "<= J[0] - lowest", "<= J[0] - lowest + 1e-9")
+curves.right("a position", "return 'FADBCE'.index(run) + 1")
+curves.unlisted("every rising cost blamed on the rate", "B=4", "B=3", "E=6", "E=3")
+curves.unlisted("a level cost taken for the lowest", "C=5", "C=1")
+curves.unlisted("the visible run's answer for all", "return 2")
 
-ALL = [gradient, descent, weighted, fading, sort]
+ALL = [gradient, descent, weighted, fading, curves]

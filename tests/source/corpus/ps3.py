@@ -28,6 +28,7 @@ gradient = Answers(
 )
 gradient.right("residuals first", "X.T @ errors", "np.dot(errors, X)")
 gradient.right("columns", "flatten()", "reshape(-1, 1)")
+gradient.right("flat arrays only", "return X.T @ (X @ weights - y) / len(y)")
 gradient.right("means", "X.T @ errors / len(y)", "(X.T * errors).mean(axis=1)")
 gradient.right(
     "np.matrix",
@@ -45,12 +46,8 @@ gradient.right(
     return grad
     """,
 )
-gradient.named("column minus flat array", "return X.T @ (X @ weights - y) / len(y)")
-gradient.named("column minus flat array", "y.flatten()", "y")
-gradient.named("column minus flat array", "return X.T @ (X @ weights - y.reshape(-1, 1)) / len(y)")
-gradient.named("column minus flat array", "return X.T @ (X @ weights - y.ravel()) / len(y)")
-gradient.named("not shaped like weights", ".reshape(weights.shape)", "")
 gradient.unlisted("* for the first @", "X @ weights", "X * weights")
+gradient.named("column minus flat array", "return X.T @ (X @ weights - y.reshape(-1, 1)) / len(y)")
 gradient.named("* instead of @", "return X.T * (X * weights - y) / len(y)")
 gradient.named("* instead of @", "return X.T * (X @ weights - y) / len(y)")
 gradient.named("* instead of @", "X.T @", "X.T *", ".reshape(weights.shape)", "")
@@ -84,7 +81,6 @@ gradient.named(
 gradient.unlisted("a second column of ones", "errors =", "X = np.c_[X, np.ones(len(X))]\nerrors =")
 gradient.unlisted("counts on ones", "return", "grad[-1] = errors.mean()\nreturn")
 gradient.unlisted("y shaped like X", "y.flatten()", "y.reshape(X.shape)")
-gradient.unlisted("squeeze for flatten", "flatten()", "squeeze()")
 
 standardise = Answers(
     "standardise(x)",
@@ -179,6 +175,24 @@ steps.unlisted(
     "gives up early", "count += 1", "count += 1\n    if count > 1000:\n        return 'never'"
 )
 
+rate = Answers(
+    "best_rate(valley)",
+    """
+    low, high = valley
+    alpha = 2 / (low + high)
+    return alpha, (high - low) / (high + low)
+    """,
+)
+FACTOR = "(high - low) / (high + low)"
+rate.right("the steep side", FACTOR, "alpha * high - 1")
+rate.right("the larger size", FACTOR, "max(abs(1 - alpha * c) for c in valley)")
+rate.right("an array", "return np.array([1, np.ptp(valley) / 2]) / np.mean(valley)")
+rate.named("the limit, not the best rate", "2 / (low + high)", "2 / high")
+rate.named("best for the steep direction only", "2 / (low + high)", "1 / high")
+rate.named("factor keeps its sign", FACTOR, "1 - alpha * high")
+rate.unlisted("the example's rate", "2 / (low + high)", "1.8 / high")
+rate.unlisted("the mean of two rates", "2 / (low + high)", "(1 / low + 1 / high) / 2")
+
 until_flat = Answers(
     "descend_until_flat(X, y, weights, alpha, tolerance, max_steps, gradient_function)",
     """
@@ -226,12 +240,12 @@ until_flat.unlisted(
 until_flat.named("steps miscounted", "steps, True", "steps + 1, True")
 until_flat.named("cap passes for converged", "False", "True")
 until_flat.named("last step not checked", "steps, True", "steps, steps < max_steps")
-until_flat.named("negative slopes pass for flat", "abs(g)", "g")
+until_flat.named("negative slopes pass for level", "abs(g)", "g")
 until_flat.named("stops when one entry is small", "all(", "any(")
 until_flat.named("adds the gradient", "weights - alpha", "weights + alpha")
 until_flat.named("a whole array as a condition", "all(abs(g) <= tolerance)", "abs(g) <= tolerance")
 until_flat.unlisted(
-    "nan passes for flat", "all(abs(g) <= tolerance)", "not any(abs(g) > tolerance)"
+    "nan passes for level", "all(abs(g) <= tolerance)", "not any(abs(g) > tolerance)"
 )
 until_flat.unlisted(
     "gives up at inf", "if steps <", "if not np.isfinite(g).all():\n        break\n    if steps <"
@@ -246,4 +260,4 @@ until_flat.unlisted(
     "its own gradient", "gradient_function(X, y, weights)", "X.T @ (X @ weights - y) / len(y)"
 )
 
-ALL = [design, gradient, standardise, convert, steps, until_flat]
+ALL = [design, gradient, standardise, convert, steps, rate, until_flat]
