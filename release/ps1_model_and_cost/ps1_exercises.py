@@ -283,7 +283,7 @@ PLOT = Exercise(
         ),
         Mistake(
             "line missing or misplaced",
-            "The model's line is missing, is too short, or is not at the height w * x + b.",
+            "The model's line is missing, is too short, or does not follow w * x + b.",
             shows=lacks("line"),
         ),
         Mistake(

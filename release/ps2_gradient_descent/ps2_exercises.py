@@ -189,7 +189,7 @@ def histories(trial: Trial) -> list[Any] | None:
     return items[2:] if items and agrees(items[:2], trial.case.expected[:2], TOLERANCE) else None
 
 
-def has_gaps(trial: Trial) -> bool:
+def skips_steps(trial: Trial) -> bool:
     """Whether the histories hold only right entries, but not all of them."""
     lists = [as_items(history) for history in histories(trial) or []]
     if len(lists) != 2 or lists[0] is None or lists[1] is None:
@@ -312,7 +312,7 @@ DESCENT = Exercise(
             "history kept only on some steps",
             "Your history has fewer entries than there were steps. Are the `append` lines inside "
             "the `if` that prints progress, or outside the loop?",
-            shows=has_gaps,
+            shows=skips_steps,
         ),
         Mistake(
             "progress print divides by zero",
@@ -487,7 +487,24 @@ FADING = Exercise(
     ),
 )
 
+WHAT_WENT_WRONG = Exercise(
+    name="what_went_wrong",
+    section="Lesson 5: Choosing the learning rate",
+    parameters=("run",),
+    cases=[Case(("A",), 2)],
+    mistakes=[],
+    hints=(
+        "A cost can rise, or stop falling, for more than one reason. The paths of w and b tell\n"
+        "those reasons apart.",
+        "A step is the rate times the gradient. Do the steps shrink, grow or stay the same? Do\n"
+        "they keep their direction? Where the cost levels out, is it near the lowest there is?",
+        'Write `if run == "A":`, and under it `return` and a number from 1 to 6. Do the same for\n'
+        "each of the other letters.",
+    ),
+)
 
+
+# The rest is for copies of editions 1 and 2, which have sort_runs as their exercise 5.
 def wrong_only_when(test: Function) -> Function:
     """Whether test(history, label given, label due) holds of every run that is mislabelled."""
 
@@ -532,11 +549,11 @@ SORT = Exercise(
     ],
     hints=(
         "Judge one run at a time, and ask the three questions in the order given.",
-        "The gap at the start is the first cost minus lowest, and the gap at the end is the last\n"
-        "cost minus lowest. Multiply rather than divide to compare them: a gap can be 0.",
+        "Compare the first cost minus lowest with the last cost minus lowest. Multiply rather\n"
+        "than divide to compare them: either can be 0.",
         "An empty list, a loop over the histories, and if / elif / else, each appending one word.\n"
         "`np.all(np.isfinite(run))` tests a whole run, and position -1 is the last.",
     ),
 )
 
-EXERCISES = [GRADIENT, DESCENT, WEIGHTED_GRADIENT, FADING, SORT]
+EXERCISES = [GRADIENT, DESCENT, WEIGHTED_GRADIENT, FADING, WHAT_WENT_WRONG, SORT]

@@ -131,7 +131,7 @@ FACTOR_MISTAKES = [
         "summed instead of mean",
         "Your gradient is m times too large: it is the summed gradient. Divide by m for the mean.",
         lambda right, X, *args: right * len(X),
-        section="Lesson 6: Summed or mean gradient",
+        section="Lesson 6: The gradient as a matrix product",
     ),
     Mistake(
         "sign reversed",
@@ -156,7 +156,8 @@ MATRIX_GRADIENT = Exercise(
     name="matrix_gradient",
     section="Lesson 6: The gradient as a matrix product",
     parameters=("X", "y", "weights"),
-    cases=GRADIENTS,
+    cases=FLAT_GRADIENTS,
+    # Only copies of editions 1 and 2 ask for columns.
     part_cases={"flat arrays": FLAT_GRADIENTS, "columns": GRADIENTS},
     mistakes=[
         *FACTOR_MISTAKES,
@@ -219,8 +220,8 @@ MATRIX_GRADIENT = Exercise(
         "and adds them up.",
         "The residuals are X times weights, minus y. The gradient is the transpose of X, times\n"
         "the residuals, divided by m.",
-        "Work out the predictions with @, and give y their shape with .reshape before\n"
-        "subtracting. The second product then comes out shaped like weights by itself.",
+        "Work out the predictions with @, and subtract y. X is m by n and there are m residuals,\n"
+        "so the second product needs X.T. If y is a column, give it the predictions' shape first.",
     ),
 )
 
@@ -411,6 +412,50 @@ STEPS_NEEDED = Exercise(
 )
 
 
+def has_rate(trial: Trial, alpha: float) -> bool:
+    return agrees((as_items(trial.result) or [])[:1], [alpha], TOLERANCE)
+
+
+BEST_RATE = Exercise(
+    name="best_rate",
+    section="Lesson 7: The largest safe rate",
+    parameters=("valley",),
+    cases=[
+        Case(((1.0, 9.0),), (0.2, 0.8)),
+        Case(((2, 6),), (0.25, 0.5)),
+        Case(((0.3, 1.3),), (1.25, 0.625)),
+        Case(((4.0, 4.0),), (0.25, 0.0)),
+    ],
+    mistakes=[
+        Mistake(
+            "the limit, not the best rate",
+            "That rate is the limit, at which the gap across the valley never shrinks. The best "
+            "rate is below it, and depends on both curvatures.",
+            shows=lambda trial: has_rate(trial, 2 / trial.args[0][1]),
+        ),
+        Mistake(
+            "best for the steep direction only",
+            "That rate closes the gap across the valley at once, but the gap along the floor is "
+            "the slower one. A larger rate helps it.",
+            shows=lambda trial: has_rate(trial, 1 / trial.args[0][1]),
+        ),
+        Mistake(
+            "factor keeps its sign",
+            "Your rate is right. Return the factor's size, without its minus sign.",
+            lambda right, valley: (right[0], -right[1]),
+        ),
+    ],
+    hints=(
+        "Raising the rate helps the gap along the floor, and past a point it harms the other.\n"
+        "It is worth raising until neither is the slower.",
+        "At the best rate, one factor is minus the other. Write each as 1 - alpha * c, with its\n"
+        "own curvature, and gather the terms with alpha on one side.",
+        "Unpack the pair. One line gives alpha, from the sum of the curvatures. Then work out\n"
+        "the factor along the floor.",
+    ),
+)
+
+
 def outcome(test: Function) -> Function:
     """Whether a trial is right, or else test(trial, weights, steps, converged) holds of it."""
 
@@ -531,7 +576,7 @@ UNTIL_FLAT = Exercise(
             only_flag_is(False),
         ),
         Mistake(
-            "negative slopes pass for flat",
+            "negative slopes pass for level",
             "You stop while an entry of the gradient is large and negative. Compare the entries' "
             "sizes, without their signs.",
             shows=outcome(
@@ -542,6 +587,7 @@ UNTIL_FLAT = Exercise(
                     and slopes(trial, weights).min() < -1
                 )
             ),
+            id="negative-slopes-pass-for-flat",
         ),
         Mistake(
             "stops when one entry is small",
@@ -564,4 +610,12 @@ UNTIL_FLAT = Exercise(
     ),
 )
 
-EXERCISES = [DESIGN_MATRIX, MATRIX_GRADIENT, STANDARDISE, CONVERT_BACK, STEPS_NEEDED, UNTIL_FLAT]
+EXERCISES = [
+    DESIGN_MATRIX,
+    MATRIX_GRADIENT,
+    STANDARDISE,
+    CONVERT_BACK,
+    STEPS_NEEDED,
+    BEST_RATE,
+    UNTIL_FLAT,
+]

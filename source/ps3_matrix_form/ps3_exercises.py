@@ -131,7 +131,7 @@ FACTOR_MISTAKES = [
         "summed instead of mean",
         "Your gradient is m times too large: it is the summed gradient. Divide by m for the mean.",
         lambda right, X, *args: right * len(X),
-        section="Lesson 6: Summed or mean gradient",
+        section="Lesson 6: The gradient as a matrix product",
     ),
     Mistake(
         "sign reversed",
@@ -156,7 +156,7 @@ MATRIX_GRADIENT = Exercise(
     name="matrix_gradient",
     section="Lesson 6: The gradient as a matrix product",
     parameters=("X", "y", "weights"),
-    cases=GRADIENTS,
+    cases=FLAT_GRADIENTS,
     # Only copies of editions 1 and 2 ask for columns.
     part_cases={"flat arrays": FLAT_GRADIENTS, "columns": GRADIENTS},
     mistakes=[

@@ -6,6 +6,7 @@ SAME_LENGTH = "The two arrays have the same length."
 SQUARED = "The difference is squared, so its sign is lost."
 COLUMNS = "The same columns, in another order or under other names."
 OTHER_CURVE = "Another curve that meets the exercise's target on the hidden splits."
+RUNS = "return {'A': 2, 'B': 4, 'C': 5, 'D': 3, 'E': 6, 'F': 1}[run]"
 
 # Every mutant that keeps its hidden points, and why it should.
 ACCOUNTED_FOR = {
@@ -25,6 +26,10 @@ ACCOUNTED_FOR = {
     "fading_descent": {
         "m = len(x)  ->  m = len(y)": SAME_LENGTH,
         "m = len(x)  ->  (moved)": "It is worked out again on every step.",
+    },
+    "what_went_wrong": {
+        f"{RUNS}  ->  {RUNS.replace(*edit)}": "Run A belongs to the visible test."
+        for edit in [("'A'", "''"), ("2", "1"), ("2", "3"), ("2", "4")]
     },
     "matrix_gradient": {"m = len(X)  ->  m = len(y)": SAME_LENGTH},
     "steps_needed": {

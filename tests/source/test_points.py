@@ -22,9 +22,10 @@ def lesson_functions():
     found = {}
     for lesson in LESSONS:
         namespace = lesson.definitions()
-        for solution in lesson.solutions:
+        solutions = [code for name, code in lesson.answers.items() if name not in lesson.programs]
+        for solution in solutions:
             exec(solution, namespace)
-        for code in [lesson.code, *lesson.solutions]:
+        for code in [lesson.code, *solutions]:
             for node in ast.parse(code).body:
                 if isinstance(node, ast.FunctionDef):
                     found[node.name] = node, namespace
