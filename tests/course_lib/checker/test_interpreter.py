@@ -34,7 +34,7 @@ def test_it_gives_what_python_gives_for_nearly_every_answer_and_gives_up_on_the_
         function = namespace_with(answer.exercise, answer.source)[answer.exercise]
         interpreter = Interpreter(function)
         interpreter.start({}, 10**6)
-        args = exercise.cases[1].args
+        args = exercise.cases[:2][-1].args
         with no_warnings():
             try:
                 assert outcome(interpreter, args) == outcome(function, args), answer.source
