@@ -1,5 +1,6 @@
 """The default executor: one judge process for each core."""
 
+import gc
 import itertools
 import multiprocessing
 import os
@@ -24,6 +25,7 @@ from course_tools.errors import CourseError
 from course_tools.grading.confinement import confined_if_possible
 from course_tools.sandbox import launch
 
+GARBAGE = 50_000  # new objects between collections; the default of 700 slows the imports
 IN_FLIGHT = 64  # tasks handed to the executor at once, so memory does not grow with the class
 
 
@@ -34,6 +36,7 @@ def cores() -> int:
 @contextmanager
 def judges(most: int | None = None, unconfined: bool = False) -> Iterator[Executor]:
     count, confined = min(cores(), most or cores()), confined_if_possible(unconfined)
+    gc.set_threshold(GARBAGE)
     context = multiprocessing.get_context("spawn")
     homes = context.SimpleQueue()
     for core in range(count):
@@ -72,6 +75,7 @@ def in_turn(
 
 
 def _begin(confined: bool, homes: SimpleQueue) -> None:
+    gc.set_threshold(GARBAGE)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the grader, which ends the pool
     threading.Thread(target=_end_with_the_grader, daemon=True).start()
     if launch.CAN_FORK:

@@ -21,8 +21,13 @@ CREATE_RULESET, ADD_RULE, RESTRICT_SELF = 444, 445, 446
 EXECUTE, WRITE_FILE, READ_FILE, READ_DIR, REMOVE_DIR, REMOVE_FILE = 1, 2, 4, 8, 16, 32
 MAKE_DIR, MAKE_FILE, MOVE = 128, 256, 8192
 SET_PARENT_DEATH_SIGNAL, SET_NO_NEW_PRIVILEGES = 1, 38
+SET_SECCOMP, AS_FILTER = 22, 2
 SCOPE_SIGNALS, SCOPES_SINCE = 2, 6  # that version of Landlock came with Linux 6.12
 ABOUT_ITSELF = ("maps", "smaps_rollup", "stat", "statm", "status", "cmdline", "fd", "fdinfo")
+
+
+class _Program(ctypes.Structure):
+    _fields_ = [("instructions", ctypes.c_ushort), ("code", ctypes.c_char_p)]
 
 
 @cache
@@ -108,7 +113,9 @@ class Confinement:
                 os.open(path, os.O_PATH)  # left open: /proc forgets the rule on an unused entry
                 self.grants[path] = READ_FILE | READ_DIR * os.path.isdir(path)
         self._limit_files(scratch)
-        self.syscall_filter.load()
+        program = _Program(len(self.syscall_filter) // 8, self.syscall_filter)
+        if libc().prctl(SET_SECCOMP, AS_FILTER, ctypes.byref(program), 0, 0):
+            raise OSError(ctypes.get_errno(), "the seccomp filter was refused")
 
     def ineffective_grant(self, scratch: str) -> str:
         """Confine this process, and return a path that it should be able to use and cannot.

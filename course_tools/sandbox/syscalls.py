@@ -6,6 +6,7 @@ changes to a file's mode, owner or times, and truncation. It binds root and chil
 
 import errno
 import os
+import tempfile
 from typing import Any
 
 NO_PROCESSES = errno.EUSERS  # an error that nothing else gives, so the limit can be named
@@ -48,8 +49,8 @@ HARMLESS_IOCTL = [0x5401, 0x5421, 0x5451]  # TCGETS, FIONBIO, FIOCLEX
 HARMLESS_MADVISE = [4, 8, 14]  # DONTNEED, FREE, HUGEPAGE
 
 
-def build_filter(children: bool = False) -> Any:
-    """The filter, ready for `load()`. Raises where libseccomp is missing."""
+def build_filter(children: bool = False) -> bytes:
+    """The filter, compiled once for every worker. Raises where libseccomp is missing."""
     import pyseccomp as seccomp
     from pyseccomp import EQ, MASKED_EQ, Arg
 
@@ -95,4 +96,7 @@ def build_filter(children: bool = False) -> Any:
     # A filter cannot see clone3's flags. On this error the C library falls back to clone.
     rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
     rules.add_rule(seccomp.ERRNO(NO_NETWORK), "socket")
-    return rules
+    with tempfile.TemporaryFile() as program:
+        rules.export_bpf(program)
+        program.seek(0)
+        return program.read()

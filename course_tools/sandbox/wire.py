@@ -131,7 +131,7 @@ class Wire:
             raise EOFError
         return data
 
-    def _encode(self, value: Any, blob: bytearray, within: tuple[int, ...] = ()) -> Any:
+    def _encode(self, value: Any, blob: bytearray, within: tuple[Any, ...] = ()) -> Any:
         kind = type(value)
         if value is None or kind in (float, str, bool) or (kind is int and abs(value) < 2**63):
             return value
@@ -149,9 +149,10 @@ class Wire:
             return ["array", value.dtype.str, value.shape, len(blob) - value.nbytes]
         if kind is list and len(value) > 8 and (floats := _as_floats(value)):
             return ["floats", self._encode(floats[0], blob), floats[1]]
-        if id(value) in within:  # `history.append(history)`
-            return ["object", self.export(value)]
-        within, is_usual = (*within, id(value)), kind is tuple or kind is list
+        for outer in within:  # not by id(), which calls every audit hook
+            if outer is value:  # `history.append(history)`
+                return ["object", self.export(value)]
+        within, is_usual = (*within, value), kind is tuple or kind is list
         tag, parts = (kind.__name__, value) if is_usual else self._take_apart(value)
         return [tag, *[self._encode(part, blob, within) for part in parts]]
 

@@ -20,7 +20,8 @@ def as_png(figure: Figure) -> bytes | None:
     content = figure.get_tightbbox(canvas.get_renderer())
     if all(figure.bbox_inches.contains(*corner) for corner in content.get_points()):
         pixels = np.asarray(canvas.buffer_rgba())[::-1]  # a figure counts its rows from below
-        left, bottom, right, top = (content.padded(MARGIN).extents * figure.dpi).clip(0).astype(int)
+        edges = content.padded(MARGIN).extents
+        left, bottom, right, top = (max(0, int(figure.dpi * edge)) for edge in edges)
         Image.fromarray(pixels[bottom:top, left:right][::-1]).save(png, "png", compress_level=3)
     else:  # a legend or a label lies beyond the edge
         canvas.print_figure(png, format="png", bbox_inches=content.padded(MARGIN))

@@ -101,7 +101,7 @@ def _prepare_pythons(home: Path) -> Path:
     importlib.import_module("course_tools.sandbox.worker.sitecustomize")
     (startup := home / ".startup").mkdir()
     shutil.copy(Path(__file__).with_name("sitecustomize.py"), startup)
-    (startup / "course_lib").symlink_to(*course_lib.__path__)
+    (startup / "course_lib").symlink_to(course_lib.__path__[0])
     os.environ["PYTHONPATH"] = str(startup)
     return startup
 
