@@ -5,11 +5,11 @@ from datetime import timedelta
 
 from course_tools.errors import CourseError
 from course_tools.gradebook.book import Step
-from course_tools.gradebook.decisions import Absent, Decision, Given, Kind, Ruling, short_digest
+from course_tools.gradebook.decisions import Absent, Decision, Given, Kind, Settlement, short_digest
 from course_tools.gradebook.final import (
     VERY_LATE,
     basis_of_answer,
-    basis_of_ruling,
+    basis_of_settlement,
     basis_of_time,
 )
 from course_tools.gradebook.result import Result
@@ -90,9 +90,9 @@ def settle_absence(step: Step, student: str, how: Absent) -> None:
     step.new.append(Decision(Kind.ABSENT, student, "", how))
 
 
-def rule_on(step: Step, test: str, ruling: Ruling) -> None:
-    basis = basis_of_ruling(step.terms.facts.asked, test)
-    step.new.append(Decision(Kind.RULING, "", test, ruling, basis))
+def settle_test(step: Step, test: str, settlement: Settlement) -> None:
+    basis = basis_of_settlement(step.terms.facts.asked, test)
+    step.new.append(Decision(Kind.SETTLEMENT, "", test, settlement, basis))
 
 
 def set_item_points(step: Step, cell: str, item: str, points: float) -> None:

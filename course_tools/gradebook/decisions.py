@@ -27,7 +27,7 @@ class Kind(StrEnum):
     SCHEME = "scheme"  # a mark scheme's items, with their ids
     ITEM = "item"  # the points of the item that the basis names
     UNSOUND = "unsound"  # why the model answers do not pass this test
-    RULING = "ruling"  # a `Ruling` on such a test
+    SETTLEMENT = "settlement"  # a `Settlement` on such a test
     FILE = "file"  # {"name": of a file that had no owner, "students": who were given it}
     LOOKED = "looked"  # the id of a finding of copied work
     # About either:
@@ -41,7 +41,7 @@ class Absent(StrEnum):
     TO_COME = "to come"
 
 
-class Ruling(StrEnum):
+class Settlement(StrEnum):
     COUNT = "count"
     GIVE = "give"
     LEAVE_OUT = "leave out"

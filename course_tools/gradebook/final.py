@@ -15,7 +15,7 @@ from course_tools.gradebook.decisions import (
     Decision,
     Given,
     Kind,
-    Ruling,
+    Settlement,
     not_undone,
     short_digest,
 )
@@ -53,7 +53,7 @@ class Terms:
     facts: ClassFacts
     criteria: dict[str, Criteria] = field(default_factory=dict)
     unsound: dict[str, str] = field(default_factory=dict)  # why, by test
-    rulings: dict[str, Decision] = field(default_factory=dict)
+    settlements: dict[str, Decision] = field(default_factory=dict)
 
 
 def terms_of(facts: ClassFacts) -> Terms:
@@ -64,14 +64,20 @@ def terms_of(facts: ClassFacts) -> Terms:
     for test in asked.tests:
         if found := _standing(decisions[Kind.UNSOUND, test], {"source": asked.fingerprint}):
             terms.unsound[test] = found.value
-        if ruling := _standing(decisions[Kind.RULING, test], basis_of_ruling(asked, test)):
-            terms.rulings[test] = ruling
+        if settlement := _standing(
+            decisions[Kind.SETTLEMENT, test], basis_of_settlement(asked, test)
+        ):
+            terms.settlements[test] = settlement
     return terms
 
 
 def result(terms: Terms, facts: StudentFacts) -> Result:
     asked, decisions, run = terms.facts.asked, _sorted(facts.decisions), facts.run
-    left_out = {test for test, ruling in terms.rulings.items() if ruling.value == Ruling.LEAVE_OUT}
+    left_out = {
+        test
+        for test, settlement in terms.settlements.items()
+        if settlement.value == Settlement.LEAVE_OUT
+    }
     most = round(sum(asked.points[cell] for cell in asked.points if cell not in left_out), 9)
     found = Result(facts.student, facts.name or facts.student, most, run, left_out=left_out)
     found.decisions = facts.decisions
@@ -132,7 +138,7 @@ def basis_of_time(facts: StudentFacts) -> Basis:
     return {"arrived": short_digest(sorted({each.part for each in facts.arrivals}) or facts.work)}
 
 
-def basis_of_ruling(asked: Asked, test: str) -> Basis:
+def basis_of_settlement(asked: Asked, test: str) -> Basis:
     return asked.tests[test] | asked.models
 
 
@@ -162,11 +168,11 @@ def _mark(terms: Terms, facts: StudentFacts, decisions: Decisions, cell: str) ->
     """The grader's mark, unless a person's counts, or is waiting to be reviewed."""
     asked = terms.facts.asked
     mark = Mark(basis_of_mark(asked, facts.run, cell))
-    ruling = terms.rulings[cell].value if cell in terms.rulings else None
-    if ruling == Ruling.LEAVE_OUT:
+    settlement = terms.settlements[cell].value if cell in terms.settlements else None
+    if settlement == Settlement.LEAVE_OUT:
         mark.automatic = mark.points = 0.0
         return mark
-    mark.automatic, mark.wait = _automatic(terms, facts, decisions, cell, ruling)
+    mark.automatic, mark.wait = _automatic(terms, facts, decisions, cell, settlement)
     mark.points = mark.automatic
     if extra := _standing(decisions[Kind.EXTRA, cell], {}):
         mark.extra = extra.value
@@ -188,7 +194,7 @@ def _mark(terms: Terms, facts: StudentFacts, decisions: Decisions, cell: str) ->
         return mark
     # To accept a test's result, or to give what it now gives, leaves nothing to review.
     adds_nothing = given.accepted or (cell in asked.tests and points == mark.automatic)
-    if adds_nothing and (parts or (given.accepted and ruling == Ruling.GIVE)):
+    if adds_nothing and (parts or (given.accepted and settlement == Settlement.GIVE)):
         return mark
     mark.points, mark.decision, mark.given = points, decision, given
     if given.ticks is not None and cell in terms.criteria:
@@ -199,7 +205,7 @@ def _mark(terms: Terms, facts: StudentFacts, decisions: Decisions, cell: str) ->
 
 
 def _automatic(
-    terms: Terms, facts: StudentFacts, decisions: Decisions, cell: str, ruling: str | None
+    terms: Terms, facts: StudentFacts, decisions: Decisions, cell: str, settlement: str | None
 ) -> tuple[float | None, Wait | None]:
     """The points that the grader gives or suggests, and why they are not final."""
     asked, run = terms.facts.asked, facts.run
@@ -207,9 +213,9 @@ def _automatic(
         return facts.last_points.get(cell), Wait(Why.UNMARKED, cell)
     if (verdict := run.verdicts.get(cell)) is None or cell not in asked.tests:
         return (0.0, None) if cell in run.blank else (None, Wait(Why.UNMARKED, cell))
-    if ruling == Ruling.GIVE:
+    if settlement == Settlement.GIVE:
         return asked.points[cell], None
-    if not ruling and (unsound := terms.unsound.get(cell) or run.unsound.get(cell)):
+    if not settlement and (unsound := terms.unsound.get(cell) or run.unsound.get(cell)):
         return verdict.points, Wait(Why.UNSOUND, cell, unsound)
     now = asked.tests[cell] | {"work": run.work[:16]}
     same = [e.value for e in decisions[Kind.EARLIER, cell] if e.basis.items() <= now.items()]

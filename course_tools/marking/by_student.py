@@ -33,7 +33,7 @@ def show_student(desk: Desk, student: str) -> Reply:
         files=previews(desk.assignment, handed_in(desk.folder(student))),
         due=step.terms.facts.due,
         how_late=[wait for wait in result.waiting if wait.why in LATENESS],
-        rulings=step.terms.rulings,
+        settlements=step.terms.settlements,
         steps=steps_of(result.decisions),
     )
     return {"html": html}

@@ -24,7 +24,10 @@ from course_tools.pages import render
 LOADER = ChoiceLoader([PackageLoader("course_tools.marking"), PackageLoader("course_tools.pages")])
 TEMPLATES = render.TEMPLATES.overlay(loader=LOADER)
 TEMPLATES.filters = TEMPLATES.filters | wording.FILTERS
-TEMPLATES.globals = TEMPLATES.globals | {"ABSENT": wording.ABSENT, "RULINGS": wording.RULINGS}
+TEMPLATES.globals = TEMPLATES.globals | {
+    "ABSENT": wording.ABSENT,
+    "SETTLEMENTS": wording.SETTLEMENTS,
+}
 
 Reply = dict[str, Any]
 

@@ -6,13 +6,12 @@ from dataclasses import dataclass, field
 from course_tools.errors import CourseError
 from course_tools.gradebook import by_hand
 from course_tools.gradebook.answers import Answers
-from course_tools.gradebook.decisions import Absent, Ruling, short_digest
+from course_tools.gradebook.decisions import Absent, Settlement, short_digest
 from course_tools.gradebook.result import Result, Wait, Why
 from course_tools.marking.desk import Desk, Reply
 from course_tools.pages.next_steps import headline
 
 FOR_MANY = Why.DOUBT, Why.LOWER, Why.POINTS_CHANGED, Why.TEST_CHANGED
-ELSEWHERE = Why.UNMARKED, Why.TO_COME
 
 Held = dict[str, list[Wait]]  # by student
 
@@ -47,7 +46,9 @@ def queue_of(desk: Desk) -> Queue:
             elif wait.why in FOR_MANY and not any(doubt.files for doubt in doubts):
                 held = found.causes.setdefault(headline(wait, result), defaultdict(list))
                 held[student].append(wait)
-            elif wait.why not in ELSEWHERE:
+            elif wait.why == Why.UNMARKED and wait.cell in desk.book.asked.items:
+                continue  # it is in its question's tab
+            elif wait.why != Why.TO_COME:
                 found.singly[student].append(wait)
     return found
 
@@ -122,12 +123,12 @@ def show_unsound(desk: Desk, why: str) -> Reply:
     return {"html": desk.html("unsound.html.j2", why=why, rows=rows, version=version)}
 
 
-def rule_on(desk: Desk, rulings: dict[str, str], version: str, by: str = "") -> Reply:
+def settle_test(desk: Desk, settlements: dict[str, str], version: str, by: str = "") -> Reply:
     if version != desk.assignment.fingerprint:
         raise by_hand.Overtaken
     with desk.book.step(by=by) as step:
-        for test, ruling in rulings.items():
-            by_hand.rule_on(step, test, Ruling(ruling))
+        for test, settlement in settlements.items():
+            by_hand.settle_test(step, test, Settlement(settlement))
     return {"message": "That holds for the whole class."}
 
 

@@ -52,7 +52,7 @@ ACTIONS: dict[str, tuple[ThreadPoolExecutor, Callable[..., Reply]]] = {
     for thread, module, names in [
         (QUICK, by_question, "scheme take reopen release save set_points preview whole_notebook"),
         (SLOW, queue, "queue counts show_stale grade_stale show_cause accept"),
-        (SLOW, queue, "show_unsound rule_on show_absent settle_absent"),
+        (SLOW, queue, "show_unsound settle_test show_absent settle_absent"),
         (SLOW, by_student, "class_list show_student save_sheet"),
         (SLOW, placing, "show_unplaced give_file dismiss_file choose_file add_file"),
         (SLOW, history, "history_list show_history"),

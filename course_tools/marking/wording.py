@@ -6,7 +6,7 @@ from typing import Any
 
 from babel.lists import format_list
 
-from course_tools.gradebook.decisions import Absent, Decision, Given, Kind, Ruling
+from course_tools.gradebook.decisions import Absent, Decision, Given, Kind, Settlement
 
 ABSENT = {
     Absent.UNSETTLED: "Not decided",
@@ -14,10 +14,10 @@ ABSENT = {
     Absent.EXCUSED: "Excused",
     Absent.TO_COME: "Still to come",
 }
-RULINGS = {
-    Ruling.COUNT: "Count it as it ran",
-    Ruling.GIVE: "Give everyone its points",
-    Ruling.LEAVE_OUT: "Leave it out of the total",
+SETTLEMENTS = {
+    Settlement.COUNT: "Count it as it ran",
+    Settlement.GIVE: "Give everyone its points",
+    Settlement.LEAVE_OUT: "Leave it out of the total",
 }
 
 
@@ -61,8 +61,8 @@ def described(decision: Decision) -> str:
             return f"Made an item of {cell} worth {value:g}"
         case Kind.UNSOUND:
             return f"Found {cell} unsound: {value}"
-        case Kind.RULING:
-            return f"The test {cell}: {RULINGS[value].lower()}"
+        case Kind.SETTLEMENT:
+            return f"The test {cell}: {SETTLEMENTS[value].lower()}"
         case Kind.FILE if value["students"]:
             return f"Gave {value['name']} to {', '.join(value['students'])}"
         case Kind.FILE:

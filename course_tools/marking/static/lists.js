@@ -131,7 +131,7 @@ async function readFile(file) {
 function numberIn(field) {
   try {
     const value = number(field.value);
-    if (value < 0 || value > Number(field.dataset.most)) {
+    if (isEdited(field) && (value < 0 || value > Number(field.dataset.most))) {
       throw new Error(`${field.value} is not between 0 and ${field.dataset.most ? Number(field.dataset.most) : "1000"}.`);
     }
     field.ariaInvalid = null;

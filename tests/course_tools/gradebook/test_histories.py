@@ -14,7 +14,7 @@ import pytest
 
 from course_tools.gradebook import by_hand
 from course_tools.gradebook.book import Step
-from course_tools.gradebook.decisions import Absent, Decision, Kind, Ruling
+from course_tools.gradebook.decisions import Absent, Decision, Kind, Settlement
 from course_tools.gradebook.facts import Asked, ClassFacts, StudentFacts
 from course_tools.gradebook.final import result, terms_of
 from course_tools.gradebook.record import Doubt, Record, Verdict
@@ -148,10 +148,10 @@ class World:
             self.save(step, (who, "absent", how, None))
 
     def rule(self):
-        step, ruling = self.step([]), self.rng.choice([*Ruling])
+        step, settlement = self.step([]), self.rng.choice([*Settlement])
         if not self.source.is_sound:
-            by_hand.rule_on(step, "test", ruling)
-            self.save(step, ("", "ruling", ruling, self.source[:2]))
+            by_hand.settle_test(step, "test", settlement)
+            self.save(step, ("", "settlement", settlement, self.source[:2]))
 
     def undo(self):
         can = [did for did in self.account if did.what != "extension"]
@@ -202,29 +202,29 @@ class World:
         mine = [each for each in self.account if (each.student, each.what) == (who, what)]
         return [each for each in reversed(mine) if each.step not in self.undone]
 
-    def ruling(self):
+    def settlement(self):
         s = self.source
-        fits = (d.value for d in self.did("", "ruling") if d.about == s[:2] and not s.is_sound)
+        fits = (d.value for d in self.did("", "settlement") if d.about == s[:2] and not s.is_sound)
         return next(fits, None)
 
     def points(self, who, cell):
         """None if a person has still to say."""
-        now, work, ruling = self.looking_at(who, cell), self.work[who], self.ruling()
+        now, work, settlement = self.looking_at(who, cell), self.work[who], self.settlement()
         marks = self.did(who, cell)
-        if cell == "test" and ruling == Ruling.LEAVE_OUT:
+        if cell == "test" and settlement == Settlement.LEAVE_OUT:
             return 0
-        automatic = self.source.test if ruling == Ruling.GIVE else now[2]
+        automatic = self.source.test if settlement == Settlement.GIVE else now[2]
         for each in marks:
             (kind, points), same = each.value, each.about[:2] == now[:2]
             if same and (each.about[2] == now[2] or points == now[2]):
-                gives_all = kind == "accept" and cell == "test" and ruling == Ruling.GIVE
+                gives_all = kind == "accept" and cell == "test" and settlement == Settlement.GIVE
                 return automatic if gives_all else points
         if cell == "why" or work.is_broken:
             return None
         if marks and marks[0].value[0] == "mark" and marks[0].value[1] != automatic:
             return None
-        is_sure = work.code != "doubted" and (self.source.is_sound or ruling)
-        return automatic if is_sure or ruling == Ruling.GIVE else None
+        is_sure = work.code != "doubted" and (self.source.is_sound or settlement)
+        return automatic if is_sure or settlement == Settlement.GIVE else None
 
     def check(self, who, found):
         if self.collecting:

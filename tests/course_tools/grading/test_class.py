@@ -234,9 +234,11 @@ def test_a_held_mark_waits_until_it_is_confirmed_once(room):
     room.hand_in({"two.ipynb": room.notebook(HALF), "backup.ipynb": room.notebook(WRONG)})
     grade(room)
     assert standing(room).why_not_final == [
-        "confirm the mark for cost_visible: backup.ipynb has answers too; two.ipynb was graded"
+        "confirm the mark for cost_visible, cost_hidden: "
+        "backup.ipynb has answers too; two.ipynb was graded"
     ]
-    mark_by_hand(room, "cost_visible", None)  # Formgrader's Resolve
+    for test in ("cost_visible", "cost_hidden"):
+        mark_by_hand(room, test, None)  # Formgrader's Resolve
     grade_class(room.course, "two", force=True, executor=Inline())
     assert standing(room).score == 5
     cells = source_cells()
@@ -297,13 +299,13 @@ def test_a_review_names_its_latest_cause(room):
 def test_confirming_one_doubt_does_not_confirm_another(course, typed, why):
     """Its package is missing at first. Then it is there, and the answer needs the network."""
     room = Classroom(course)
-    code = "def compute_cost(x, y, w, b):\n    import late, socket\n    socket.socket()"
+    code = "def compute_cost(x, y, w, b):\n    import late\n    return late.cost()"
     room.hand_in(room.notebook(compute_cost=code))
     grade(room)
     for test in ("cost_visible", "cost_hidden"):
         mark_by_hand(room, test, typed)
     assert standing(room).score == 5 + 2 * (typed or 0)
-    (course.source("two") / "late.py").write_text("")
+    (course.source("two") / "late.py").write_text("from socket import socket as cost")
     grade(room)
     assert [wait.why for wait in standing(room).waiting] == [why] * 2
 

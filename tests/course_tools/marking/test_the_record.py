@@ -234,9 +234,9 @@ def test_hand_ins_with_one_cause_are_one_entry(course):
 
 
 @pytest.mark.parametrize(
-    ("ruling", "score", "out_of"), [("count", 4, 6), ("give", 6, 6), ("leave out", 4, 4)]
+    ("settlement", "score", "out_of"), [("count", 4, 6), ("give", 6, 6), ("leave out", 4, 4)]
 )
-def test_an_unsound_test_is_settled_once_for_the_class(course, ruling, score, out_of):
+def test_an_unsound_test_is_settled_once_for_the_class(course, settlement, score, out_of):
     source = small.notebook()
     hidden = small.find(source, "hidden")
     hidden.source = hidden.source.replace("== 10", "== 11")
@@ -245,7 +245,7 @@ def test_an_unsound_test_is_settled_once_for_the_class(course, ruling, score, ou
     confirm(desk := ann(course), "ann", {"why": 3})
     (why,) = queue.queue_of(desk).unsound
     assert causes(desk) == [Why.UNSOUND] and "0 of 2" in queue.show_unsound(desk, why)["html"]
-    queue.rule_on(desk, {"hidden": ruling}, desk.assignment.fingerprint)
+    queue.settle_test(desk, {"hidden": settlement}, desk.assignment.fingerprint)
     assert (now(desk).score, now(desk).max_score) == (score, out_of)
     assert f'"big">{score} <small>of {out_of} ' in Feedback(course, NAME).page("ann")
     assert queue.counts(desk)["queue"] == 0
