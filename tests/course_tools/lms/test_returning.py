@@ -10,6 +10,7 @@ import small_assignment as small
 from click.testing import CliRunner
 from lms_course import collect
 from lms_files import CANVAS, MOODLE_HEADER, TUESDAY, moodle_row, write_sheet, zipped
+from nbgrader.apps import NbGraderAPI
 
 from course_tools.cli import main
 from course_tools.course import Course
@@ -142,3 +143,17 @@ def test_groups_that_version_2_collected(course):
     assert not read_collection(course, "small").individual
     assert "3 unchanged" in collect(course, MOODLE_FILES, IN_GROUPS, "small")
     assert feedback(course, "moodle")[0].keys() == {"3", "1"}
+
+
+def test_formgrader_renews_the_zip_and_sends_no_stale_page(course):
+    def in_zip():
+        with ZipFile(course.root / "feedback/small_for_moodle.zip") as archive:
+            return {name.split("_")[1]: archive.read(name).decode() for name in archive.namelist()}
+
+    api = NbGraderAPI(course.coursedir, config=course.config)
+    assert api.generate_feedback("small")["success"]
+    mark(course, CY, 3, "Second thoughts")
+    assert api.generate_feedback("small", ANN)["success"]
+    assert in_zip().keys() == {"3"}
+    assert api.generate_feedback("small", CY)["success"]
+    assert "Second thoughts" in in_zip()["1"]
