@@ -37,6 +37,14 @@ def answer_above(test: Cell, cells: list[Cell]) -> Cell | None:
     return max(reversed(answers), key=lambda cell: cell.slot, default=None)
 
 
+def answers_for(test: Cell, cells: list[Cell]) -> list[Cell]:
+    """The answer above a test, with any before it that have no tests of their own."""
+    last = answer_above(test, cells)
+    end = last.slot if last else -1
+    start = max((c.slot for c in cells if c.role == "test" and c.slot < end), default=-1)
+    return [c for c in cells if c.role == "answer" and c.type == "code" and start < c.slot <= end]
+
+
 def rests_on(test: Cell, cells: list[Cell]) -> frozenset[str]:
     """The names that the test takes from the answers, and all that those are worked out from."""
     answers = [c for c in cells if c.role == "answer" and c.slot < test.slot]

@@ -14,7 +14,7 @@ from course_tools.assignments.assignment import Cell
 from course_tools.gradebook.record import Doubt, Verdict
 from course_tools.grading import cross_check, doubts
 from course_tools.grading.attempt import Attempt, Tested
-from course_tools.grading.dependence import rests_on
+from course_tools.grading.dependence import answers_for, rests_on
 from course_tools.grading.plan import Plan
 from course_tools.grading.readings import Reading, as_written, notebooks_beside, students_code
 from course_tools.grading.scoring import points_for, scored_otherwise
@@ -205,17 +205,20 @@ def _hold_failures(plan: Plan, cells: list[Cell], outcomes: Outcomes) -> None:
                 each.verdict = Verdict(each.verdict.exercise, "right", points=test.points)
             for witness in (seen + builds_on)[: not each.doubts]:
                 each.doubts = [doubts.witnessed(test.key, witness, limits)]
-            if answer and not each.doubts and _has_untried_copy(answer, tests, cells):
-                cause = "The answer stands several times, and the copies that were tried fail"
+            if not each.doubts and _has_untried_copy(tests, cells):
+                cause = "The answer stands more than once, and the copies that were tried fail"
                 each.doubts = [Doubt("twice", test.key, cause.lower(), cause=cause)]
         if seen and answer:
             witnesses.append((seen[0], answer.functions | answer.variables))
 
 
-def _has_untried_copy(answer: Cell, tests: list[Cell], cells: list[Cell]) -> bool:
+def _has_untried_copy(tests: list[Cell], cells: list[Cell]) -> bool:
+    """One reading cannot try several copies, or both a copy and the answer without scratch work."""
     if any(test.saved for test in tests):  # then their outputs have had their say
         return False
-    return len(other_copies(next(c for c in cells if c.slot == answer.slot), cells)) > 1
+    copies = [copy for each in answers_for(tests[0], cells) for copy in other_copies(each, cells)]
+    above = [c for c in cells[: cells.index(tests[-1])] if c.role == "own" and c.type == "code"]
+    return len(copies) > 1 or bool(copies and any(cell not in copies for cell in above))
 
 
 def _exercises(cells: list[Cell], outcomes: Outcomes) -> list[list[Cell]]:

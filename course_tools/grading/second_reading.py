@@ -22,7 +22,7 @@ from course_tools.assignments.statements import (
 from course_tools.grading.dependence import (
     BUILT_IN,
     UNSEEN_EFFECT,
-    answer_above,
+    answers_for,
     code_of,
     is_theirs,
     rests_on,
@@ -89,8 +89,8 @@ def other_copies(answer: Cell, cells: list[Cell]) -> list[Cell]:
 def _with_other_copies(
     cells: list[Cell], failed: Collection[str], departures: list[Departure]
 ) -> list[Cell]:
-    answers = (answer_above(cell, cells) for cell in cells if cell.key in failed)
-    for answer in {answer.slot: answer for answer in answers if answer}.values():
+    tests = [cell for cell in cells if cell.key in failed]
+    for answer in {a.slot: a for test in tests for a in answers_for(test, cells)}.values():
         for copy in other_copies(answer, cells)[-1:]:
             names = bound_by(statements(copy.source))
             departures.append(Departure("other copy", names, copy.source, answer.slot))

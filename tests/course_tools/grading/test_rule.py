@@ -153,6 +153,19 @@ def test_a_helper_below_the_tests(room, helper, expected):
     assert result(room, "top", notebook) == expected
 
 
+def test_a_wrong_draft_does_not_settle_an_answer_that_scratch_work_breaks(room):
+    notebook = add(add(room.notebook(RIGHT), "t_show", LOW), "top", "max = 0")
+    assert result(room, "top", notebook) == (0, "twice")
+
+
+def test_a_later_copy_of_the_first_of_two_answers(course):
+    answers = {"f": "def f(): return 1", "g": "def g(): return 2"}
+    cells = [cell(new_code_cell, code, name, solution=True) for name, code in answers.items()]
+    room = Classroom(course, [*cells, graded_cell("t_f", "assert f() + g() == 3", 1)])
+    notebook = add(room.notebook(answers, f="def f(): return 0"), "t_f", answers["f"])
+    assert result(room, "f", notebook) == (1, "other copy")
+
+
 def test_an_import_in_a_later_answer(room):
     answers = {
         "top": "def top(a, b): return op.pos(max(a, b))",
