@@ -94,12 +94,12 @@ def _readable_file(path: str) -> str:
 class Confinement:
     """Prepared once in the warm parent; entered by each worker straight after the fork."""
 
-    def __init__(self, startup: Path, followed: bool) -> None:
+    def __init__(self, startup: list[Path], followed: bool) -> None:
         """`startup` is read by each new Python. `followed` says that children.py is at work."""
         self.children = followed and landlock_version() >= SCOPES_SINCE
         self.syscall_filter = build_filter(self.children)
         self.rights = 2 * MOVE - 1 if landlock_version() >= 2 else MOVE - 1
-        self.grants = _to_read([*readable_paths(), startup])
+        self.grants = _to_read([*readable_paths(), *startup])
         self.grants[os.devnull] = READ_FILE | WRITE_FILE
 
     def enter(self, scratch: str, limits: Limits) -> None:

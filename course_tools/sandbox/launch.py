@@ -105,6 +105,7 @@ def _run_warm_parent(mode: str, folder: Path, stdin: int, stdout: int) -> subpro
         "PATH": os.pathsep.join([os.path.dirname(sys.executable), os.defpath]),
         "PIP_NO_INDEX": "1",  # `!pip install` fails at once, and does not try again and again
         "PYTHONPATH": os.pathsep.join(IMPORT_PATH),
+        "GIT_CONFIG_NOSYSTEM": "1",
         "PYTHONHASHSEED": "0",
         "PYTHONUTF8": "1",
         "USER": "student",  # a worker cannot read the list of accounts

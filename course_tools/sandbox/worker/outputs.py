@@ -88,6 +88,7 @@ class Stream(io.TextIOBase):
         if OUTPUTS.in_child:
             os.write(self.fileno(), text.encode(errors="replace"))
         else:
+            OUTPUTS.collect()  # what a child has printed comes first
             OUTPUTS.add_text(self.name, text)
             if self.listener:
                 self.listener(text)

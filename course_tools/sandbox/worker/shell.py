@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import fnmatch
 import io
 import os
 import random
@@ -46,6 +47,13 @@ class LastValue(DisplayHook):
 
     def write_format_data(self, format_dict: dict[str, Any], md_dict: Any = None) -> None:
         OUTPUTS.add_bundle(format_dict)
+
+
+class Store(dict[str, Any]):
+    """For %cd and %store, which would write to IPython's own folder."""
+
+    def keys(self, pattern: str = "*") -> Any:
+        return fnmatch.filter(self, pattern)
 
 
 class Compiler(CachingCompiler):
@@ -112,7 +120,6 @@ class Shell(InteractiveShell):
         """`!command`. A kernel runs it in a terminal, which makes one stream of its two."""
         if cmd.rstrip().endswith("&"):
             raise OSError("Background processes not supported.")
-        OUTPUTS.collect()
         try:
             command = self.var_expand(cmd, depth=1)
             with subprocess.Popen(
@@ -171,7 +178,9 @@ def make_shell() -> Shell:
         display_pub_class=Publisher,
         displayhook_class=LastValue,
     )
-    shell.db = {}  # %cd and %store would write to IPython's own folder
+    shell.db = Store()
+    assert shell.extension_manager
+    shell.extension_manager.load_extension("storemagic")
     for name in ("autosave", "clear"):  # a kernel's magics that only speak to the browser
         shell.register_magic_function(lambda line: None, magic_name=name)
     matplotlib.use(INLINE)

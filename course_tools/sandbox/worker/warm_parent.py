@@ -96,14 +96,14 @@ def _can_follow(tracer: Tracer) -> bool:
     return followed
 
 
-def _prepare_pythons(home: Path) -> Path:
-    """A folder in which a confined child finds course_lib, and what it must do first."""
+def _prepare_pythons(home: Path) -> list[Path]:
+    """Where a confined child finds course_lib, what it must do first, and the list of fonts."""
     importlib.import_module("course_tools.sandbox.worker.sitecustomize")
     (startup := home / ".startup").mkdir()
     shutil.copy(Path(__file__).with_name("sitecustomize.py"), startup)
     (startup / "course_lib").symlink_to(course_lib.__path__[0])
     os.environ["PYTHONPATH"] = str(startup)
-    return startup
+    return [startup, Path(os.environ["MPLCONFIGDIR"])]
 
 
 def _ineffective_grant(confinement: Confinement, home: str) -> str:

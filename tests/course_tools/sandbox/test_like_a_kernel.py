@@ -61,6 +61,8 @@ CELLS = [
     "%env COLOUR=red\nprint(said.stdout.split())\n!echo $COLOUR",
     "import asyncio\nprint(await asyncio.sleep(0, 'awaited'))",
     "%mkdir e\n%cd -q e\nprint(os.listdir())\n%cd -q ..",
+    "%store word\ndel word\n%store -r\nprint(word)\n%store -z",
+    "!python -c 'import matplotlib.font_manager'",
     "import warnings; warnings.warn('careful')",
     "%load_ext autoreload\n%autoreload 2",
 ]
@@ -70,7 +72,8 @@ def in_a_kernel(cells, folder):
     """For each cell: the words printed, whether it wrote to standard error, whether it raised."""
     notebook = new_notebook(cells=[*map(new_code_cell, cells)])
     path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
-    NotebookClient(notebook, allow_errors=True).execute(cwd=folder, env=os.environ | {"PATH": path})
+    environment = os.environ | {"PATH": path, "IPYTHONDIR": f"{folder}/.ipython"}
+    NotebookClient(notebook, allow_errors=True).execute(cwd=folder, env=environment)
     return [
         (
             "".join(each.text for each in cell.outputs if each.get("name") == "stdout").split(),
