@@ -37,15 +37,15 @@ def start(folder: Path, here: Path) -> tuple[Changes, list[str]]:
     """Nothing that the instructor changed is replaced, and nothing that they deleted comes back."""
     if (folder / "lessons").is_dir() and (folder / DELIVERED).is_file():
         raise CourseError(f"{folder} is a student's workspace. Name a new folder for the course.")
-    checkouts = (f for f in [here, *here.parents] if os.path.isdir(f / "course_tools/folder"))
-    material = next(checkouts, MATERIAL)
+    checkouts = (f for f in [here, *here.parents] if os.path.isdir(f / "course_tools/commands"))
+    checkout = next(checkouts, MATERIAL)
     delivery = Delivery.to(folder, of_bytes)
-    for name, path in _lessons(material).items():
+    for name, path in _lessons().items():
         content, was = path.read_bytes(), delivery.notes.get(name, Note()).version
         is_news = not was or (was != of_bytes(name, content) and copies_of(folder / name))
         if is_news and (copy := delivery.place(name, content)):
             write_whole(copy, content)
-    remarks = list(_take_assignments(material, delivery))
+    remarks = list(_take_assignments(checkout, delivery))
     (folder / "source").mkdir(parents=True, exist_ok=True)
     (folder / "source/.gitkeep").touch()
     for template, name in {"gitignore.txt": ".gitignore", "settings.txt": CONFIG_FILE}.items():
@@ -56,14 +56,18 @@ def start(folder: Path, here: Path) -> tuple[Changes, list[str]]:
     return delivery.changes, remarks
 
 
-def _lessons(material: Path) -> dict[str, Path]:
-    found = {f"notebooks/{name}": path for name, path in files_in(material / "notebooks").items()}
-    found |= {f"source/{path.name}": path for path in material.glob("source/*.toml")}  # the demo's
-    return found | {GLOSSARY: material / GLOSSARY}
+def _lessons() -> dict[str, Path]:
+    """The installed ones, even in a checkout, whose edits an upgrade would take for ours."""
+    found = {f"notebooks/{name}": path for name, path in files_in(MATERIAL / "notebooks").items()}
+    return found | {GLOSSARY: MATERIAL / GLOSSARY}
 
 
 def _take_assignments(material: Path, delivery: Delivery) -> Iterator[str]:
     """Each is taken once, and whole. An update could change the marks of a class in mid-term."""
+    for habits in material.glob("source/*.toml"):  # of the simulated class in `course demo`
+        if (name := f"source/{habits.name}") not in delivery.notes:
+            write_whole(delivery.folder / name, habits.read_bytes())
+            delivery.notes[name] = Note(habits.name)
     for source in sorted(material.glob("source/[!.]*/")):
         name, version = f"source/{source.name}", digest("", files_in(source))
         was = delivery.notes.get(name, Note()).version

@@ -116,13 +116,16 @@ async function runDownTo(panel, id) {
   await panel.sessionContext.ready;
   const index = panel.content.widgets.findIndex((cell) => cell.model.id === id);
   if (index < 0) return;
-  const show = () => panel.content.scrollToItem((panel.content.activeCellIndex = index), "start");
-  await show();
+  const show = () => {
+    panel.content.activeCellIndex = index;
+    panel.content.scrollToItem(index, "start").catch(() => {}); // a later scroll may overtake it
+  };
+  show();
   await app.commands.execute("notebook:run-all-above");
   if (app.shell.currentWidget !== panel) return;
-  await show();
+  show();
   await app.commands.execute("notebook:run-cell");
-  await show();
+  show();
 }
 
 const asked = new URLSearchParams(window.askedFor);
@@ -139,7 +142,8 @@ await Promise.race([navigator.serviceWorker?.ready, pause(10_000)]);
 await app.started;
 if (path?.endsWith(".ipynb")) {
   const session = { path, name: nameOf(path), type: "notebook", kernel: { name: "python" } };
-  await app.serviceManager.sessions.startNew(session);
+  // Only a kernel's first connection gets its widgets' messages, so that must be the notebook's.
+  (await app.serviceManager.sessions.startNew(session)).dispose();
 }
 await app.restored;
 app.shell.currentChanged.connect(rememberCurrent);
