@@ -1,5 +1,7 @@
 """Reads an assignment's folder into an `Assignment`."""
 
+import ast
+import builtins
 import dataclasses
 import json
 import re
@@ -112,7 +114,7 @@ def with_answer_names(cells: list[Cell]) -> list[Cell]:
         model = statements(cell.model) if cell.type == "code" else ()
         return bound_by(each for each in model if each.kind == kind)
 
-    return [
+    named = [
         dataclasses.replace(
             cell,
             functions=bound(cell, "def") & (used | {cell.name}),
@@ -120,3 +122,22 @@ def with_answer_names(cells: list[Cell]) -> list[Cell]:
         )
         for cell in cells
     ]
+    return [_with_unbound_names(cell, named) if _lacks_model(cell) else cell for cell in named]
+
+
+def _lacks_model(cell: Cell) -> bool:
+    is_code_answer = cell.role == "answer" and cell.type == "code"
+    return is_code_answer and all(isinstance(s.node, ast.Raise) for s in statements(cell.model))
+
+
+def _with_unbound_names(answer: Cell, cells: list[Cell]) -> Cell:
+    """With no model answer to go by, they are the names that its test reads and nothing defines."""
+    test = next((cell for cell in cells[answer.slot :] if cell.role == "test"), answer)
+    above = [c.model or c.source for c in cells[: test.slot + 1] if c.type == "code"]
+    if any("import *" in code for code in above):
+        return answer
+    known = bound_by(each for code in above for each in statements(code)).union(vars(builtins))
+    earlier = read_by(statements_in(c for c in cells[: answer.slot] if c.role == "test"))
+    names = read_by(statements(test.source)) - known - earlier - {"display", "get_ipython", "In"}
+    functions = frozenset(name for name in names if re.search(rf"\b{name}\(", test.source))
+    return dataclasses.replace(answer, functions=functions, variables=names - functions)

@@ -51,7 +51,9 @@ def rests_on(test: Cell, cells: list[Cell]) -> frozenset[str]:
     asked = changed_by(code_of(answers)).union(*(c.functions | c.variables for c in answers))
     wanted = asked & read_by(statements(test.source))
     answer = answer_above(test, cells)
-    if answer and not wanted & (answer.functions | answer.variables):  # it draws, or writes a file
+    if not answer:  # students work in cells that have no label
+        wanted = read_by(statements(test.source))
+    elif not wanted & (answer.functions | answer.variables):  # it draws, or writes a file
         wanted |= read_by(code_of([answer]))
     above = [c for c in cells if c.role != "test" and c.slot < test.slot]
     return with_sources(wanted, code_of(above))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from course_tools.assignments.assignment import Assignment
 from course_tools.assignments.mentions import mention
+from course_tools.assignments.statements import statements
 from course_tools.errors import CourseError
 from course_tools.grading.attempt import Attempt, Tested
 from course_tools.grading.cross_check import data_changed, repeated_outside
@@ -142,8 +143,9 @@ def _work_out(assignment: Assignment, confined: bool) -> Plan:
 def _fault(tested: Tested, assignment: Assignment) -> str:
     """Why the model answers do not pass a test."""
     ending, limits, answer = tested.ending, assignment.limits, tested.answer
-    is_stub = answer is not None and not is_filled(
-        answer, dataclasses.replace(answer, source=answer.released)
+    is_stub = answer and not (
+        statements(answer.source)
+        and is_filled(answer, dataclasses.replace(answer, source=answer.released))
     )
     if ending.failed and is_stub or any(e.error == "NotImplementedError" for e in tested.causes):
         return NO_MODEL

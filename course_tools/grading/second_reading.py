@@ -37,7 +37,7 @@ STAND_IN = (
 
 @dataclass(frozen=True)
 class Departure:
-    kind: str  # "left out", "other copy", "moved", "built-in" or "package"
+    kind: str  # "left out", "edit", "other copy", "moved", "built-in" or "package"
     names: frozenset[str]
     what: str  # the cell's text, or the name of the function or package
     after: int = -1  # it cannot affect the tests up to this position in the source
@@ -51,7 +51,13 @@ class SecondReading:
     def guesses(self, test: Cell) -> list[Departure]:
         """The departures that may have had a part in the answer which this test judges."""
         names = rests_on(test, self.cells)
-        return [each for each in self.departures if each.names & names and each.after < test.slot]
+        with_given = names | read_by(statements(test.source))  # an unlocked cell may be an answer
+        return [
+            each
+            for each in self.departures
+            if each.names & (with_given if each.kind == "edit" else names)
+            and each.after < test.slot
+        ]
 
 
 def second_reading(cells: list[Cell], failed: Collection[str], missing: set[str]) -> SecondReading:
@@ -114,12 +120,17 @@ def _without_scratch_work(cells: list[Cell], departures: list[Departure]) -> lis
                 computed = changed_by(each for each in code if each.kind == "other")
                 departures.append(Departure("moved", computed, cells[helper].source))
     placed, after = [], -1
+    has_answers = any(cell.role == "answer" for cell in cells)  # or the edits are the answers
     for at, cell in enumerate(cells):
         after = max(after, cell.slot)
-        is_optional = cell.role == "own" or (cell.role == "given" and cell.edited)
+        is_optional = cell.role == "own" or (cell.role == "given" and cell.edited and has_answers)
         if is_optional and at not in kept and not UNSEEN_EFFECT.search(cell.edited or cell.source):
             names = _part_of(cell, cells, at)
-            departures.append(Departure("left out", names, cell.edited or cell.source, after))
+            departures.append(
+                Departure(
+                    "edit" if cell.edited else "left out", names, cell.edited or cell.source, after
+                )
+            )
             placed += [((at, 1), replace(cell, edited=""))] * (cell.role == "given")
         else:
             placed.append(((kept.get(at, at), kept.get(at, at) == at), cell))

@@ -109,12 +109,7 @@ def _candidates(
         except Unreadable as error:
             damaged.append((name, str(error)))
             continue
-        notebook = assignment.notebooks[0]
-        if len(assignment.notebooks) > 1:
-            notebook = max(
-                assignment.notebooks,
-                key=lambda each: (likeness(each.cells, cells), each.name in name),  # noqa: B023
-            )
+        notebook = _likeliest(assignment.notebooks, name, cells)
         repaired = repair(notebook.cells, cells)
         is_other = repaired.lacks_questions and edition_of(metadata) != assignment.edition
         repaired.other_edition |= is_other
@@ -126,6 +121,16 @@ def _candidates(
         ):
             candidates[notebook.name][name] = repaired
     return candidates, damaged
+
+
+def _likeliest(notebooks: list[Notebook], name: str, cells: list[Cell]) -> Notebook:
+    """By content. The exact name counts double, since two notebooks can be nearly the same."""
+
+    def score(notebook: Notebook) -> tuple[int, bool]:
+        weight = 2 if Path(name).stem == notebook.name else 1
+        return weight * likeness(notebook.cells, cells), notebook.name in name
+
+    return max(notebooks, key=score) if len(notebooks) > 1 else notebooks[0]
 
 
 def _rank(notebook: Notebook, name: str, repaired: Repaired) -> tuple[object, ...]:

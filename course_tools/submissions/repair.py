@@ -44,14 +44,13 @@ def repair(source: list[Cell], theirs: list[Cell]) -> Repaired:
     theirs, result = list(theirs), Repaired()
     for index in spare_copies(source, theirs, places):  # they run again, as in a kernel
         theirs[index], places[index] = replace(theirs[index], name=""), None
+    answers = [slot for slot, cell in enumerate(source) if cell.role == "answer"]
     result.genuine = any(
-        ours.source == ours.released
-        if ours.role == "test"
-        else ours.role == "answer" and is_labelled(cell, ours)
+        (ours.role == "test" and not ours.is_hidden)
+        or (ours.role == ("answer" if answers else "test") and is_labelled(cell, ours))
         for cell, ours in known
     )
     chosen: dict[int, list[int]] = {}
-    answers = [slot for slot, cell in enumerate(source) if cell.role == "answer"]
     for slot in answers:
         indices, notes = find_answer(source, slot, theirs, places)
         result.notes += notes

@@ -9,11 +9,13 @@ from running import run
 from small_assignment import cell
 from two_exercises import Classroom, find, graded_cell
 
+from course_tools.assignments.handout import student_files, write_release
 from course_tools.assignments.source import load_assignment
 from course_tools.assignments.versions import versions
 from course_tools.course import Course
 from course_tools.errors import CourseError
 from course_tools.gradebook.class_results import class_results
+from course_tools.submissions.choose import read_work
 
 
 def write(folder, name, *cells, language="python"):
@@ -54,6 +56,14 @@ def test_several_notebooks_in_another_directory_structure(course):
     assert "b.ipynb was not handed in" in results["one"].why_not_final[0]
     run(course, "nbgrader", "generate_feedback", "pair")
     assert "3 <small>of 3" in (course.feedback("both", "pair") / "b.html").read_text()
+
+
+def test_two_notebooks_that_are_nearly_the_same(course):
+    cells = cell(new_code_cell, "n = 7", "q", solution=True), graded_cell("t", "assert n", 1)
+    for name in ("lab", "lab_2"):
+        write(course.source("pair"), f"{name}.ipynb", *cells)
+    write_release(course, "pair", student_files(course, "pair")[0])
+    assert read_work(load_assignment(course, "pair"), course.release("pair")).doubts == [[], []]
 
 
 def test_another_language_is_refused(course):

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 from small_assignment import cell
-from two_exercises import Classroom, graded_cell, source_cells
+from two_exercises import Classroom, add, graded_cell, source_cells
 
 from course_tools.assignments.source import load_assignment
 from course_tools.errors import CourseError
@@ -81,6 +81,25 @@ def test_a_source_with_no_model_answers_is_one_case(course):
     assert "Unsound: t, u. The source has no model answers" in release(course)
     record = room.grade(room.notebook({"n": "n = 8"})).record
     assert marks(record) == [1, 0] and not record.doubts and len({*record.unsound.values()}) == 1
+
+
+def test_without_a_model_the_tests_say_which_names_are_asked_for(course):
+    empty = cell(new_code_cell, "### BEGIN SOLUTION\n### END SOLUTION", "f", solution=True)
+    room = Classroom(course, [empty, graded_cell("t", "assert f() == 7", 1)])
+    record = room.grade(
+        add(room.notebook({"f": "def f(): return 8"}), "t", "def f(): return 7")
+    ).record
+    assert "no model answers" in record.unsound["t"] and record.doubts[0].kind == "other copy"
+
+
+def test_a_source_whose_answers_go_into_unlabelled_cells(course):
+    room = Classroom(
+        course,
+        [new_code_cell("def f(): return 7", id="f"), graded_cell("t", "assert f() == 7", 1, True)],
+    )
+    right, wrong = (room.grade(room.notebook({"f": f"def f(): return 3 + {n}"})) for n in (4, 5))
+    assert marks(right.record) == [1] and not right.record.doubts
+    assert marks(wrong.record) == [0] and not wrong.record.doubts
 
 
 def test_a_test_that_the_model_fails_once_by_chance_is_sound(course, monkeypatch):

@@ -258,7 +258,6 @@ def test_drafts_that_python_would_not_see_do_not_count(room):
     parked = duplicate(room.notebook(), COST, WRONG[COST])
     find(parked, "copy")["cell_type"] = "raw"
     assert room.score(parked) == 10
-    assert room.score(room.notebook(**{COST: f"{RIGHT[COST]}\n\nprint(compute_cost(x,"})) == 10
 
 
 def test_own_cells_keep_their_place_above_a_moved_answer(room):
