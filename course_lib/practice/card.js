@@ -13,13 +13,19 @@ if (!window.hasPracticeKeys) {
     wentDownIn = null;
     event.target.closest(".practice-card").querySelector(".widget-button").click();
   }, true);
+  // The working may appear below the window's edge, and the keyboard is busy in the box.
+  const inView = new ResizeObserver((changes) => {
+    for (const { target } of changes) {
+      if (target.contains(document.activeElement)) target.scrollIntoView({ block: "nearest" });
+    }
+  });
   // ipywidgets has no setting for what a screen reader calls the box, or for reading new text out.
   document.addEventListener("focusin", (event) => {
     if (!isAnswer(event)) return;
     event.target.ariaLabel = "Your answer";
     event.target.autocomplete = "off";
-    for (const text of event.target.closest(".practice-card").querySelectorAll(".widget-output")) {
-      text.ariaLive = "polite";
-    }
+    const card = event.target.closest(".practice-card");
+    for (const text of card.querySelectorAll(".widget-output")) text.ariaLive = "polite";
+    inView.observe(card);
   });
 }

@@ -59,6 +59,5 @@ def _begin(
     session = Session(lessons, workspace, Random())
     if session.pool:
         display(Card(session, title, still, length))
-    else:  # the same stored output, so that a lesson can be checked in a folder of its own
-        none = "<p>There are no questions to ask: this folder holds none of their lessons.</p>"
-        display({"text/html": none, "text/plain": still}, raw=True)
+    else:
+        print("There are no questions to ask, because this folder holds no lesson that has any.")

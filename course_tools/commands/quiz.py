@@ -100,10 +100,7 @@ def _list(lessons: list[Lesson]) -> None:
         click.secho(f"Lesson {lesson.number}", bold=True)
         for question in lesson.questions:
             text = draw(question, Random(0)).text.partition("\n")[0]
-            plain = re.sub(
-                r"\\(begin|end|mathrm)(\{bmatrix\})?|\\,|[$`{}\\]",
-                "",
-                text.replace(r"\partial ", "d"),
-            )
+            text = text.replace(r"\partial ", "d").replace(r" \\", ";")
+            plain = re.sub(r"\\(begin|end|mathrm)(\{bmatrix\})?|\\,| &|[$`{}\\]", "", text)
             click.echo(f"  {question.name}")
             click.echo(textwrap.indent(textwrap.fill(plain, 90), " " * 6))

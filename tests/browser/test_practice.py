@@ -28,6 +28,7 @@ def test_a_learner_practises_without_the_mouse(page, start_lab, tmp_path):
     lesson = new_notebook(cells=[heading], metadata=KERNEL)
     nbformat.write(lesson, workspace / "lessons/20_sharing.ipynb")
     (workspace / "lessons/20_questions.py").write_text(QUESTIONS)
+    page.set_viewport_size({"width": 1280, "height": 560})
     page.goto(start_lab(tmp_path, [script("course"), "lab"]).url("lab/tree/lessons/mine.ipynb"))
     expect(page.get_by_text("| Idle")).to_be_visible()
     card = page.locator(".practice-card")
@@ -48,6 +49,7 @@ def test_a_learner_practises_without_the_mouse(page, start_lab, tmp_path):
 
     page.keyboard.type("13500\n")  # with no pause, so the text must arrive before Enter does
     expect(card).to_contain_text("You multiplied.")
+    expect(card.get_by_role("link")).to_be_in_viewport()
     page.keyboard.press("Enter")
     expect(card).to_contain_text("question 2")
     expect(card.locator("input")).to_have_value("")
