@@ -16,6 +16,7 @@ from course_tools.gradebook.autograded import answer_cell, autograded_cells
 from course_tools.gradebook.class_results import counted, graded_results
 from course_tools.gradebook.editions import assignment_of_class
 from course_tools.gradebook.result import Result
+from course_tools.pages.markup import markdown
 from course_tools.pages.render import render
 from course_tools.submissions.folder import copy_receipts
 
@@ -33,6 +34,10 @@ class Feedback:
             title_of(self.assignment),
             counted(self.assignment, self.results),
         )
+        self.asked = {  # formatted once for the class
+            each.name: markdown(each.question, each.pictures, allow_html=True)
+            for each in self.questions
+        }
 
     def page(self, student: str) -> str:
         return self._render(self.results[student], self._breakdowns(student))
@@ -71,6 +76,7 @@ class Feedback:
             "feedback.html.j2",
             title=self.title,
             exercises=self.questions,
+            questions=self.asked,
             result=result,
             answers=result.answers,
             for_group=for_group,

@@ -1,6 +1,7 @@
 """Markdown, maths and code as HTML that needs no script or network, and can run nothing."""
 
 import html
+import keyword
 import re
 from functools import lru_cache
 from typing import Any
@@ -8,15 +9,12 @@ from urllib.parse import unquote
 from xml.etree import ElementTree
 
 import nh3
-import pygments
 from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.texmath.index import make_inline_func
-from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonLexer
 
 LONGEST = 20_000  # characters; longer text is shown as it was typed, as formatting it is slow
 
@@ -68,6 +66,18 @@ IS_TEX = re.compile(r"\\[A-Za-z]|^(?!\d)(.*[=^_]|(?!.*\s[A-Za-z]{2,}\s).*[A-Za-z
 BREAKS_BEFORE = set("=+−-<>≤≥≈→⇒")
 OPENERS = BREAKS_BEFORE | set("([,")  # a minus after one of these is a sign
 LONG_FORMULA = 20  # symbols; a shorter one fits a phone
+# The five things that page.css colours, and what HTML needs escaped. A full lexer takes longer
+# than all the rest of a page.
+TOKENS = re.compile(
+    r"(?P<remark>#.*)"
+    r"|(?P<string>(?P<long>\"{3}|'{3})(?s:.*?)(?:(?P=long)|\Z)"
+    r"|(?P<short>[\"'])(?:\\.|[^\\\n])*?(?:(?P=short)|(?=\\?$)))"
+    rf"|(?P<keyword>\b(?:{'|'.join(keyword.kwlist)})\b)"
+    r"|(?P<defined>(?:(?<=\bdef )|(?<=\bclass ))\w+)"
+    r"|(?P<numeral>\b\d[\d_.]*(?:e[+-]?\d+)?)"
+    r"|[<>&]",
+    re.MULTILINE,
+)
 PICTURE_TYPES = ("image/png", "image/jpeg", "image/gif")
 
 
@@ -185,12 +195,14 @@ def markdown(source: str, attachments: Any = None, *, allow_html: bool = False) 
 def code(source: str) -> Markup:
     if len(source) > LONGEST:
         return _plain(source)
-    return Markup(pygments.highlight(source, LEXER, FORMATTER))
+    marked = TOKENS.sub(_colour, source.strip("\n"))
+    return Markup(f'<div class="code"><pre>{marked}\n</pre></div>')
+
+
+def _colour(token: re.Match[str]) -> str:
+    text = html.escape(token[0])
+    return f'<span class="{token.lastgroup}">{text}</span>' if token.lastgroup else text
 
 
 def _plain(source: str) -> Markup:
     return Markup("<pre>{}</pre>").format(source)
-
-
-LEXER = PythonLexer()
-FORMATTER = HtmlFormatter(cssclass="code")

@@ -35,6 +35,7 @@ def fork_workers(home: Path, confined: bool) -> None:
     followed = _can_follow(tracer)
     confinement = Confinement(_prepare_pythons(home), followed) if confined else None
     denied = _ineffective_grant(confinement, str(home)) if confinement else ""
+    gc.set_threshold(20_000)  # new objects between collections, in the workers too
     shell = make_shell()
     alarm, bell = socket.socketpair()
     bell.setblocking(False)

@@ -51,6 +51,23 @@ def test_a_students_tags_stay_readable(text):
     assert parsed(code(text)).get_text().strip() == text
 
 
+@settings(derandomize=True, deadline=None, max_examples=100)
+@given(st.lists(st.sampled_from([*"\"'#<>&\\\n 1", '"""', "def ", "x", "<b>", "&lt;"])))
+def test_coloured_code_keeps_every_character(pieces):
+    text = "".join(["a", *pieces, "z"])
+    page = parsed(code(text))
+    assert page.pre.get_text() == f"{text}\n"
+    assert {tag.name for tag in page.find_all()} <= {"div", "pre", "span"}
+
+
+def test_code_is_coloured_by_kind():
+    page = parsed(code("def f(x1):  # it's\n    return 'a # if' if x1 else 2.5e-3"))
+    assert [(tag["class"][0], tag.text) for tag in page.select("span")] == [
+        *[("keyword", "def"), ("defined", "f"), ("remark", "# it's"), ("keyword", "return")],
+        *[("string", "'a # if'"), ("keyword", "if"), ("keyword", "else"), ("numeral", "2.5e-3")],
+    ]
+
+
 def test_maths_becomes_mathml():
     page = parsed(markdown("Since $a<b$,\n\n$$\\frac{1}{2m} \\sum_i r_i^2 \\text{<b>}$$"))
     inline, block = page.find_all("math")
