@@ -1,5 +1,6 @@
 """Which of a student's code an answer rests on, judged by the names that it reads and changes."""
 
+import ast
 import builtins
 import re
 from collections.abc import Iterable, Set
@@ -14,6 +15,7 @@ from course_tools.assignments.statements import (
 )
 
 BUILT_IN = frozenset(vars(builtins))
+SHOWING = {"print", "display", "len", "type", "round", "head", "tail", "info", "describe"}
 # What a cell can do for another without giving it a name.
 UNSEEN_EFFECT = re.compile(
     r"^\s*(!(?!pip|conda|ls)|%%(writefile|file|bash|sh)\b|%(run|mkdir|env|load_ext)\b)"
@@ -30,6 +32,15 @@ def code_of(cells: Iterable[Cell]) -> list[Statement]:
 
 def is_theirs(cell: Cell) -> bool:
     return cell.type == "code" and (cell.role == "own" or cell.filled or bool(cell.edited))
+
+
+def only_looks(cell: Cell) -> bool:
+    """Whether it does no more than show values, so that leaving it out could change nothing."""
+    code = code_of([cell])
+    calls = (node for each in code for node in ast.walk(each.node) if isinstance(node, ast.Call))
+    return all(isinstance(each.node, ast.Expr) and not each.binds for each in code) and all(
+        ast.unparse(call.func).rpartition(".")[2] in SHOWING for call in calls
+    )
 
 
 def answer_above(test: Cell, cells: list[Cell]) -> Cell | None:

@@ -25,6 +25,7 @@ from course_tools.grading.dependence import (
     answers_for,
     code_of,
     is_theirs,
+    only_looks,
     rests_on,
 )
 from course_tools.submissions.answers import is_filled
@@ -124,7 +125,10 @@ def _without_scratch_work(cells: list[Cell], departures: list[Departure]) -> lis
     for at, cell in enumerate(cells):
         after = max(after, cell.slot)
         is_optional = cell.role == "own" or (cell.role == "given" and cell.edited and has_answers)
-        if is_optional and at not in kept and not UNSEEN_EFFECT.search(cell.edited or cell.source):
+        is_optional = (
+            is_optional and at not in kept and not (cell.role == "own" and only_looks(cell))
+        )
+        if is_optional and not UNSEEN_EFFECT.search(cell.edited or cell.source):
             names = _part_of(cell, cells, at)
             departures.append(
                 Departure(

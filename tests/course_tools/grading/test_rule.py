@@ -229,5 +229,5 @@ def test_a_slow_notebook_is_computed_once(course, monkeypatch):
     cells, run = [], Session.run
     monkeypatch.setattr(Session, "run", lambda s, c, *a, **k: cells.append(c) or run(s, c, *a, **k))
     for answer, points in [("n = 3 + 4", 1), ("n = 3 + 5", 0)]:
-        assert result(room, "n", room.notebook({"n": answer})) == (points,)
+        assert result(room, "n", add(room.notebook({"n": answer}), "n", "print(n)")) == (points,)
         assert cells.count(answer) == 1
