@@ -18,7 +18,7 @@ from course_tools.grading.dependence import answers_for, rests_on
 from course_tools.grading.plan import Plan
 from course_tools.grading.readings import Reading, as_written, notebooks_beside, students_code
 from course_tools.grading.scoring import points_for, scored_otherwise
-from course_tools.grading.second_reading import other_copies, second_reading
+from course_tools.grading.second_reading import not_installed, other_copies, second_reading
 from course_tools.grading.verdicts import verdict_on
 from course_tools.submissions.choose import Work
 
@@ -154,6 +154,8 @@ def _from_second_reading(
     """The outcomes of the exercises that the second reading settles better."""
     endings = [*first.endings.values(), *(e for t in first.tested.values() for e in t.causes)]
     missing = {each.missing for each in endings if each.missing}
+    for cells in runs.work.notebooks if missing else ():
+        missing |= not_installed(cells, runs.files)
     seconds = [second_reading(cells, failed, missing) for cells in runs.work.notebooks]
     reading = [each.cells for each in seconds]
     if _up_to(failed, reading) == _up_to(failed, written):

@@ -6,8 +6,10 @@ names that it affects, so that the rule can tell whether it had a part in a pass
 """
 
 import ast
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
+from importlib.util import find_spec
 
 from course_tools.assignments.assignment import Cell
 from course_tools.assignments.statements import (
@@ -121,24 +123,24 @@ def _without_scratch_work(cells: list[Cell], departures: list[Departure]) -> lis
                 computed = changed_by(each for each in code if each.kind == "other")
                 departures.append(Departure("moved", computed, cells[helper].source))
     placed, after = [], -1
-    has_answers = any(cell.role == "answer" for cell in cells)  # or the edits are the answers
     for at, cell in enumerate(cells):
         after = max(after, cell.slot)
-        is_optional = cell.role == "own" or (cell.role == "given" and cell.edited and has_answers)
-        is_optional = (
-            is_optional and at not in kept and not (cell.role == "own" and only_looks(cell))
-        )
-        if is_optional and not UNSEEN_EFFECT.search(cell.edited or cell.source):
-            names = _part_of(cell, cells, at)
-            departures.append(
-                Departure(
-                    "edit" if cell.edited else "left out", names, cell.edited or cell.source, after
-                )
-            )
+        if at not in kept and _is_scratch(cell, cells):
+            kind, text = ("edit", cell.edited) if cell.edited else ("left out", cell.source)
+            departures.append(Departure(kind, _part_of(cell, cells, at), text, after))
             placed += [((at, 1), replace(cell, edited=""))] * (cell.role == "given")
         else:
             placed.append(((kept.get(at, at), kept.get(at, at) == at), cell))
     return [cell for _, cell in sorted(placed, key=lambda pair: pair[0])]
+
+
+def _is_scratch(cell: Cell, cells: list[Cell]) -> bool:
+    """Whether a cell, or an edit, that gives the answers no name is worth leaving out."""
+    if cell.role == "given" and cell.edited:  # with no answer cells, the edits are the answers
+        is_optional = any(each.role == "answer" for each in cells)
+    else:
+        is_optional = cell.role == "own" and not only_looks(cell)
+    return is_optional and not UNSEEN_EFFECT.search(cell.edited or cell.source)
 
 
 def _helpers(cells: list[Cell], answer: int, tests: int) -> list[int]:
@@ -216,6 +218,15 @@ def _with_built_ins_restored(cells: list[Cell], departures: list[Departure]) -> 
             is_star = any("import *" in each.text for each in code)
             hidden |= (BUILT_IN if is_star else values & BUILT_IN) - asked
     return restored
+
+
+def not_installed(cells: list[Cell], files: Collection[str]) -> set[str]:
+    """The packages that the student imports in vain. A run shows only the first in each cell."""
+    imports = [each for each in code_of(filter(is_theirs, cells)) if each.kind == "import"]
+    packages = {module.partition(".")[0] for module, _ in _imports(imports)} - {"", "__main__"}
+    nearby = " ".join([*files, *(cell.source for cell in cells)])
+    modules = re.findall(r"\b(\w+)(?:\.py\b|/)", nearby)  # handed in, or written by a cell
+    return {each for each in packages.difference(modules) if not find_spec(each)}
 
 
 def _stand_ins(cells: list[Cell], missing: set[str], departures: list[Departure]) -> list[Cell]:

@@ -88,7 +88,7 @@ def result(room, name, notebook, files=None):
         ("top", TOP, "from numpy import *", (1,)),
         ("top", TOP, "def max(a, b): return b", (1, "left out")),
         ("top", LOW, "max = 0", (0,)),
-        ("top", f"import not_here\n{TOP}", "", (1,)),
+        ("top", f"import not_here\nfrom nor_this.one import thing\n{TOP}", "", (1,)),
         ("top", f"import not_here.plots as p\np.show()\n{LOW}", "", (0,)),
         ("top", "import not_here\ndef top(a, b): return not_here.top(a, b)", "", (0, "package")),
         ("size", "from not_here import size", "", (0, "package")),
