@@ -1,12 +1,14 @@
 """Count what the checker says about wrong answers that were written without sight of it.
 
-Run: python benchmarks/explanations.py [--show]
+Run: python benchmarks/explanations.py [tuning | held_out] [--show]
 
 With --show, each explanation is printed beside its recorded fault, so that its truth can be judged.
 """
 
+import ast
 import io
 import linecache
+import re
 import statistics
 import sys
 import time
@@ -24,7 +26,9 @@ import nbformat
 from course_lib.checker import CheckFailed, require
 
 ANSWERS = Path(__file__).parent / "wrong_answers"
-SOURCE = Path(__file__).parents[1] / "source"
+SETS = ("tuning", "held_out")
+ROOT = Path(__file__).parents[1]
+SOLUTION = re.compile(r"<summary>Solution</summary>.*?```python\n(def .*?)```", re.S)
 
 
 @dataclass
@@ -43,21 +47,43 @@ class Explained:
         return all(line.number in self.answer["lines"] for line in lines)
 
 
-def explained(name: str) -> Iterator[Explained]:
-    """Each answer of a set, run after its notebook's set-up cell and checked as a student would."""
-    matplotlib.use("Agg")
-    notebooks: dict[str, tuple[Path, str]] = {}
-    for path in SOURCE.glob("*/*.ipynb"):
+def settings() -> dict[str, tuple[Path, list[str]]]:
+    """For each exercise, its folder and the cells to run first.
+
+    An assignment has its set-up cell. A lesson has its imports, its functions and its solutions.
+    """
+    found = {}
+    for path in ROOT.glob("source/*/*.ipynb"):
         cells = {c.metadata.nbgrader.grade_id: c for c in nbformat.read(path, as_version=4).cells}
-        notebooks |= dict.fromkeys(cells, (path.parent, cells["setup"].source))
+        found |= dict.fromkeys(cells, (path.parent, [cells["setup"].source]))
+    for path in ROOT.glob("notebooks/*.ipynb"):
+        lesson = nbformat.read(path, as_version=4).cells
+        code = "\n".join(cell.source for cell in lesson if cell.cell_type == "code")
+        kinds = ast.Import | ast.ImportFrom | ast.FunctionDef
+        given = [ast.unparse(node) for node in ast.parse(code).body if isinstance(node, kinds)]
+        given += SOLUTION.findall("\n".join(cell.source for cell in lesson))
+        found |= dict.fromkeys(re.findall(r'^check\("(\w+)"', code, re.M), (path.parent, given))
+    return found
+
+
+def run_cell(text: str, names: dict[str, Any]) -> None:
+    """With its text on record, as in a kernel, since the checker reads it."""
+    file = f"<cell {hash(text)}>"
+    linecache.cache[file] = len(text), None, text.splitlines(keepends=True), file
+    exec(compile(text, file, "exec"), names)
+
+
+def explained(name: str) -> Iterator[Explained]:
+    """Each answer of a set, checked as a student would."""
+    matplotlib.use("Agg")
+    notebooks = settings()
     for answer in tomllib.loads((ANSWERS / f"{name}.toml").read_text(encoding="utf-8"))["answers"]:
         exercise, text = answer["exercise"], answer["source"]
         folder, setup = notebooks[exercise]
         names: dict[str, Any] = {"__name__": "__main__"}
-        linecache.cache["answer"] = len(text), None, text.splitlines(keepends=True), "answer"
         with chdir(folder), redirect_stdout(io.StringIO()):
-            exec(setup, names)
-            exec(compile(text, "answer", "exec"), names)
+            for cell in [*setup, text]:
+                run_cell(cell, names)
             failure, start = None, time.process_time()
             try:
                 require(exercise, names[exercise])
@@ -67,7 +93,7 @@ def explained(name: str) -> Iterator[Explained]:
 
 
 def main() -> None:
-    for name in ("tuning", "held_out"):
+    for name in [each for each in SETS if each in sys.argv] or SETS:
         results = list(explained(name))
         for each in results if "--show" in sys.argv else ():
             print(f"{name} [{each.kind}] {each.answer['fault']} {each.answer['lines']}")
