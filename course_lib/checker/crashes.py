@@ -35,7 +35,8 @@ PYTHON_SLIPS = {
     r"truth value of an array": Mistake(
         "a whole array as a condition",
         "A condition needs one True or False, and yours gives one for each entry of an array. "
-        "`np.all` asks whether every entry is True, and `np.any` whether at least one is.",
+        "`np.all` asks whether every entry is True, and `np.any` whether at least one is. "
+        "To join two arrays of conditions entry by entry, use `&` or `|`, not `and` or `or`.",
     ),
 }
 
@@ -132,6 +133,12 @@ BY_MESSAGE = [
         r"append\(\) takes exactly one argument",
         "append given several values",
         "`append` takes one thing. To append a pair, give it brackets of its own: `((a, b))`.",
+    ),
+    (
+        r"(\w+)\(\) takes (\d+) positional arguments? but (\d+)",
+        "too many arguments",
+        "`{0}` is given {2} arguments, and takes {1}. Several arrays that belong together go in "
+        "one list, as in `[a, b]`.",
     ),
     (
         r"can't multiply sequence|can only concatenate (?:list|tuple)|operand.*'(?:list|tuple)'",

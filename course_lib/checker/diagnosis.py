@@ -89,7 +89,8 @@ def _gathered(
         findings = [*symptoms, *causes] if is_form else [*causes, *symptoms]
         if shown.error is None and not causes:
             findings += ignored or filter(None, [variables.unused_variable(function)])
-            findings += filter(None, [first_wrong_entry(shown)])
+            if not any(each.id == "one-entry-wrong" for each in symptoms):
+                findings += filter(None, [first_wrong_entry(shown)])
     return Diagnosis([*helper, *findings][:MOST_FINDINGS], False, repair, explained)
 
 

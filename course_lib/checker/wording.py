@@ -18,17 +18,17 @@ MOST_CHARACTERS = 400
 
 # By the kind of edit that would mend a line.
 LOOK_AT = {
-    "above the loop": "This runs only once, before the loop. Should it run on every turn?",
+    "above the loop": "This runs before the loop, and not in it. Should it run on every turn?",
     "adds on": "This builds on the old value. Should it replace it?",
     "arguments": "Look at what is passed to the function that it calls.",
-    "below the loop": "This runs only once, after the loop has ended. Should it run on every turn?",
-    "end of the loop": "This runs on every turn of the loop. Should it run once, after the loop?",
+    "below the loop": "This runs only after the loop has ended. Should it run on every turn?",
+    "end of the loop": "This runs on every turn of the loop. Should it run after the loop?",
     "factor": "Compare it with the formula: is a factor missing, to multiply or divide by?",
     "goes too far": "The loop makes one turn too many. `range(n)` gives 0, 1, ... up to n - 1.",
     "in place": "This method changes its list in place and gives back None, which `=` then keeps.",
     "not kept": "Its result is thrown away. Should it be given a name, or returned?",
     "replaces": "`=` throws the old value away. Should this line build on it?",
-    "start of the loop": "This runs on every turn. Should it run once, before the loop?",
+    "start of the loop": "This runs on every turn of the loop. Should it run before the loop?",
     "starts at 1": "The loop starts at 1, and so misses its first turn: Python counts from 0.",
     "stops short": "The loop stops one turn short. `range(n)` already ends at n - 1.",
     "whole numbers": "An array made from whole numbers holds only whole numbers, and cuts off the "

@@ -23,13 +23,16 @@ def visible_verdicts(
     plan = Plan(assignment, confined, dict(assignment.data), tests - skip)
     with ONE_AT_A_TIME:
         result = mark(plan, replace(work, notebooks=notebooks))
-    return {key: outcome.verdict for key, outcome in result.outcomes.items()}
+    return {key: outcome.for_validate for key, outcome in result.outcomes.items()}
 
 
 def explain_submission(
     assignment: Assignment, folder: Path, confined: bool, chosen: list[str], record: Record
 ) -> dict[str, Verdict]:
     stopped = {key for key, verdict in record.verdicts.items() if verdict.limit}
+    wrong = {each.exercise for each in record.verdicts.values() if each.outcome == "wrong"}
+    settled = {key for key, each in record.verdicts.items() if each.exercise not in wrong}
+    stopped |= settled & {cell.key for cell in assignment.cells if cell.is_checked}
     try:
         return visible_verdicts(
             assignment, read_work(assignment, folder, chosen), confined, stopped

@@ -245,7 +245,7 @@ def calls(node: ast.AST, names: Names) -> Options:
             yield "arguments", 2.6 if args else 1.5, changed(node, args=[*args, name(other)])
     if called in ("zeros_like", "ones_like", "empty_like", "copy", "array", "asarray", "full"):
         floats = ast.BinOp(changed(node), ast.Mult(), ast.Constant(1.0))
-        yield "whole numbers", 1, floats
+        yield "type" if called == "asarray" else "whole numbers", 1, floats
     if called == "len" and args:
         for size in (
             numpy_call("size", *args),

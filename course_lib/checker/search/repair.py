@@ -47,6 +47,9 @@ class Place:
 
 
 Repair = list[Place]  # with a change at each of these, every public case was run and passed
+# The latest repair, by function, with the sets of edits that it rests on. The parts of an exercise
+# often fail for one fault, and trying those again is far quicker than another search.
+_latest: dict[FunctionType, tuple[Repair, list[list[Edit]]]] = {}
 
 
 class Search:
@@ -107,6 +110,10 @@ class Search:
         return len(self.cases), None
 
     def repair(self) -> Repair | None:
+        places, grounds = _latest.get(self.function, ([], []))
+        nodes = {edit.place for edits in grounds for edit in edits}
+        if places and nodes <= self.owners.keys() and all(self.mends(*each) for each in grounds):
+            return places
         edits = sorted(self.edits(), key=_likeliest_first)
         closeness = Closeness(self.exercise, self.cases[0])
         tried: list[tuple[float, Any, Edit]] = []
@@ -133,7 +140,7 @@ class Search:
         """A fault can often be undone on more than one line, and the student is told so."""
         self.left = max(self.left, BUDGET // 10)
         lines = {line for edit in repair for line in self.lines_of(edit)}
-        places = []
+        places, grounds = [], [repair]
         for edit in repair:
             kept = [each for each in repair if each is not edit]
             deletion = Edit("extra line", 0, edit.place, {edit.place: ast.Pass()})
@@ -142,11 +149,15 @@ class Search:
             rivals = (e for e in edits if e.cost <= edit.cost + 1 and len(self.lines_of(e)) == 1)
             rivals = (e for e in rivals if self.line_of(e.place) not in lines)
             rival = next((e for e in rivals if self.left > 0 and self.mends(e, *kept)), None)
+            grounds += [[edit, *kept], [rival or edit, *kept]]
             reads = [name for new in edit.replaced.values() for name in names_in(new)]
             other = self.line_of(rival.place) if rival else None
             name = getattr(edit.place, "id", "")
             places.append(Place(self.lines_of(edit), edit.kind, name, reads, other))
-        return sorted(places, key=lambda place: place.lines)
+        places.sort(key=lambda place: place.lines)
+        _latest.clear()
+        _latest[self.function] = places, grounds
+        return places
 
     def lines_of(self, edit: Edit) -> list[StudentLine]:
         renamed = [node for node in edit.replaced if isinstance(node, ast.Name)]

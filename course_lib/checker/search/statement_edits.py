@@ -11,6 +11,7 @@ from course_lib.checker.search.expression_edits import RULES, Options, additions
 from course_lib.checker.syntax import Definition, names_in
 
 _Block = ast.For | ast.While | ast.If
+_IN_PLACE = ("append", "extend", "insert", "reverse", "sort")  # as in a = a.append(b)
 # The kinds of a move into a block, from above and from below; and of one out of it, up and down.
 _LOOP_MOVES = ("above the loop", "below the loop"), ("start of the loop", "end of the loop")
 _IF_MOVES = ("position", "indentation"), ("position", "indentation")
@@ -133,7 +134,9 @@ def _rewritten(node: ast.stmt, names: Names) -> Options:
         case ast.Assign([ast.Name() | ast.Subscript() as target], value):
             yield "replaces", 1, ast.AugAssign(target, ast.Add(), value)
             yield "replaces", 1.9, ast.AugAssign(target, ast.Sub(), value)
-            if ast.unparse(value).startswith(f"{ast.unparse(target)}."):  # a = a.append(b)
+            if ast.unparse(value).startswith(
+                tuple(f"{ast.unparse(target)}.{m}(" for m in _IN_PLACE)
+            ):
                 yield "in place", 1.2, ast.Expr(value)
             if isinstance(target, ast.Name):
                 grown = ast.Attribute(name(target.id), "append", ast.Load())

@@ -31,7 +31,7 @@ def spoilt(*changes):
         (("+=", "="), [6], "Only the last entry of `x` is counted"),
         (("range(m)", "range(1, m)"), [4], "The loop starts at 1"),
         (("range(m)", "range(m - 1)"), [4], "stops one turn short"),
-        (("    total +=", "total +="), [6], "only once, after the loop"),
+        (("    total +=", "total +="), [6], "only after the loop"),
         (("return", "    return"), [7], "ends after the first entry of `x`"),
         (("len(x)", "len(x_train)"), [2], "reads `x_train` from the notebook"),
         (("w * x[i] + b", "b * x[i] + w"), [5], "order"),
@@ -44,6 +44,11 @@ def test_the_faulty_lines_are_found(notebook, changes, lines, advice):
     failure = notebook.failure("cost", spoilt(*changes))
     assert failure.kind == "line" and failure.mistake
     assert [line.number for line in failure.lines] == lines and advice in str(failure)
+
+
+def test_a_line_that_only_has_to_go_is_not_said_to_return_none(notebook):
+    text = str(notebook.failure("output", "x = x.reshape(-1, 1)\nreturn w * x + b"))
+    assert "line 2 of output" in text and "None" not in text
 
 
 def test_only_the_students_own_text_is_shown(notebook):
