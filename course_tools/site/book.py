@@ -97,6 +97,8 @@ class Book:
 
     def _relink(self, page: str, markdown: str, shown_on: str = "") -> str:
         text = retarget(markdown, page, partial(self._place_of, shown_on or page))
+        # Jupyter's anchors keep a heading's capitals, and Sphinx's do not.
+        text = re.sub(r"(?<=\.ipynb#)[\w-]+(?=\))", lambda anchor: anchor[0].lower(), text)
         # Sphinx would look for a page of its own behind a Markdown link to the lab.
         return re.sub(r"\[([^\[\]]*)\]\(([./]*lab/lab/[^)]*)\)", r'<a href="\2">\1</a>', text)
 

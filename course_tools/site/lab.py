@@ -8,6 +8,9 @@ import sysconfig
 from pathlib import Path
 from urllib.parse import quote
 
+from jinja2 import Template
+from jupyterlite_pyodide_kernel.constants import PYODIDE_CDN_URL
+
 from course_lib.progress.places import LESSONS
 from course_tools.errors import CourseError
 from course_tools.files import files_in
@@ -18,19 +21,12 @@ from course_tools.workspace.notebooks import FILLED_IN, as_text, is_filled_in, s
 
 FOLDER = "lab"
 FILES = Path(__file__).parent / "lab_files"
-EXTENSIONS = [
-    "@jupyterlite/pyodide-kernel-extension",
-    "@jupyter-widgets/jupyterlab-manager",
-    "ipyevents",
-]
-# Named at the start, these download side by side. The kernel would fetch them one after another.
-PYODIDE_PACKAGES = ["matplotlib", "micropip", "ipython"]
+KERNEL = "@jupyterlite/pyodide-kernel-extension"
+EXTENSIONS = [KERNEL, "@jupyter-widgets/jupyterlab-manager", "ipyevents"]
+KERNEL_WHEELS = ("piplite-", "ipykernel-", "pyodide_kernel-", "comm-")
+# The kernel installs these one after another, unless it is told that they are there.
+INSTALLED = ["micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython"]
 AUTOSAVE_SECONDS = 3
-# your_work.js opens what the address asks for, once corrections are in. JupyterLite must not.
-HEAD = """<head>
-<script>window.askedFor = location.search; history.replaceState(null, "", "?")</script>
-<script src="../../_static/untranslated.js"></script>
-<script type="module" src="../your_work.js"></script>"""
 
 
 def address_of(name: str) -> str:
@@ -53,11 +49,12 @@ def stamp_notebooks(workspace: Path) -> dict[str, dict[str, str]]:
 
 
 def build_lab(workspace: Path, title: str, pyodide: Path | None, work: Path, site: Path) -> None:
-    wheels, notebooks = write_wheels(work / "pypi"), stamp_notebooks(workspace)
+    write_wheels(work / "pypi")
+    notebooks = stamp_notebooks(workspace)
     installed = Path(sysconfig.get_path("data")) / "share/jupyter/labextensions"
     for name in EXTENSIONS:  # by name, or nbgrader's would come along
         shutil.copytree(installed / name, work / "chosen" / name)
-    settings = {"jupyter-lite-schema-version": 0, "jupyter-config-data": _settings(title, wheels)}
+    settings = {"jupyter-lite-schema-version": 0, "jupyter-config-data": _settings(title)}
     (work / "jupyter-lite.json").write_text(json.dumps(settings), encoding="utf-8")
 
     command = [sys.executable, "-m", "jupyterlite_core", "build", "--apps=lab", "--no-sourcemaps"]
@@ -72,16 +69,38 @@ def build_lab(workspace: Path, title: str, pyodide: Path | None, work: Path, sit
     for script in FILES.glob("*.js"):
         shutil.copy(script, site / FOLDER)
     (site / FOLDER / "notebooks.json").write_text(json.dumps(notebooks), encoding="utf-8")
-    page = site / FOLDER / "lab/index.html"
-    page.write_text(page.read_text(encoding="utf-8").replace("<head>", HEAD, 1), encoding="utf-8")
+    page, head = site / FOLDER / "lab/index.html", (FILES / "head.html").read_bytes()
+    page.write_bytes(page.read_bytes().replace(b"<head>", head, 1))
+    _start_python_early(site / FOLDER)
 
 
-def _settings(title: str, wheels: list[Path]) -> dict[str, object]:
+def _start_python_early(lab: Path) -> None:
+    """head.html runs kernel.js, which is JupyterLite's worker with our python.js for Pyodide."""
+    path, scripts = lab / "jupyter-lite.json", lab / "extensions" / KERNEL / "static"
+    settings = json.loads(path.read_bytes())
+    kernel = settings["jupyter-config-data"]["litePluginSettings"][f"{KERNEL}:kernel"]
+    wheels = sorted([*lab.glob("pypi/*.whl"), *scripts.glob("pypi/*.whl")])
+    names = {wheel: wheel.relative_to(lab).as_posix() for wheel in wheels}
+    # The library's wheel has the kernel's start-up file.
+    first = [wheel for wheel in wheels if wheel.name.startswith((*KERNEL_WHEELS, "course_lib-"))]
+    rest = [wheel for wheel in wheels if wheel not in first and wheel.parent == lab / "pypi"]
+    python = Template((FILES / "python.js.j2").read_text(encoding="utf-8")).render(
+        pyodide=kernel.get("pyodideUrl", f"{PYODIDE_CDN_URL}/pyodide.mjs"),
+        for_kernel=[names[wheel] for wheel in first],
+        for_lessons=["matplotlib", *(names[wheel] for wheel in rest)],
+    )
+    (worker,) = scripts.glob("comlink.worker.*.js")
+    imports = [worker.relative_to(lab).as_posix(), "python.js"]
+    (lab / "python.js").write_text(python, encoding="utf-8")
+    (lab / "kernel.js").write_text("".join(f'import "./{name}";\n' for name in imports))
+    kernel["pyodideUrl"] = "./python.js"
+    path.write_text(json.dumps(settings), encoding="utf-8")
+
+
+def _settings(title: str) -> dict[str, object]:
     overrides = json.loads((SETTINGS / "labconfig/default_setting_overrides.json").read_bytes())
     documents = overrides.setdefault("@jupyterlab/docmanager-extension:plugin", {})
     documents["autosaveInterval"] = AUTOSAVE_SECONDS
-    # The kernel resolves these addresses from its own script, four folders down.
-    packages = [*PYODIDE_PACKAGES, *(f"../../../../pypi/{wheel.name}" for wheel in wheels)]
     return {
         "appName": title,
         "exposeAppInBrowser": True,  # to your_work.js
@@ -89,9 +108,5 @@ def _settings(title: str, wheels: list[Path]) -> dict[str, object]:
         "enableMemoryStorage": True,
         "workspacesStorageDrivers": ["memoryStorageDriver"],  # the layout, and not the files
         "settingsOverrides": overrides,
-        "litePluginSettings": {
-            "@jupyterlite/pyodide-kernel-extension:kernel": {
-                "loadPyodideOptions": {"packages": packages}
-            }
-        },
+        "litePluginSettings": {f"{KERNEL}:kernel": {"loadPyodideOptions": {"packages": INSTALLED}}},
     }

@@ -19,9 +19,7 @@ COMPILED = (".so", ".pyd", ".pyc")
 
 def write_wheels(folder: Path) -> list[Path]:
     folder.mkdir(parents=True)
-    # The kernel insists on a package called jedi, which costs a second at each start and more at
-    # the first Tab. This one is empty, and IPython completes names by itself.
-    wheels = [_library_wheel(folder), _write_wheel(folder, "jedi", "1.0", {})]
+    wheels = [_library_wheel(folder)]
     for name in PACKAGES:
         installed = distribution(name)
         files = {
@@ -42,9 +40,8 @@ def _library_wheel(folder: Path) -> Path:
     files = {f"course_lib/{name}": path.read_bytes() for name, path in found.items()}
     edition = int(hashlib.sha256(repr(files).encode()).hexdigest()[:8], 16)
     release = f"{version('gradient-descent-course')}.post{edition}"
-    startup = f"course_lib-{release}.data/data/etc/ipython/startup"
-    files[f"{startup}/course.py"] = KERNEL_STARTUP.read_bytes()
-    files[f"{startup}/no_jedi.py"] = b"get_ipython().Completer.use_jedi = False\n"
+    startup = f"course_lib-{release}.data/data/etc/ipython/startup/course.py"
+    files[startup] = KERNEL_STARTUP.read_bytes()
     return _write_wheel(folder, "course_lib", release, files)
 
 

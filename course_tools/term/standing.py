@@ -23,7 +23,7 @@ from course_tools.workspace.syllabus import Syllabus
 
 WEAK = 0.5  # of the points
 IN_LESSON = re.compile(r"Lesson (\d+)")
-MARKED, WAITS, MISSING = "marked", "waits", "missing"
+COUNTED = MARKED, WAITS, MISSING = "marked", "waits", "missing"
 NOT_DUE, NOT_ENROLLED = "not due", "not enrolled"
 
 
@@ -69,8 +69,8 @@ class Column:
 
     def share(self, student: str) -> float | None:
         """Of the points settled so far, before any late penalty. None while too few are."""
-        if self.state(student) not in (MARKED, WAITS):
-            return 0.0 if self.state(student) == MISSING else None
+        if self.state(student) == MISSING:
+            return 0.0
         settled = self.settled(self.results[student])
         out_of = sum(question.points for question, _ in settled)
         is_enough = out_of and out_of >= WEAK * self.max_score
@@ -92,16 +92,16 @@ class Column:
 class Row:
     student: str
     name: str
-    shares: dict[str, float]  # by assignment, in the term's order, where there is one
+    shares: dict[str, float | None]  # by assignment that counts for them. None while it waits
     lessons: list[int] = field(default_factory=list)  # to reread, for one who is behind
 
     @property
     def weak(self) -> list[str]:
-        return [name for name, share in self.shares.items() if share < WEAK]
+        return [name for name, share in self.shares.items() if share is not None and share < WEAK]
 
     @property
     def is_behind(self) -> bool:
-        recent = [share < WEAK for share in self.shares.values()][-3:]
+        recent = [name in self.weak for name in self.shares][-3:]
         return bool(recent) and (recent[-1] or sum(recent) >= 2)
 
 
@@ -117,7 +117,9 @@ class Term:
     def behind(self) -> list[Row]:
         """Those who are furthest behind come first."""
         rows = [row for row in self.rows if row.is_behind]
-        return sorted(rows, key=lambda row: (-len(row.weak), sum(row.shares.values())))
+        return sorted(
+            rows, key=lambda row: (-len(row.weak), sum(filter(None, row.shares.values())))
+        )
 
 
 def read_term(course: Course) -> Term:
@@ -155,7 +157,7 @@ def read_term(course: Course) -> Term:
 
 def _row(student: str, columns: list[Column], titles: dict[int, str]) -> Row:
     names = [each.results[student].name for each in columns if student in each.results]
-    shares = {each.name: share for each in columns if (share := each.share(student)) is not None}
+    shares = {c.name: c.share(student) for c in columns if c.state(student) in COUNTED}
     row = Row(student, next(filter(None, reversed(names)), student), shares)
     if row.is_behind:
         weak = [each.lessons_to_reread(student) for each in columns if each.name in row.weak]

@@ -130,10 +130,10 @@ def test_the_lab_has_a_kernel_and_its_packages(site):
         "jupyter-config-data"
     ]
     assert len(settings["federated_extensions"]) == 3
-    (kernel,) = settings["litePluginSettings"].values()
-    scripts = site.folder / "lab/extensions/@jupyterlite/pyodide-kernel-extension/static"
-    wheels = [name for name in kernel["loadPyodideOptions"]["packages"] if name.endswith(".whl")]
-    assert wheels and all((scripts / name).is_file() for name in wheels)
+    start_up = (site.folder / "lab/python.js").read_text()
+    wheels = re.findall(r'"([^"]+\.whl)"', start_up)
+    assert len(wheels) > 8 and all((site.folder / "lab" / name).is_file() for name in wheels)
+    assert re.search(r'here\("https://[^"]+/pyodide\.mjs"\)', start_up)
 
 
 def test_on_a_phone_in_the_dark_each_page_fits_and_sets_its_maths(site, page, faults):

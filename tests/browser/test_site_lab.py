@@ -25,7 +25,7 @@ PS1 = "ps1_model_and_cost"
 LESSONS = sorted(path.name for path in CHECKOUT.glob("notebooks/*.ipynb"))
 ASSIGNMENTS = sorted(path.parent.name for path in CHECKOUT.glob("release/*/*.ipynb"))
 WELCOME, FIRST, SECOND = (f"lessons/{name}" for name in LESSONS[:3])
-PATIENCE = 900_000  # milliseconds; Python starts slowly in a browser on a busy machine
+PATIENCE = 300_000  # milliseconds; Python starts slowly in a browser on a busy machine
 NOTEBOOK = "jupyterapp.shell.currentWidget"
 
 

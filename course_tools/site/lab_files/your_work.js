@@ -110,6 +110,15 @@ async function firstToOpen() {
   }
 }
 
+// A kernel that starts before this is ready sees no files. JupyterLite offers no other way to it.
+async function serviceWorker() {
+  const plugin = "@jupyterlite/application-extension:service-worker-manager";
+  await app.activatePlugin(plugin);
+  const registered = app.pluginRegistry._plugins.get(plugin).service.ready;
+  const active = registered.then(() => navigator.serviceWorker.ready).catch(() => {});
+  await Promise.race([active, pause(30_000)]);
+}
+
 // An explorer needs the cells above it, so those are run too.
 async function runDownTo(panel, id) {
   await panel.context.ready;
@@ -137,14 +146,7 @@ const notebooks = await Notebooks.of(app.serviceManager.contents);
 await bringCorrections().catch(() => say("The site could not be checked for corrections."));
 const path = await firstToOpen();
 
-// Python takes longest, so it starts before the notebook is drawn. It needs the service worker.
-await Promise.race([navigator.serviceWorker?.ready, pause(10_000)]);
-await app.started;
-if (path?.endsWith(".ipynb")) {
-  const session = { path, name: nameOf(path), type: "notebook", kernel: { name: "python" } };
-  // Only a kernel's first connection gets its widgets' messages, so that must be the notebook's.
-  (await app.serviceManager.sessions.startNew(session)).dispose();
-}
+await serviceWorker();
 await app.restored;
 app.shell.currentChanged.connect(rememberCurrent);
 watchForEndlessCells();

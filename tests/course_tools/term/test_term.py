@@ -125,7 +125,14 @@ def test_work_that_is_not_due_is_not_missing(course):
 
 @pytest.mark.parametrize(
     ("shares", "is_behind"),
-    [([], False), ([1, 0.5], False), ([0, 0.4, 1], True), ([0, 0, 1, 1], False), ([1, 0.4], True)],
+    [
+        ([], False),
+        ([1, 0.5], False),
+        ([0, 0.4, 1], True),
+        ([0, 0, 1, 1], False),
+        ([1, 0.4], True),
+        ([0, None], False),
+    ],
 )
 def test_the_rule_for_falling_behind(shares, is_behind):
     assert Row("a", "a", dict(enumerate(shares))).is_behind == is_behind
