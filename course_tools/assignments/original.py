@@ -11,7 +11,7 @@ from nbgrader.utils import compute_checksum
 from course_tools.assignments.assignment import Assignment, Cell, Versions
 from course_tools.assignments.source import read_versions
 from course_tools.sandbox.limits import Limits
-from course_tools.workspace.material import MATERIAL
+from course_tools.workspace.following import released_notebooks
 
 CHECK = re.compile(r"""(?m)^check((?:_program)?\(["'](\w+)["'],.*)""")
 PROGRAM_IMPORT = "from course_lib.lessons.program import require_program\n"
@@ -19,7 +19,7 @@ PROGRAM_IMPORT = "from course_lib.lessons.program import require_program\n"
 
 def as_released(path: Path, cells: list[Cell], metadata: Any) -> tuple[Assignment, list[str]]:
     """Also returns the tests that were changed, where there is no original to restore them from."""
-    original, changed = _original(cells), []
+    original, changed = _original(path, cells), []
     if original:
         versions, metadata = Versions(path.stem, original, original, original), original.metadata
     else:
@@ -41,12 +41,12 @@ def as_released(path: Path, cells: list[Cell], metadata: Any) -> tuple[Assignmen
     return Assignment(path.stem, path.parent, notebooks, {}, {}, limits, ""), changed
 
 
-def _original(cells: list[Cell]) -> Any:
-    """The released notebook, if it is one of the course's own and in this edition."""
+def _original(path: Path, cells: list[Cell]) -> Any:
+    """The released notebook, if the course that the student follows has it in this edition."""
     theirs = {(cell.name, cell.labels.get("checksum")) for cell in cells if cell.name}
     texts = {cell.source.strip() for cell in cells}
-    for path in sorted(MATERIAL.glob("release/*/*.ipynb")):
-        notebook = nbformat.read(path, as_version=4)
+    for content in released_notebooks(path):
+        notebook = nbformat.reads(content.decode(), as_version=4)
         labels = [cell.metadata.nbgrader for cell in notebook.cells if "nbgrader" in cell.metadata]
         ours = {(each.get("grade_id"), each.get("checksum")) for each in labels}
         shared = sum(cell.source.strip() in texts for cell in notebook.cells)

@@ -1,5 +1,7 @@
 """The lab: a student's workspace in JupyterLite, with Python running in the browser."""
 
+import base64
+import hashlib
 import json
 import shutil
 import subprocess
@@ -17,7 +19,7 @@ from course_tools.files import files_in
 from course_tools.site.wheels import write_wheels
 from course_tools.workspace.delivery import of_typing
 from course_tools.workspace.jupyter import SETTINGS
-from course_tools.workspace.notebooks import FILLED_IN, as_text, is_filled_in, source_of
+from course_tools.workspace.notebooks import FILLED_IN, Notebook, as_text, is_filled_in, source_of
 
 FOLDER = "lab"
 FILES = Path(__file__).parent / "lab_files"
@@ -40,12 +42,19 @@ def stamp_notebooks(workspace: Path) -> dict[str, dict[str, str]]:
     for name, path in sorted(files_in(workspace).items(), key=lambda each: LESSONS not in each[0]):
         if path.suffix == ".ipynb":
             notebook = json.loads(content := path.read_bytes())
-            notebook["metadata"]["course_site"] = {"version": of_typing(name, content)}
+            about[name] = {"version": of_typing(name, content)}
+            notebook["metadata"]["course_site"] = about[name] | {"given": _typed_in(notebook)}
             path.write_text(as_text(notebook), encoding="utf-8")
-            about[name] = notebook["metadata"]["course_site"]
             for cell in filter(is_filled_in, notebook["cells"]):
                 about[name][FILLED_IN] = source_of(cell)
     return about
+
+
+def _typed_in(notebook: Notebook) -> str:
+    """As notebooks.js works it out, to tell whether a student has typed anything."""
+    texts = [source_of(cell) for cell in notebook["cells"] if not is_filled_in(cell)]
+    listed = json.dumps([t for t in texts if t.strip()], ensure_ascii=False, separators=(",", ":"))
+    return base64.b64encode(hashlib.sha256(listed.encode()).digest()).decode()
 
 
 def build_lab(workspace: Path, title: str, pyodide: Path | None, work: Path, site: Path) -> None:

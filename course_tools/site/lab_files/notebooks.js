@@ -11,6 +11,7 @@ const fromSite = async (path) =>
   (await fetch(new URL(path, import.meta.url), { cache: "no-cache" })).json();
 const encoded = (path) => path.split("/").map(encodeURIComponent).join("/");
 
+// lab.py stamps each of the site's notebooks with this, as `given`.
 async function typedIn(notebook) {
   const cells = notebook.cells.filter((cell) => !isFilledIn(cell) && text(cell).trim());
   const bytes = new TextEncoder().encode(JSON.stringify(cells.map(text)));
@@ -58,7 +59,6 @@ export class Notebooks {
       if (!theirs?.cells || version === this.site[first].version) continue;
       const ours = await fromSite(`files/${encoded(first)}`);
       if (!version && hasTextOf(theirs, ours)) continue;
-      ours.metadata.course_site.given = await typedIn(ours);
       const path = await this.#putBeside(first, ours);
       if (path !== copy) beside.push(path);
     }
@@ -117,11 +117,9 @@ export class Notebooks {
     await this.contents.save(folder, { type: "directory", format: "json" });
   }
 
-  async #onRead(path, model) {
+  #onRead(path, model) {
     const notebook = model.content;
     if (!notebook?.cells) return model;
-    const stamp = notebook.metadata.course_site;
-    if (stamp) stamp.given ??= await typedIn(notebook); // it has come straight from the site
     const now = this.site[firstCopy(path)]?.filled_in;
     for (const cell of now === undefined ? [] : notebook.cells.filter(isFilledIn)) {
       cell.source = cell.metadata.filled_in = this.#linkedToNewest(now);
