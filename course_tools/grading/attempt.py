@@ -46,6 +46,7 @@ class Attempt:
     whole: bool = False  # go on past the last test, and keep the pictures
     watched: bool = False  # list the modules that it imports and the files that it opens
     borrowed: frozenset[str] = frozenset()  # given variables that the judge takes from the worker
+    hurried: Collection[str] = ()  # the tests that get only a part of the time limit
     remember: Collection[str] = ()  # the tests at which the worker notes what its names mean
     afterwards: Callable[["Attempt", int], None] | None = None  # before each notebook's kernel ends
     tested: dict[str, Tested] = field(default_factory=dict)
@@ -90,7 +91,7 @@ class Attempt:
                 continue
             if cell.role == "test":
                 answer = answer_above(cell, cells)
-                hurried = cell.is_checked and answer in out_of_time
+                hurried = cell.key in self.hurried or (cell.is_checked and answer in out_of_time)
                 ending = self._test(number, cell, cells, names, failed, hurried)
                 out_of_time += [answer] * (ending.limit == "time")
             else:

@@ -109,8 +109,7 @@ def ran_for_them(tested: Tested) -> bool:
 
 def witnessed(key: str, witness: Tested, limits: Limits) -> Doubt:
     cause = "It worked in the student's saved notebook, and fails here"
-    said = [each.summary(limits) for each in witness.causes[::-1] if each.failed]
-    evidence = "; then ".join(dict.fromkeys(said)) or witness.ending.summary(limits)
+    evidence = witness.causes[-1].summary(limits)  # the first thing that went wrong
     text = f"their notebook shows no error, but here {witness.cell.key} fails: {evidence}"
     return Doubt("witness", key, text, cause=cause)
 

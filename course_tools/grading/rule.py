@@ -11,10 +11,11 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from course_tools.assignments.assignment import Cell
+from course_tools.assignments.statements import bound_by
 from course_tools.gradebook.record import Doubt, Verdict
 from course_tools.grading import cross_check, doubts
 from course_tools.grading.attempt import Attempt, Tested
-from course_tools.grading.dependence import answers_for, rests_on
+from course_tools.grading.dependence import answers_for, code_of, rests_on
 from course_tools.grading.plan import Plan
 from course_tools.grading.readings import Reading, as_written, notebooks_beside, students_code
 from course_tools.grading.scoring import points_for, scored_otherwise
@@ -77,6 +78,7 @@ class Runs:
         given = {n: file for n, file in plan.files.items() if n not in plan.assignment.editable}
         self.files = {**work.files, **notebooks_beside(plan.assignment, work.notebooks), **given}
         self.crashes: list[list[int]] = []
+        self.out_of_time: set[str] = set()  # the tests that were, in the reading before
 
     def judge(self, reading: Reading, whole: bool = False) -> tuple[Attempt, Outcomes]:
         plan, repeated, right_inside = self.plan, dict[str, Tested](), list[str]()
@@ -92,8 +94,10 @@ class Runs:
 
         attempt = Attempt(plan.assignment, self.files, plan.confined, plan.ordinary, plan.checked)
         attempt.whole, attempt.afterwards = whole, second_opinions
+        attempt.hurried = self.out_of_time
         attempt.remember = quick.keys if quick else ()
         outcomes = self._outcomes(attempt, reading)
+        self.out_of_time = {key for key, t in attempt.tested.items() if t.ending.limit == "time"}
         for exercise in {outcomes[key].verdict.exercise for key in right_inside}:
             text = "its visible test passes in the student's own kernel, but not outside it"
             for key, each in outcomes.items():
@@ -183,6 +187,7 @@ def _hold_failures(plan: Plan, cells: list[Cell], outcomes: Outcomes) -> None:
     """Adds the doubts about one notebook's failed tests."""
     limits = plan.assignment.limits
     witnesses: list[tuple[Tested, frozenset[str]]] = []  # each with the names that it vouches for
+    overcome: set[str] = set()  # causes on our side that their outputs show they did not meet
     for tests in _exercises(cells, outcomes):
         failed = [
             each
@@ -202,7 +207,8 @@ def _hold_failures(plan: Plan, cells: list[Cell], outcomes: Outcomes) -> None:
             builds_on = [w for w, names in witnesses if names & rests_on(test, cells)]
             if passed or not answer or answer.filled:
                 each.doubts = doubts.from_our_side(each.tested, cells, limits)
-            if each.doubts and passed:  # it worked for them, and we can see why it does not here
+            overcome.update(doubt.cause for doubt in each.doubts if passed)
+            if overcome.intersection(d.cause for d in each.doubts) and not _is_imported(answer):
                 each.as_written = each.verdict
                 each.verdict = Verdict(each.verdict.exercise, "right", points=test.points)
             for witness in (seen + builds_on)[: not each.doubts]:
@@ -212,6 +218,12 @@ def _hold_failures(plan: Plan, cells: list[Cell], outcomes: Outcomes) -> None:
                 each.doubts = [Doubt("twice", test.key, cause.lower(), cause=cause)]
         if seen and answer:
             witnesses.append((seen[0], answer.functions | answer.variables))
+
+
+def _is_imported(answer: Cell | None) -> bool:
+    """Then there is no code here to suggest points for."""
+    imports = (each for each in code_of([answer] if answer else []) if each.kind == "import")
+    return bool(answer and bound_by(imports) & (answer.functions | answer.variables))
 
 
 def _has_untried_copy(tests: list[Cell], cells: list[Cell]) -> bool:

@@ -115,6 +115,7 @@ def test_without_saved_outputs(room, name, answer, own, expected):
         ("def top(a, b): return from_a_deleted_cell(a, b)", {}, (0, "witness")),
         (f"type A[ = np.ndarray\n{TOP}", {}, (0, "witness")),
         (LOW, {}, (0, "witness")),
+        ("from not_handed_in import top", {}, (0, "package")),
         (f"open('/content/drive/MyDrive/a.png', 'w')\n{TOP}", {}, (1, "our side")),
         (LOW, {"t_top": "AssertionError: "}, (0,)),
         ("def top(a, b): return a", {}, (0,)),  # only the hidden part fails
