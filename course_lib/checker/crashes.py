@@ -121,8 +121,9 @@ BY_MESSAGE = [
     (
         r"cannot be interpreted as an integer|indices must be integers|only integers?[, ]",
         "not a whole number",
-        "A count or a position must be a whole number, and yours is something else. Note that `/` "
-        "always gives a float, and that `for a in x` gives the entries, not their positions.",
+        "A count or a position must be a whole number, and yours is something else. `/` always "
+        "gives a float, which `round` or `math.ceil` makes whole. `for a in x` gives the entries, "
+        "not their positions.",
     ),
     (
         r"setting an array element with a sequence",
@@ -139,6 +140,17 @@ BY_MESSAGE = [
         "too many arguments",
         "`{0}` is given {2} arguments, and takes {1}. Several arrays that belong together go in "
         "one list, as in `[a, b]`.",
+    ),
+    (
+        r"ufunc 'bitwise_(?:and|or)'|for [&|]: 'float",
+        "brackets missing round a condition",
+        "`&` and `|` join conditions, and are worked out before `<` and `>`. So each condition "
+        "needs brackets of its own, as in `(x > 1) & (x < 5)`.",
+    ),
+    (
+        r"Cannot interpret '\d+' as a data type",
+        "shape not in brackets",
+        "A shape is one argument, so it needs brackets of its own, as in `np.zeros((3, 4))`.",
     ),
     (
         r"can't multiply sequence|can only concatenate (?:list|tuple)|operand.*'(?:list|tuple)'",

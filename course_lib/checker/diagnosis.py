@@ -47,7 +47,8 @@ def diagnose(
         return _known(exercise, trials) or Diagnosis([*_in_results(exercise, trials, None)])
     if found := variables.wrong_signature(exercise, function, shown) or _no_result(trials):
         return Diagnosis([found])
-    helper = _wrong_helper(function)
+    earlier = _earlier_answers(function)
+    helper = [_builds_on(function, each) for each, is_right in earlier.items() if not is_right][:1]
     if known := _known(exercise, trials):
         return replace(known, findings=[*known.findings, *helper])
 
@@ -55,7 +56,7 @@ def diagnose(
     if not is_marking.get() and not fixed_answer(trials):
         with suppress(GaveUp, RecursionError):
             search = Search(exercise, function, trials, parts)
-            repair = search.repair()
+            repair = search.repair(sound=[each for each in earlier if earlier[each]])
     return _gathered(function, shown, helper, [*_in_results(exercise, trials, search)], repair)
 
 
@@ -123,20 +124,23 @@ def _in_results(
         yield found
 
 
-def _wrong_helper(function: FunctionType) -> list[Mistake]:
-    """An earlier exercise that this answer builds on, if that fails its own check."""
+def _earlier_answers(function: FunctionType) -> dict[FunctionType, bool]:
+    """The other exercises' functions that this one builds on, and whether each passes its check."""
+    found = {}
     for helper in with_helpers(function)[1:]:
-        name, code = helper.__name__, helper.__code__
-        exercise = exercise_called(name)
+        exercise, code = exercise_called(helper.__name__), helper.__code__
         if exercise and code.co_varnames[: code.co_argcount] == exercise.parameters:
             with suppress(UsedReference):
-                if not all(trial.passed for trial in run_all(exercise, helper, exercise.cases)):
-                    message = (
-                        f"`{function.__name__}` uses your `{name}`, which does not pass its own "
-                        f"check yet. Put `{name}` right first, then check this one again."
-                    )
-                    return [Mistake("builds on a wrong answer", message)]
-    return []
+                found[helper] = all(t.passed for t in run_all(exercise, helper, exercise.cases))
+    return found
+
+
+def _builds_on(function: FunctionType, helper: FunctionType) -> Mistake:
+    return Mistake(
+        "builds on a wrong answer",
+        f"`{function.__name__}` uses your `{helper.__name__}`, which does not pass its own check "
+        f"yet. Put `{helper.__name__}` right first, then check this one again.",
+    )
 
 
 def diagnose_hidden(exercise: Exercise, trials: Sequence[Trial]) -> Diagnosis:

@@ -40,6 +40,8 @@ class Student:
         tab = self.page.locator(".jp-mod-current", has_text=name)
         self.notebook = self.page.locator(f"#{tab.get_attribute('data-id')}")
         expect(self.page.get_by_text("| Idle")).to_be_visible()
+        kernel = self.notebook.locator(".jp-Notebook-ExecutionIndicator")
+        expect(kernel).to_have_attribute("data-status", "idle")
 
     def follow(self, row, link, name):
         self.page.locator(".lm-TabBar-tab", has_text="00_welcome").click()
@@ -73,6 +75,7 @@ class Student:
     def check(self, code, says):
         self.type(code)
         self.page.keyboard.press("Control+Enter")
+        expect(self.cell(code).locator(".jp-InputPrompt")).to_have_text(re.compile("[0-9]"))
         self.run_check(re.match(r"def (\w+)", code)[1], says)
 
     def run_check(self, name, says):

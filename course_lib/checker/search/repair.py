@@ -1,7 +1,7 @@
 """The search itself: every single edit, and then the most promising pairs, within a budget."""
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain, combinations
@@ -109,12 +109,13 @@ class Search:
                     return count, trial
         return len(self.cases), None
 
-    def repair(self) -> Repair | None:
+    def repair(self, sound: Collection[FunctionType] = ()) -> Repair | None:
+        """The `sound` helpers pass their own checks, so no student is sent to change them."""
         places, grounds = _latest.get(self.function, ([], []))
         nodes = {edit.place for edits in grounds for edit in edits}
         if places and nodes <= self.owners.keys() and all(self.mends(*each) for each in grounds):
             return places
-        edits = sorted(self.edits(), key=_likeliest_first)
+        edits = sorted(self.edits(sound), key=_likeliest_first)
         closeness = Closeness(self.exercise, self.cases[0])
         tried: list[tuple[float, Any, Edit]] = []
         for edit in edits:
@@ -164,9 +165,9 @@ class Search:
         nodes: list[Any] = [edit.place, *edit.moved, *renamed]
         return sorted({self.line_of(node) for node in nodes})
 
-    def edits(self) -> Iterator[Edit]:
+    def edits(self, sound: Collection[FunctionType]) -> Iterator[Edit]:
         args = self.cases[0].args
-        for function in dict.fromkeys(self.owners.values()):
+        for function in dict.fromkeys(each for each in self.owners.values() if each not in sound):
             code = function.__code__
             parameters = code.co_varnames[: code.co_argcount]
             is_given = function is self.function

@@ -71,7 +71,9 @@ def test_the_budget_is_counted_in_steps_and_is_kept_to(notebook, monkeypatch):
     left = []
     search = repair.Search.repair
     monkeypatch.setattr(repair, "BUDGET", 100_000)
-    monkeypatch.setattr(repair.Search, "repair", lambda s: (search(s), left.append(s.left))[0])
+    monkeypatch.setattr(
+        repair.Search, "repair", lambda s, sound: (search(s), left.append(s.left))[0]
+    )
     for _ in range(2):
         assert not notebook.failure("cost", spoilt("miss ** 2", "np.sin(miss) * 7")).lines
     assert left[0] == left[1] and -3 * repair.STEPS_FOR_A_CASE < left[0] < 0

@@ -135,6 +135,11 @@ def test_an_earlier_answer_that_is_wrong_or_missing_is_named_first(said):
     assert "uses your" not in said("descend", STEP, DESCEND.replace("append(b)", "append(w)"))
 
 
+def test_an_earlier_answer_that_is_right_is_never_blamed(said):
+    text = said("descend", STEP, DESCEND.replace("w, b = step", "b, w = step"))
+    assert "line 4 of descend" in text and "of step" not in text
+
+
 def test_a_def_line_in_another_order_comes_first_and_promises_nothing(said):
     source = DESCEND.replace("alpha, steps):", "steps, alpha):").replace(", costs, path\n", ", m\n")
     text = said("descend", "m = 3", STEP, source)
