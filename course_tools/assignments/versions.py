@@ -35,6 +35,9 @@ def versions(course: Course, assignment: str) -> list[Versions]:
         try:
             with contextlib.chdir(course.root):  # a configured header's path is relative to it
                 found.append(_run_nbgraders_steps(course, path))
+        except FileNotFoundError as error:  # a header, or the templates for AUTOTEST
+            needs = f"{path.relative_to(course.root)} needs {error.filename}"
+            raise CourseError(f"{needs}, which is missing from the course's folder.") from error
         except (ValueError, RuntimeError, nbformat.ValidationError, SchemaMismatchError) as error:
             cause = str(error).strip().partition("\n")[0].rstrip(".")
             if "attachment in a marking scheme" in cause:

@@ -162,6 +162,12 @@ def test_other_settings_are_refused_or_named(course):
         release(course)
 
 
+def test_a_missing_header_is_named(course):
+    course.config.IncludeHeaderFooter.header = "source/top.ipynb"
+    with pytest.raises(CourseError, match="needs .*top.ipynb, which is missing"):
+        Classroom(course)
+
+
 def test_a_picture_in_a_mark_scheme_is_refused_with_the_reason(course):
     cells = source_cells()
     cells[
