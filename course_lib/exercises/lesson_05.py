@@ -173,6 +173,12 @@ EXERCISES = [
                 _one_gradient,
             ),
             Mistake(
+                "the step is not kept",
+                "Your w and b never move. `one_step` returns the new values, and you have to keep "
+                "them, as in `w, b = one_step(...)`.",
+                _repeating(lambda right, x, y, w, b, alpha: np.array([w, b])),
+            ),
+            Mistake(
                 "cost not halved",
                 "Your run is right, but each cost is twice what it should be. Halve the mean.",
                 lambda right, *args: (*right[:2], 2 * np.array(right[2]), right[3]),

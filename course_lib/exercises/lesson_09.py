@@ -80,6 +80,15 @@ EXERCISES = [
                 lambda right, *args: (right[0], standardised_weights(*args)[1]),
             ),
             Mistake(
+                "a bias for each feature",
+                "Your w is right, but b should be one number. `w * mean` has a product for each "
+                "feature, and they must be added up, as `w @ mean` does.",
+                lambda right, x, *rest: (
+                    right[0],
+                    standardised_weights(x, *rest)[1] - right[0] * x.mean(axis=0),
+                ),
+            ),
+            Mistake(
                 "bias from the standardised weights",
                 "The means are in the original units, so the bias needs w after it has been "
                 "divided by the standard deviations.",

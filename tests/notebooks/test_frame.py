@@ -74,6 +74,14 @@ def test_a_screen_of_space_follows_each_prediction(notebook):
 
 
 @each_notebook
+def test_a_sitting_that_offers_a_hint_imports_it(notebook):
+    """The call is a comment until the learner wants it, so no run of the lesson would notice."""
+    for sitting in notebook.sittings:
+        before, offer, _ = sitting.code.partition("# hint(")
+        assert not offer or "import check, hint" in before
+
+
+@each_notebook
 def test_no_alt_text_stands_in_the_code(notebook):
     assert not re.search(r"\balt=", notebook.code)
 

@@ -77,6 +77,8 @@ WRONG = {
             dj_dw, dj_db = compute_gradient(x, y, w, b)
             path = [(w - k * alpha * dj_dw, b - k * alpha * dj_db) for k in range(1, num_iters + 1)]
             return *path[-1], [np.mean((w * x + b - y) ** 2) / 2 for w, b in path], path""",
+        "the step is not kept": """
+            return w, b, [np.mean((w * x + b - y) ** 2) / 2] * num_iters, [(w, b)] * num_iters""",
         "history noted before the update": """
             costs, path = [], []
             for _ in range(num_iters):

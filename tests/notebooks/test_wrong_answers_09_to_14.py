@@ -13,6 +13,7 @@ WRONG = {
     "fit_many": {
         "not converted back": ("w, weights[-1] - w @ mean", "weights[:-1], weights[-1]"),
         "bias not converted": (" - w @ mean", ""),
+        "a bias for each feature": ("w @ mean", "w * mean"),
         "bias from the standardised weights": ("w @ mean", "weights[:-1] @ mean"),
         "one scale for every column": (
             "np.mean(x, axis=0), np.std(x, axis=0)",

@@ -49,7 +49,7 @@ QUESTIONS = [
             "c": range(2, 10),
             "result": lambda x, k, c: k * x + c,
         },
-        text="With `x = np.array([@x])`, what is `(@k * x + @c).sum()`?",
+        text="With `x = np.array([@x])`, what is `np.sum(@k * x + @c)`?",
         answer=lambda result: result.sum(),
         working="Each entry is multiplied by @k, and each gets @c added: @result. "
         "Their sum is @answer.",
@@ -62,7 +62,7 @@ QUESTIONS = [
         "distance_from_the_mean",
         section="whole arrays",
         numbers={"y": several(4, range(200, 700, 20)), "mean": lambda y: y.mean()},
-        text="With `y = np.array([@y])`, what is the first entry of `y - y.mean()`?",
+        text="With `y = np.array([@y])`, what is the first entry of `y - np.mean(y)`?",
         answer=lambda y, mean: (y - mean)[0],
         working="The mean is $(@y[0] + @y[1] + @y[2] + @y[3]) / 4 = @mean$. It is taken from every "
         "entry, so the first becomes $@y[0] - @mean = @answer$.",
