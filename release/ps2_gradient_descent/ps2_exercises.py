@@ -12,7 +12,7 @@ from course_lib import compute_cost, compute_gradient, gradient_descent, six_hou
 from course_lib.checker import Case, Exercise, Mistake, solved
 from course_lib.checker.compare import agrees, as_items
 from course_lib.checker.exercise import TOLERANCE, Function
-from course_lib.checker.sample_costs import bowl_cost, bowl_gradient
+from course_lib.checker.sample_costs import bowl_cost, bowl_gradient, cost_in_y, distance_cost
 from course_lib.checker.trial import Trial
 from course_lib.inputs import Array
 
@@ -173,7 +173,8 @@ def starting_early(rows: slice, which: str) -> Function:
 
     def gives(right: Any, x: Array, y: Array, w_in: float, b_in: float, *rest: Any) -> Any:
         w, b, J, p = right
-        early_J, early_p = [rest[2](x, y, w_in, b_in), *J][rows], [[w_in, b_in], *p][rows]
+        early_J = [rest[2](x, y, w_in, b_in), *J][rows]
+        early_p = p if p is ... else [[w_in, b_in], *p][rows]
         return w, b, early_J if "J" in which else J, early_p if "p" in which else p
 
     return gives
@@ -217,6 +218,14 @@ RUNS = solved(
     ],
 )
 USUAL_RUNS = [run for run in RUNS if run.args[6:] == USUAL]
+# One step, along which the cost stays the same, so that a slip in the loop or in the histories is
+# not charged to the twist as well.
+OTHER_FUNCTIONS = [
+    Case(
+        (*LINES[0][:2], 0.5, 1.5, 0.25, 1, distance_cost, bowl_gradient), (1.75, 0.25, [3.0], ...)
+    ),
+    Case((*LINES[0][:2], 1.0, 0.5, 0.1, 1, cost_in_y, bowl_gradient), (1.4, 0.2, [450.0], ...)),
+]
 
 DESCENT = Exercise(
     name="gradient_descent",
@@ -229,7 +238,11 @@ DESCENT = Exercise(
     # "w and b" and "history" are judged on every run, and the other parts as part_cases says.
     parts=dict.fromkeys(["w and b", "final line"], slice(2))
     | dict.fromkeys(["history", "histories"], slice(2, None)),
-    part_cases={"final line": USUAL_RUNS, "histories": USUAL_RUNS, "other functions": RUNS},
+    part_cases={
+        "final line": USUAL_RUNS,
+        "histories": USUAL_RUNS,
+        "other functions": OTHER_FUNCTIONS,
+    },
     mistakes=[
         Mistake(
             "adds the gradient",

@@ -128,7 +128,8 @@ SPLIT = Exercise(
     parameters=("x", "y", "test_fraction", "seed"),
     off_limits=("train_test_split",),
     probe=read_split,
-    cases=SPLITS,
+    cases=SPLITS[:-1],
+    # Only copies of editions 1 and 2 ask for rounding to the nearest.
     part_cases={"a fair split": SPLITS[:-1], "rounding": SPLITS},
     mistakes=[
         Mistake(
@@ -156,14 +157,15 @@ SPLIT = Exercise(
         ),
         Mistake(
             "wrong number of test rows",
-            "The test set should have `round(m * test_fraction)` rows, and training the rest.",
+            "The test set should have m * test_fraction rows, rounded as the exercise says, and "
+            "training the rest.",
             shows=fails_on("test rows", "training rows"),
         ),
     ],
     hints=(
         "Shuffle the row numbers rather than the data, and every house keeps its own price.",
-        "The test set takes round(m * test_fraction) of the shuffled row numbers, and the\n"
-        "training set takes all the others.",
+        "The test set takes m * test_fraction of the shuffled row numbers, rounded to a whole\n"
+        "number. The training set takes all the others.",
         "np.random.default_rng(seed).permutation(m) gives the shuffled numbers. Cut them in two\n"
         "with slices, and index both x and y with each half.",
     ),
@@ -322,7 +324,7 @@ FACTOR_MISTAKES = [
         "summed instead of mean",
         "Your gradient is m times too large: it is the summed gradient. Divide by m for the mean.",
         lambda right, X, *args: right * len(X),
-        section="Lesson 6: Summed or mean gradient",
+        section="Lesson 6: The gradient as a matrix product",
     ),
     Mistake(
         "sign reversed",
@@ -431,6 +433,15 @@ BATCH_RUNS = [
         np.array([3.18050775958, 2.50685552013]),
     ),
 ]
+# Every batch is alike, so that a slip in cutting them is not charged to the momentum as well.
+TWICE = design_matrix([1.0, 2.0, 1.0, 2.0]), np.array([300.0, 500.0, 300.0, 500.0])
+MOMENTUM_RUNS = [
+    Case((*TWICE, np.array([0.0, 0.0]), 0.1, 0.5, 2, [np.arange(4)]), np.array([140.25, 86.25])),
+    Case(
+        (*TWICE, np.array([10.0, -5.0]), 0.1, 0.9, 2, [np.arange(4), np.arange(4)]),
+        np.array([329.95184375, 191.9299375]),
+    ),
+]
 
 BATCHES = Exercise(
     name="train_in_batches",
@@ -438,7 +449,7 @@ BATCHES = Exercise(
     parameters=("X", "y", "weights", "alpha", "beta", "batch_size", "orders"),
     off_limits=("minibatch_step", "minibatch_epoch", "momentum_step", "momentum_descent"),
     cases=BATCH_RUNS,
-    part_cases={"mini-batches": BATCH_RUNS[:3], "momentum": BATCH_RUNS},
+    part_cases={"mini-batches": BATCH_RUNS[:3], "momentum": MOMENTUM_RUNS},
     mistakes=[
         Mistake(
             "short batch dropped",
@@ -514,12 +525,14 @@ BATCHES = Exercise(
             "beta makes no difference to your steps. Each step has to keep a share of the one "
             "before it, so the velocity starts at zero only once.",
             recorded(
-                BATCH_RUNS,
+                BATCH_RUNS + MOMENTUM_RUNS,
                 np.array([154.0, 69.5]),
                 np.array([0.73253888, -1.986896, 2.88531744]),
                 np.array([2.11822453627, 0.968159186224]),
                 np.array([154.0, 69.5]),
                 np.array([2.07116430242, 0.84873963245]),
+                np.array([107.75, 66.25]),
+                np.array([160.17584375, 87.455125]),
             ),
             section=MOMENTUM,
         ),
@@ -528,12 +541,14 @@ BATCHES = Exercise(
             "Your first epoch is right, but the next starts from rest. The velocity carries over "
             "from one epoch to the next.",
             recorded(
-                BATCH_RUNS,
+                BATCH_RUNS + MOMENTUM_RUNS,
                 np.array([154.0, 69.5]),
                 np.array([0.73253888, -1.986896, 2.88531744]),
                 np.array([2.11822453627, 0.968159186224]),
                 np.array([206.5, 92.0]),
                 np.array([1.10297958503, 0.683439247317]),
+                np.array([140.25, 86.25]),
+                np.array([191.85696875, 106.874875]),
             ),
             section=MOMENTUM,
         ),
@@ -724,6 +739,148 @@ ERRORS = Exercise(
     ),
 )
 
+
+def made_up_sales(m: int, features: int) -> tuple[Array, Array]:
+    k = np.arange(1.0, m + 1)
+    x = np.column_stack([k * (c + 2) % (7 + 2 * c) + k / (c + 2) for c in range(features)]).round(1)
+    return x, (100 + 9 * x[:, 0] * x[:, -1] + k * 37 % 23 * 4).round()
+
+
+HANDED = train_test_split, ridge  # so each setting is a penalty
+EXPERIMENTS = [
+    Case((*made_up_sales(10, 1), 0, *HANDED, [0.0]), ([73.7870346091], 290.194573735)),
+    Case(
+        (*made_up_sales(12, 2), 3, *HANDED, [0.5, 0.0]),
+        ([65.6782640291, 24.3884541247], 167.446508872),
+    ),
+    Case(
+        (*made_up_sales(21, 3), 8, *HANDED, [0.1, 3.0, 1.0]),
+        ([191.081474863, 503.661445364, 384.930109355], 651.653790367),
+    ),
+]
+
+EXPERIMENT = Exercise(
+    name="run_experiment",
+    section="Lesson 8: The whole program",
+    parameters=("x", "y", "seed", "split_function", "train_function", "settings"),
+    cases=EXPERIMENTS,
+    mistakes=[
+        Mistake(
+            "scaler fitted on test rows too",
+            "The test rows help to set the mean and the standard deviation. Split first, and "
+            "measure those on the training rows alone.",
+            recorded(
+                EXPERIMENTS,
+                ([73.7870346091], 290.194573735),
+                ([74.9615988665, 24.3884541247], 167.446508872),
+                ([199.009200509, 520.617019585, 408.304335742], 651.653790367),
+            ),
+            section=SPLIT_FIRST,
+        ),
+        Mistake(
+            "features not standardised",
+            "You train on the features in their original units. `train_function` needs them "
+            "standardised, and the test rows must then be scaled in the same way.",
+            recorded(
+                EXPERIMENTS,
+                ([73.7870346091], 290.194573735),
+                ([33.1339808216, 24.3884541247], 167.446508872),
+                ([171.512960076, 257.33400492, 191.39325635], 651.653790367),
+            ),
+            section="Lesson 8: Training",
+        ),
+        Mistake(
+            "test rows scaled by their own scaler",
+            "The test rows are scaled by their own mean and standard deviation. The weights "
+            "belong to the training rows' ruler, so use that one for both.",
+            recorded(
+                EXPERIMENTS,
+                ([368.355095262], 290.194573735),
+                ([128.823972237, 121.98054679], 167.446508872),
+                ([275.031656865, 533.319004166, 437.435355914], 651.653790367),
+            ),
+            section=PRICING,
+        ),
+        Mistake(
+            "training error reported",
+            "These errors are on the rows that the models were trained on. Price the test rows.",
+            recorded(
+                EXPERIMENTS,
+                ([54.4433315966], 290.194573735),
+                ([69.3316112355, 39.1634536085], 167.446508872),
+                ([83.2102912769, 253.665282545, 177.567345354], 651.653790367),
+            ),
+            section="Lesson 8: Training error against test error",
+        ),
+        Mistake(
+            "baseline taken from the test prices",
+            "Your errors are right, but the baseline guesses the mean test price, which nobody "
+            "knows in advance. It guesses the mean training price.",
+            recorded(
+                EXPERIMENTS,
+                ([73.7870346091], 71.0),
+                ([65.6782640291, 24.3884541247], 165.765564042),
+                ([191.081474863, 503.661445364, 384.930109355], 626.026964276),
+            ),
+            section="Lesson 8: Measuring the error",
+        ),
+    ],
+    hints=(
+        "The test rows stand for houses that are not for sale yet. Put them aside before you\n"
+        "measure anything, and bring them out only to be priced.",
+        "Split. Scale both sets by the training rows. Add the ones. Train, price the test rows,\n"
+        "and measure the misses.",
+        "The split and the scaling happen once, before the loop. Each turn of the loop trains\n"
+        "one model and appends one error. The baseline needs no model.",
+    ),
+)
+
+CURVED = made_up_sales(12, 2)[0]
+PRODUCTS = [
+    Case((*made_up_sales(10, 2), 3), (0, 1, 31.360670034), tolerance=1e-6),
+    Case((*made_up_sales(14, 3), 5), (0, 2, 35.0771065086), tolerance=1e-6),
+    Case(
+        (CURVED, (CURVED[:, 1] ** 2 * 3 + np.arange(12) * 5 % 7).round(), 4),
+        (1, 1, 2.60061291721),
+        tolerance=1e-6,
+    ),
+]
+
+PRODUCT = Exercise(
+    name="best_product",
+    section="Lesson 11: Choosing columns",
+    parameters=("x", "y", "m_val"),
+    cases=PRODUCTS,
+    mistakes=[
+        Mistake(
+            "judged on the training rows",
+            "This is the training error, which rewards a column for fitting noise. Measure each "
+            "model on the first m_val rows, which it has not seen.",
+            recorded(PRODUCTS, (0, 1, 22.8675087512), (0, 2, 22.9098730484), (1, 1, 1.7103572908)),
+        ),
+        Mistake(
+            "trained on the validation rows too",
+            "Your models are trained on every row, so the validation rows are not new to them. "
+            "Train only on the rows from m_val on.",
+            recorded(PRODUCTS, (0, 1, 14.9634026347), (0, 1, 13.3100533602), (1, 1, 1.70581290216)),
+        ),
+        Mistake(
+            "squares left out",
+            "You never try a column times itself. Let j equal i too.",
+            recorded(PRODUCTS, (0, 1, 31.360670034), (0, 2, 35.0771065086), (0, 1, 43.2796987396)),
+        ),
+    ],
+    hints=(
+        "This is assignment 1's search of a grid. The grid holds pairs of column numbers, and a\n"
+        "pair's cost is its validation error.",
+        "For one pair, the table is x with x[:, i] * x[:, j] beside it. The slice [m_val:] takes\n"
+        "the training rows, and [:m_val] the validation rows.",
+        "Two loops, one inside the other. Start each turn from x itself, so that products do\n"
+        "not pile up. Keep the lowest error so far, with its i and j.",
+    ),
+)
+
+# Only copies of editions 1 and 2 have beat_the_line.
 TARGET = 0.97
 CONTEST_FACTS = {
     "one finite price for each new house": True,
@@ -809,7 +966,7 @@ LEFT_OUT = Exercise(
             "the house is not left out",
             "This is the training error: each house is priced by a model that has seen it. "
             "`np.delete` returns a new array, and it is that one which `ridge` must be given.",
-            lambda right, X, y, penalty: rmse(y, X @ ridge(X, y, penalty)),
+            lambda right, X, y, penalty: rmse(X @ ridge(X, y, penalty), y),
             section="Lesson 11: Underfitting and overfitting",
         ),
         Mistake(
@@ -841,4 +998,15 @@ LEFT_OUT = Exercise(
     ),
 )
 
-EXERCISES = [SPLIT, SCALE_SETS, BATCHES, PRICE, ERRORS, CONTEST, PENALISED, LEFT_OUT]
+EXERCISES = [
+    SPLIT,
+    SCALE_SETS,
+    BATCHES,
+    PRICE,
+    ERRORS,
+    EXPERIMENT,
+    PRODUCT,
+    PENALISED,
+    LEFT_OUT,
+    CONTEST,
+]

@@ -421,7 +421,7 @@ GRID = Exercise(
     section="Lesson 3: The cost as a landscape",
     parameters=("x", "y", "w_values", "b_values", "cost_function"),
     cases=GRID_CASES,
-    part_cases={"the search": GRID_CASES[:-1], "ties": GRID_CASES},
+    part_cases={"the search": GRID_CASES[:-1], "ties": GRID_CASES[2:4] + GRID_CASES[-1:]},
     mistakes=[
         Mistake(
             "returns the cost",

@@ -511,6 +511,14 @@ RUN_ENDS = [
 # reaches level ground on its last step.
 RUN_CASES = [Case(*case) for case in zip(RUNS, RUN_ENDS, strict=True)]
 
+# Here the gradient is the weights minus 3. Its entries are equal and positive, and the count of
+# steps is not judged, so that a slip in the loop is not charged to the twist as well.
+BOWL = 2 * np.eye(4), np.full(4, 6.0), np.full(4, 11.0)
+CLOSE_CALLS = [
+    Case((*BOWL, 0.5, 1.1, 9, matrix_gradient), (np.full(4, 4.0), 3, True)),
+    Case((*BOWL, 0.75, 1.1, 2, matrix_gradient), (np.full(4, 3.5), 2, True)),
+]
+
 
 def ends_at(*ends: tuple[list[float], int, bool]) -> Function:
     """What a faulty loop returns, on each of RUNS."""
@@ -523,7 +531,8 @@ UNTIL_FLAT = Exercise(
     section="Lesson 7: When to stop",
     parameters=("X", "y", "weights", "alpha", "tolerance", "max_steps", "gradient_function"),
     cases=RUN_CASES,
-    part_cases={"the loop": RUN_CASES[:3] + RUN_CASES[5:], "close calls": RUN_CASES},
+    parts={"the loop": slice(None), "close calls": slice(0, None, 2)},
+    part_cases={"the loop": RUN_CASES[:3] + RUN_CASES[5:], "close calls": CLOSE_CALLS},
     mistakes=[
         Mistake(
             "steps miscounted",
@@ -554,15 +563,18 @@ UNTIL_FLAT = Exercise(
             "tests the gradient's length",
             "You compare the gradient's length with the tolerance. This exercise compares each "
             "entry by itself.",
-            ends_at(
-                ([173.99691358, 345.884773663], 5, True),
-                ([97.3592592593, 109.318518519], 3, False),
-                ([168.0, 361.0], 0, True),
-                ([168.031889022, 360.292421816], 22, True),
-                ([173.99691358, 345.884773663], 5, True),
-                ([167.040177419, 362.707684816], 10, True),
-                ([7.91944444444, 8.27833333333], 2, False),
-            ),
+            [
+                ends_at(
+                    ([173.99691358, 345.884773663], 5, True),
+                    ([97.3592592593, 109.318518519], 3, False),
+                    ([168.0, 361.0], 0, True),
+                    ([168.031889022, 360.292421816], 22, True),
+                    ([173.99691358, 345.884773663], 5, True),
+                    ([167.040177419, 362.707684816], 10, True),
+                    ([7.91944444444, 8.27833333333], 2, False),
+                ),
+                lambda right, *args: (np.full(4, 3.5), ..., True),  # on both of CLOSE_CALLS
+            ],
         ),
         Mistake(
             "cap passes for converged",

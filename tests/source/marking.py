@@ -49,7 +49,7 @@ def tasks():
     for path in NOTEBOOKS:
         for cell in nbformat.read(path, as_version=4).cells:
             about = cell.metadata.nbgrader
-            if cell.cell_type != "code":
+            if cell.cell_type != "code" or (about.solution and about.grade):  # marked by hand
                 continue
             code = compile(cell.source, about.grade_id, "exec")
             if about.grade_id == "setup":

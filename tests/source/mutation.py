@@ -29,6 +29,7 @@ LOOK_ALIKES = {
     "plot": ["scatter"],
     "isfinite": ["isnan", "isinf"],
 }
+MUTATED = [name for name in tasks() if name != "forecast"]  # which sets targets, not a method
 MOST_TURNS = 20_000  # of `while` loops, over one exercise's tests; a model answer needs 1,300
 
 
@@ -236,7 +237,7 @@ def survivors(name):
 
 if __name__ == "__main__":
     total, survived = Counter(), 0
-    for name in tasks():
+    for name in MUTATED:
         kinds, alive = survivors(name)
         total, survived = total + kinds, survived + len(alive)
         print(f"{name}: {kinds.total()} mutants, {len(alive)} survive", *alive, sep="\n    ")

@@ -1,12 +1,12 @@
 import pytest
 from source.marking import tasks
-from source.mutation import loses_hidden_points, mutants, survivors
+from source.mutation import MUTATED, loses_hidden_points, mutants, survivors
 
 SAME_LENGTH = "The two arrays have the same length."
 SQUARED = "The difference is squared, so its sign is lost."
-COLUMNS = "The same columns, in another order or under other names."
-OTHER_CURVE = "Another curve that meets the exercise's target on the hidden splits."
 RUNS = "return {'A': 2, 'B': 4, 'C': 5, 'D': 3, 'E': 6, 'F': 1}[run]"
+PRICES = "X_test @ train_function(X_train, y_train, each)"
+ERRORS = f"errors = [rmse(y_test, {PRICES}) for each in settings]"
 
 # Every mutant that keeps its hidden points, and why it should.
 ACCOUNTED_FOR = {
@@ -72,27 +72,20 @@ ACCOUNTED_FOR = {
         "baseline = np.sqrt(np.mean((np.mean(y_train) - y_test) ** 2))  ->  "
         "baseline = np.sqrt(np.mean((y_test - np.mean(y_train)) ** 2))": SQUARED,
     },
-    "beat_the_line": {
-        f"{old}  ->  {old.replace(*edit)}": reason
-        for old, edits in {
-            "area, grade = (x[:, 0], x[:, 3])": {
-                ("area, grade", "grade, area"): COLUMNS,
-                ("0], x[:, 3", "3], x[:, 0"): COLUMNS,
-                ("3", "2"): OTHER_CURVE,
-            },
-            "return np.column_stack([x, area * grade])": {
-                ("x, area * grade", "area * grade, x"): COLUMNS,
-                ("*", "/"): OTHER_CURVE,
-                ("*", "//"): OTHER_CURVE,
-                ("grade", "area"): OTHER_CURVE,
-            },
-        }.items()
-        for edit, reason in edits.items()
+    "run_experiment": {
+        f"{ERRORS}  ->  {ERRORS.replace(f'y_test, {PRICES}', f'{PRICES}, y_test')}": SQUARED,
+    },
+    "best_product": {
+        "error, i, j = min(found)  ->  (moved)": "Its last turn gives the same result.",
+        "table = np.column_stack([x, x[:, i] * x[:, j]])  ->  "
+        "table = np.column_stack([x[:, i] * x[:, j], x])": "The same columns, in another order.",
+        "found.append((rmse(y[:m_val], table[:m_val] @ w + b), i, j))  ->  "
+        "found.append((rmse(table[:m_val] @ w + b, y[:m_val]), i, j))": SQUARED,
     },
 }
 
 
-@pytest.mark.parametrize("name", tasks())
+@pytest.mark.parametrize("name", MUTATED)
 def test_every_mutant_loses_hidden_points_or_is_accounted_for(name):
     kinds, alive = survivors(name)
     assert kinds.total() >= 10

@@ -1,6 +1,6 @@
 import ast
 import re
-from contextlib import chdir
+from itertools import pairwise
 from pathlib import Path
 
 import nbformat
@@ -10,7 +10,6 @@ from notebooks.reading import LESSONS
 from source.marking import NOTEBOOKS, SOURCE, failures, mark, namespace_with, tasks
 
 import course_lib
-from course_lib.checker import require
 from course_lib.checker.catalogue import exercises_in
 
 SOLUTION = re.compile("### BEGIN SOLUTION.*### END SOLUTION", re.DOTALL)
@@ -25,7 +24,7 @@ def test_model_answer_earns_every_point_and_nothing_goes_to_stderr(name, capsys)
     assert capsys.readouterr().err == ""
 
 
-@each_task
+@pytest.mark.parametrize("name", [name for name in tasks() if name != "forecast"])  # it has no stub
 def test_untouched_answer_is_not_started_in_every_cell(name):
     task = tasks()[name]
     failed = mark(name, SOLUTION.sub("raise NotImplementedError()", task.model_answer))
@@ -69,8 +68,7 @@ def test_an_error_that_quotes_a_hidden_input_is_not_passed_on(name):
         raise ValueError(quote)
 
     namespace[name] = recording
-    with chdir(task.folder):
-        require(name, recording)
+    assert not list(failures(name, namespace, task.tests.keys() - task.hidden_tests))
     namespace[name] = telling
     failed = dict(failures(name, namespace, task.hidden_tests))
     assert list(failed) == task.hidden_tests
@@ -94,10 +92,8 @@ def test_answer_cell_holds_one_function_as_the_exercise_describes_it(name):
 def test_notebook_is_laid_out_for_nbgrader(path):
     notebook = nbformat.read(path, as_version=4)
     nbformat.validate(notebook)
-    assert {file.name for file in path.parent.iterdir() if file.is_file()} == {
-        path.name,
-        f"{path.stem[:3]}_exercises.py",
-    }
+    code = {file.name for file in path.parent.iterdir() if file.suffix in (".py", ".ipynb")}
+    assert code == {path.name, f"{path.stem[:3]}_exercises.py"}
     for cell in notebook.cells:
         about = cell.metadata.nbgrader
         assert about.solution != about.locked
@@ -110,7 +106,7 @@ def test_points_are_as_the_text_says(path):
     cells = nbformat.read(path, as_version=4).cells
     stated, given = [], []
     for cell in cells:
-        if heading := re.match(r"## Exercise .*\((\d+) points\)", cell.source):
+        if heading := re.match(r"## (?:Exercise|Part) .*\((\d+) points\)", cell.source):
             stated.append(int(heading[1]))
             given.append(0)
         if cell.metadata.nbgrader.grade:
@@ -121,7 +117,7 @@ def test_points_are_as_the_text_says(path):
 
 @each_notebook
 def test_it_ends_by_naming_the_file_to_hand_in_and_how_to_get_it(path):
-    last = nbformat.read(path, as_version=4).cells[-1].source
+    (last,) = (c.source for c in nbformat.read(path, 4).cells if "## Handing in" in c.source)
     assert f"`{path.name}`" in last and "File > Download" in last
 
 
@@ -170,10 +166,13 @@ def test_every_section_to_reread_is_a_heading_of_its_lesson():
     for path in NOTEBOOKS:
         for exercise in exercises_in(path.parent).values():
             cited |= {exercise.section, *(each.section for each in exercise.mistakes)}
-        (question,) = (c for c in nbformat.read(path, 4).cells if "MARK SCHEME" in c.source)
-        rereading = re.findall(r"- Reread: (.*)", question.source)
-        assert len(rereading) == question.source.count("- Points: 1") == 3
-        cited |= set(rereading)
+        for question, answer in pairwise(nbformat.read(path, 4).cells):
+            if answer.metadata.nbgrader.solution and answer.metadata.nbgrader.grade:
+                rereading = re.findall(r"- Reread: (.*)", question.source)
+                points = [*map(int, re.findall(r"- Points: (.*)", question.source))]
+                assert len(rereading) == len(points)
+                assert sum(points) == answer.metadata.nbgrader.points
+                cited |= set(rereading)
     assert cited - headings - {""} == set()
 
 

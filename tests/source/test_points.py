@@ -6,14 +6,14 @@ from functools import cache
 
 import pytest
 from notebooks.reading import LESSONS
-from source.marking import NOTEBOOKS, failures, namespace_with, tasks
+from source.corpus import WRONG
+from source.marking import NOTEBOOKS, failures, mark, namespace_with, tasks
 
 from course_lib.checker.catalogue import exercises_in
 from course_lib.checker.reference import UsedReference
 from course_lib.checker.running import marking, no_warnings, run
 
-WRITTEN_POINTS = 3
-PASTING_EARNS = {"ps1": 8, "ps2": 3, "ps3": 7, "ps4": 4}  # as docs/hidden_tests.md says
+PASTING_EARNS = {"ps1": 8, "ps2": 3, "ps3": 7, "ps4": 4, "ps5": 0}  # as docs/hidden_tests.md says
 
 
 @cache
@@ -64,8 +64,7 @@ def most_for_pasting(name):
 def test_pasting_the_lessons_functions_earns_less_than_a_third(assignment):
     own = {name: task for name, task in tasks().items() if task.assignment == assignment}
     points = {name: most_for_pasting(name) for name in own}
-    total = sum(task.points for task in own.values()) + WRITTEN_POINTS
-    assert sum(points.values()) == PASTING_EARNS[assignment[:3]] < total / 3, points
+    assert sum(points.values()) == PASTING_EARNS[assignment[:3]] < 30 / 3, points
 
 
 DESCENT = "x y w b alpha num_iters cost_function gradient_function"
@@ -82,7 +81,6 @@ LENGTH = ("np.max(np.abs(gradient))", "np.linalg.norm(gradient)")
     [
         ("gradient_descent", "my_descent", DESCENT, [], "functions"),
         ("descend_until_flat", "descend_until_level", LOOP, [*HANDED_IN, LENGTH], "close_calls"),
-        ("split_rows", "my_split", "", [], "rounding"),
     ],
 )
 def test_the_method_as_taught_loses_only_the_twists_points(name, function, header, edits, twist):
@@ -107,3 +105,26 @@ def test_a_model_answer_without_its_twist_loses_only_those_points(name, old, new
 def test_a_right_picture_with_poor_labels_keeps_most_of_its_points():
     answer = tasks()["plot_houses"].model_answer.replace(" (thousands of dollars)", "")
     assert earned("plot_houses", namespace_with("plot_houses", answer)) == 3
+
+
+@pytest.mark.parametrize(
+    ("name", "slip", "twist"),
+    [
+        ("gradient_descent", "history shifted by one", "functions"),
+        ("gradient_descent", "one list in every history entry", "functions"),
+        ("gradient_descent", "history kept only on some steps", "functions"),
+        ("gradient_descent", "fails when there are no steps", "functions"),
+        ("gradient_descent", "gradient always taken at the start", "functions"),
+        ("descend_until_flat", "steps miscounted", "close_calls"),
+        ("descend_until_flat", "integer weights truncated", "close_calls"),
+        ("descend_until_flat", "stops when one entry is small", "close_calls"),
+        ("descend_until_flat", "its own gradient", "close_calls"),
+        ("train_in_batches", "short batch dropped", "momentum"),
+        ("train_in_batches", "order ignored", "momentum"),
+        ("train_in_batches", "the first order every time", "momentum"),
+    ],
+)
+def test_a_twist_does_not_charge_again_for_a_slip_in_the_method(name, slip, twist):
+    answer = next(each for each in WRONG if (each.exercise, each.about) == (name, slip))
+    failed = mark(name, answer.source)
+    assert failed and not [test for test in failed if twist in test]

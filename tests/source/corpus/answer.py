@@ -16,7 +16,8 @@ class Answer:
 class Answers(list):
     """Answers to one exercise. Each is a new body, or an edit of the usual body."""
 
-    def __init__(self, signature, usual):
+    def __init__(self, signature, usual, above=""):
+        self.above = above
         self.signature, self.usual = signature, textwrap.dedent(usual).strip("\n")
         self.right("the usual answer", self.usual)
 
@@ -27,7 +28,7 @@ class Answers(list):
             assert old in body, f"{old!r} is not in the usual answer to {self.signature}"
             body = body.replace(old, new)
         signature = f"{self.name}({parameters})" if parameters else self.signature
-        return f"{above}\ndef {signature}:\n{textwrap.indent(body, '    ')}\n".lstrip()
+        return f"{self.above}{above}\ndef {signature}:\n{textwrap.indent(body, '    ')}\n".lstrip()
 
     @property
     def name(self):

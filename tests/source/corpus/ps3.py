@@ -247,7 +247,7 @@ until_flat.named("a whole array as a condition", "all(abs(g) <= tolerance)", "ab
 until_flat.unlisted(
     "nan passes for level", "all(abs(g) <= tolerance)", "not any(abs(g) > tolerance)"
 )
-until_flat.unlisted(
+until_flat.right(
     "gives up at inf", "if steps <", "if not np.isfinite(g).all():\n        break\n    if steps <"
 )
 until_flat.unlisted("a cap of its own", "for steps", "max_steps = min(max_steps, 1000)\nfor steps")

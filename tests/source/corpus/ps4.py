@@ -12,6 +12,7 @@ split = Answers(
     """,
 )
 split.right("the last rows", "rows[k:], rows[:k]", "rows[:-k], rows[-k:]")
+split.right("rounded up", "round(m * test_fraction)", "int(np.ceil(m * test_fraction))")
 split.right("a mask", "rows[k:], rows[:k]", "rows >= k, rows < k")
 split.right("the old generator", "np.random.default_rng", "np.random.RandomState")
 split.right(
@@ -45,7 +46,6 @@ split.named(
     "from course_lib import train_test_split\nreturn train_test_split(x, y, test_fraction, seed)",
 )
 split.unlisted("one block at random", "rng.permutation(m)", "np.roll(range(m), rng.integers(m))")
-split.unlisted("halves rounded up", "round(m * test_fraction)", "int(m * test_fraction + 0.5)")
 split.unlisted("a row lost", "rows[k:]", "rows[k + 1 :]")
 split.unlisted(
     "repeats dropped",
@@ -243,36 +243,66 @@ errors.named(
 errors.unlisted("the median", "y_train.mean()", "np.median(y_train)")
 errors.unlisted("a whole-number guess", "y_train.mean()", "np.full_like(y_test, y_train.mean())")
 
-contest = Answers(
-    "beat_the_line(x_train, y_train, x_new)",
+experiment = Answers(
+    "run_experiment(x, y, seed, split_function, train_function, settings)",
     """
-    def more(x):
-        return np.c_[x, x[:, 0] * x[:, 3]]
-    return fit(more(x_train), y_train).predict(more(x_new))
+    a, b, ya, yb = split_function(x, y, 0.2, seed)
+    mu, sigma = a.mean(0), a.std(0)
+    A = np.c_[(a - mu) / sigma, np.ones(len(a))]
+    B = np.c_[(b - mu) / sigma, np.ones(len(b))]
+    errors = [np.mean((B @ train_function(A, ya, s) - yb) ** 2) ** 0.5 for s in settings]
+    return errors, np.mean((ya.mean() - yb) ** 2) ** 0.5
     """,
 )
-contest.right("the grade's columns", "x[:, 0] * x[:, 3]", "x * x[:, [3]]")
-contest.named(
-    "not yet 3% better than the line",
-    "return fit(",
-    "line = fit(x_train, y_train).predict(x_new)\nreturn 0.9 * line + 0.1 * fit(",
+experiment.right("an array", "return errors", "return np.array(errors)")
+experiment.right("keywords", "0.2, seed", "test_fraction=0.2, seed=seed")
+experiment.right(
+    "converted back, and split afresh each time",
+    """
+    errors = []
+    for setting in settings:
+        a, b, ya, yb = split_function(x, y, 0.2, seed)
+        ruler = Scaler.fit(a)
+        theta = train_function(design_matrix(ruler.transform(a)), ya, setting)
+        w, bias = ruler.unscale(theta[:-1], theta[-1])
+        errors.append(rmse(yb, b @ w + bias))
+    return errors, rmse(yb, np.full(len(yb), ya.mean()))
+    """,
 )
-contest.named("no better than the line", "return fit(x_train, y_train).predict(x_new)")
-contest.named("no better than the baseline", "return np.full(len(x_new), y_train.mean())")
-contest.named(
-    "no better than the baseline",
-    "return fit(Scaler.fit(x_train).transform(x_train), y_train).predict(x_new)",
+experiment.named("scaler fitted on test rows too", "a.mean(0), a.std(0)", "x.mean(0), x.std(0)")
+experiment.named("features not standardised", "a.mean(0), a.std(0)", "0, 1")
+experiment.named(
+    "test rows scaled by their own scaler", "(b - mu) / sigma", "(b - b.mean(0)) / b.std(0)"
 )
-contest.named(
-    "calls the library's version",
-    "return fit(more(x_train), y_train)",
-    "x, y = king_county(KING_COUNTY_FEATURES)\nreturn fit(more(x), y)",
-)
-contest.unlisted(
-    "prices looked up",
-    "return np.array([prices[tuple(row)] for row in x_new])",
-    above="x, y = king_county(KING_COUNTY_FEATURES)\nprices = dict(zip(map(tuple, x), y))\n",
-)
-contest.unlisted("prices the training rows", "more(x_new)", "more(x_train)")
+experiment.named("training error reported", "B @", "A @", "s) - yb", "s) - ya")
+experiment.named("baseline taken from the test prices", "ya.mean()", "yb.mean()")
+experiment.unlisted("a seed of its own", "0.2, seed", "0.2, 0")
+experiment.unlisted("the first setting every time", "ya, s)", "ya, settings[0])")
+experiment.unlisted("test rows not scaled", "(b - mu) / sigma", "b")
 
-ALL = [split, scale, batches, price, errors, contest, penalised, left_out]
+product = Answers(
+    "best_product(x, y, m_val)",
+    """
+    best = (0, 0, np.inf)
+    n = len(x[0])
+    for i in range(n):
+        for j in range(i, n):
+            t = np.c_[x, x[:, i] * x[:, j]]
+            w, b = least_squares(t[m_val:], y[m_val:])
+            error = rmse(y[:m_val], t[:m_val] @ w + b)
+            if error < best[2]:
+                best = (i, j, error)
+    return best
+    """,
+)
+product.right("every pair twice", "range(i, n)", "range(n)", "(i, j, e", "(*sorted([i, j]), e")
+product.right("an array", "return best", "return np.array(best)")
+product.right("standardised", "        w, b", "        t = t / t.std(0)\n        w, b")
+product.named("judged on the training rows", "[:m_val]", "[m_val:]")
+product.named("trained on the validation rows too", "[m_val:]", "")
+product.named("squares left out", "range(i, n)", "range(i + 1, n)")
+product.unlisted("the last rows validate", "best = (0", "x, y = x[::-1], y[::-1]\nbest = (0")
+product.unlisted("products pile up", "t = np.c_[x,", "t = x = np.c_[x,")
+product.unlisted("the product alone", "np.c_[x, ", "np.c_[")
+
+ALL = [split, scale, batches, price, errors, experiment, product, penalised, left_out]
