@@ -30,6 +30,7 @@ def as_page(
     if not any(c.cell_type == "markdown" and c.source.startswith("# ") for c in notebook.cells[:1]):
         notebook.cells.insert(0, nbformat.v4.new_markdown_cell(f"# {name}"))
     notebook.metadata.pop("widgets", None)
+    notebook.metadata.setdefault("language_info", {"name": "python"})
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             cell.source = CHOICE.sub(_with_maths, relink(cell.source))

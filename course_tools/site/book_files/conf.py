@@ -7,6 +7,7 @@ nb_merge_streams = True
 myst_enable_extensions = ["dollarmath", "html_image"]
 myst_dmath_double_inline = True
 myst_heading_anchors = 4
+suppress_warnings = ["myst.header"]  # a notebook may skip a level of heading
 smartquotes = False
 highlight_language = "none"
 mathjax_path = "mathjax/tex-chtml-full.js"
