@@ -86,14 +86,14 @@ def is_another_version(source: list[Cell], theirs: list[Cell], places: Places) -
         for cell, ours in pairs
         if ours.role == "test"
     )
-    written = _wording("\n".join(cell.source for cell in theirs if cell.type != "code"))
-    asked = [_wording(c.released) for c in source if c.role == "given" and c.type == "markdown"]
+    written = wording("\n".join(cell.source for cell in theirs if cell.type != "code"))
+    asked = [wording(c.released) for c in source if c.role == "given" and c.type == "markdown"]
     absent = sum(each not in written for each in asked if each) if written else 0
     return stubs + tests + bool(absent) > 1 or 2 * absent > max(len(asked), 2)
 
 
 @lru_cache(maxsize=256)
-def _wording(text: str) -> str:
+def wording(text: str) -> str:
     """Without what a release fills in."""
     return squeezed(FILLED_IN.sub("", text))
 

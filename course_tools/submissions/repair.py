@@ -15,7 +15,7 @@ from course_tools.submissions.recognise import (
     is_labelled,
     recognise,
     spare_copies,
-    squeezed,
+    wording,
 )
 
 # A comment or a string of eight words or more, or as many Chinese or Japanese characters.
@@ -162,10 +162,11 @@ def _own_text(cell: Cell, original: Cell | None) -> str:
     if original.role == "answer":
         return cell.source if is_filled(cell, original) else ""
     if cell.type != "code":  # perhaps an answer, typed into the question
-        given = {squeezed(line) for line in f"{original.source}\n{original.released}".splitlines()}
-        return "\n".join(
-            line for line in cell.source.splitlines() if squeezed(line) not in given
-        ).strip()
+        if cell.source == original.released:
+            return ""
+        given = {"", *map(wording, f"{original.source}\n{original.released}".splitlines())}
+        lines = cell.source.splitlines()
+        return "\n".join(line for line in lines if wording(line) not in given).strip()
     if _is_edited(cell, original) or cell.source == original.released:
         return ""
     ours = statements(original.source) + statements(original.released)

@@ -264,3 +264,8 @@ def test_own_cells_keep_their_place_above_a_moved_answer(room):
     notebook = room.notebook({OUTPUT: RIGHT[OUTPUT]})
     add(notebook, COST, RIGHT[COST].replace("b):", "b, two=TWO):").replace("/ 2", "/ two"))
     assert room.score(add(notebook, COST, "TWO = 2")) == 10
+
+
+def test_an_earlier_releases_note_on_limits_is_not_the_students_text(room):
+    notebook = room.notebook(title="# Two exercises\n\n**Limits during grading.** Other words.")
+    assert "why" in room.grade(notebook).blank
