@@ -39,18 +39,18 @@ def sweep(tape: Tape, places: Iterable[int], kept: int = 1, chained: bool = True
 
 
 @dataclass
-class Value:
-    """What `subtract` needs of the lesson's class Recorded."""
+class Recorded:
+    """What `subtract` needs of the lesson's class."""
 
     value: float
     place: int
     tape: Tape = field(default_factory=lambda: [[], []])
 
-    def record(self, value: float, arrows: list[tuple[int, float]]) -> "Value":
-        return Value(value, len(self.tape), [*self.tape, list(arrows)])
+    def record(self, value: float, arrows: list[tuple[int, float]]) -> "Recorded":
+        return Recorded(value, len(self.tape), [*self.tape, list(arrows)])
 
 
-def subtract(self: Value, other: Value) -> Value:
+def subtract(self: Recorded, other: Recorded) -> Recorded:
     return self.record(self.value - other.value, [(self.place, 1), (other.place, -1)])
 
 
@@ -59,7 +59,7 @@ def difference(value: float, for_self: float, for_other: float) -> dict[str, flo
 
 
 def what_is_recorded(function: Callable, first: float, second: float) -> dict[str, float]:
-    result = function(Value(first, 0), Value(second, 1))
+    result = function(Recorded(first, 0), Recorded(second, 1))
     if not hasattr(result, "place"):
         return result
     arrows = dict(result.tape[result.place])
@@ -233,6 +233,12 @@ EXERCISES = [
                 "The value is right. But raising other lowers the result, so its local slope is "
                 "negative.",
                 lambda right, a, b: difference(a - b, 1, 1),
+            ),
+            Mistake(
+                "the objects subtracted",
+                "`self - other` is the very thing that you are defining. Subtract the plain "
+                "numbers, which are `self.value` and `other.value`.",
+                shows=lambda trial: "for -: 'Recorded'" in str(trial.error),
             ),
             Mistake(
                 "nothing recorded",

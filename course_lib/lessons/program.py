@@ -76,6 +76,8 @@ def _read(step: Step, variables: Mapping[str, Any], found: SimpleNamespace) -> s
                 "the spelling, make the variable outside any function, and run your cell again."
             )
         value = as_numbers(variables[name])
+        if isinstance(variables[name], np.ndarray) and variables[name].dtype.kind == "U":
+            return f"{wanted}, but yours holds text. `.astype(float)` turns text into numbers."
         if value is None:
             return f"{wanted}. Print it: yours holds something else."
         if value.size == 0:

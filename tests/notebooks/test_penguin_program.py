@@ -1,6 +1,7 @@
 """Lesson 14's whole program: other right programs pass, and each slip is named at its step."""
 
 import matplotlib.pyplot as plt
+import numpy as np
 import pytest
 from notebooks.reading import NOTEBOOKS
 
@@ -70,3 +71,9 @@ def test_the_slip_is_named(step, words, changes):
     assert outcome == "wrong"
     assert lines[step - 1].endswith("not yet.")
     assert words in lines[step]
+
+
+def test_numbers_that_are_still_text_are_named():
+    outcome, lines = judge(STEPS, {"masses": np.array(["3750", "3800"])})
+    assert outcome == "wrong"
+    assert ".astype(float)" in lines[1]

@@ -116,6 +116,7 @@ WRONG = {
     },
     "subtract": {
         "both slopes positive": ("-1", "1"),
+        "the objects subtracted": ("self.value - other.value", "self - other"),
         "nothing recorded": ("return self.record", "return self.value - other.value  # "),
     },
     "train_network": {

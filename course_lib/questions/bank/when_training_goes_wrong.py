@@ -112,7 +112,7 @@ QUESTIONS = [
     ),
     Question(
         "scale_a_test_row",
-        section="company",
+        section="two prices",
         numbers={
             "means": several(2, range(60, 140, 10)),
             "stds": several(2, [5, 10, 20, 25]),
