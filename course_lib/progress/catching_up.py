@@ -18,6 +18,7 @@ from course_lib.progress.live import caught_up, workspace_here
 from course_lib.progress.saved import CHECK
 
 HINT = re.compile(r"""^hint\(\s*["'](\w+)""", re.M)
+ON_THE_WAY = {"show_progress", "practice"}  # the welcome page has these above its own exercise
 
 
 def catch_up(shell: Any, cell: str) -> bool:
@@ -30,7 +31,8 @@ def catch_up(shell: Any, cell: str) -> bool:
     own = Path(Path(os.environ.get("JPY_SESSION_NAME", "")).name)
     paths = [own] if own.is_file() else sorted(Path().glob("*.ipynb"))
     found = [above for path in paths if (above := _cells_above(path, asked, defined))]
-    if not found or any(name in shell.user_ns for each in found[0] for name in bindings_in(each)):
+    has_run = shell.user_ns.keys() - ON_THE_WAY
+    if not found or any(has_run & bindings_in(source).keys() for source in found[0]):
         return bool(found)
     # Of two copies, it must not run the other's answers.
     shared = [source for source in found[0] if all(source in above for above in found)]

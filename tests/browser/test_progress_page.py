@@ -115,6 +115,9 @@ def test_a_students_week(student, page, tmp_path):
     student.wait_for("03_cost")
     student.check(RESIDUALS.format("+"), "Wrong")
     student.check(RESIDUALS.format("-"), "Right")
+    prediction = student.notebook.locator(".jp-MarkdownCell:visible", has_text="Predict.").last
+    prediction.locator("summary").first.dblclick()  # its source would show the right answer
+    expect(prediction).to_have_class(re.compile("jp-mod-rendered"))
     student.save()
     student.check(MY_COST, "Right")
     student.come_back()

@@ -279,8 +279,9 @@ def test_added_lessons_stand_in_order_and_an_exercise_without_a_number_is_counte
 
 
 def test_a_new_kernel_catches_up_with_its_own_notebook_and_never_with_a_copy(workspace, student):
+    student.notebook.cells.insert(1, new_code_cell("from course_lib.progress import show_progress"))
     student.type("one", "return tuple(np.array([2, 3]) * x)").save()
-    student.open(FIRST, setup=False)
+    student.open(FIRST, setup=False).run("from course_lib.progress")
     assert not catch_up(student.shell, "def helper(): pass")
     assert catch_up(student.shell, 'check("one", one)')
     assert student.run('check("one"').startswith("Right") and "two" not in student.shell.user_ns
