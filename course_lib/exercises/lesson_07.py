@@ -188,7 +188,7 @@ EXERCISES = [
         ],
         hints=(
             "w is what one unit of x adds to the price, and b is the price at x = 0.",
-            "In the multiplied-out model, w is whatever multiplies x, and b is all the rest.",
+            "w is w_z divided by the standard deviation. Then b is b_z, minus w times the mean.",
             "Line 1: w = w_z / ... Line 2: b = b_z - ... Line 3: return w, b.",
         ),
     ),

@@ -233,7 +233,8 @@ EXERCISES = [
         hints=(
             "It is lesson 7 from start to end: standardise, descend, convert back.",
             "Z has z and a column of ones, and the gradient is Z.T @ (Z @ weights - y) / len(y). "
-            "Descend from zeros, at a rate of 1. Then w = w_z / std, and b = b_z - w * mean.",
+            "Descend from zeros, at a rate of 0.1, for a few hundred steps. Then w = w_z / std, "
+            "and b = b_z - w * mean.",
             "Get mean and std, then Z. Start the weights at np.zeros(2). In a loop, get the "
             "gradient, break if it is level, and update. Convert weights[0] and weights[1] back.",
         ),

@@ -217,7 +217,8 @@ EXERCISES = [
         ],
         hints=(
             "One fault makes the cost explode, one makes it stall, and one comes after training.",
-            "The gradient is a mean. Each column has its own spread. New rows use the old ruler.",
+            "The gradient is a mean. Each column has its own spread. New rows are scaled with "
+            "the training rows' mean and spread.",
             "Look at the call of np.std, the end of the update, and the line that makes z_new.",
         ),
     ),
