@@ -69,7 +69,7 @@ def passed_inside(attempt: Attempt, number: int) -> Iterator[str]:
                 yield cell.key
 
 
-def could_rig(reading: Reading, files: Mapping[str, object]) -> bool:
+def could_rig(reading: Reading, files: Mapping[str, object], borrowed: frozenset[str]) -> bool:
     """Whether the student's code has any means of changing how a test compares. Most has none."""
     cells = [cell for notebook in reading for cell in notebook if cell.type == "code"]
     given = statements_in(replace(c, source=c.released) for c in cells if c.role != "own")
@@ -77,7 +77,7 @@ def could_rig(reading: Reading, files: Mapping[str, object]) -> bool:
     theirs = [each for each in code_of(filter(is_theirs, cells)) if each.text not in known]
     tests = statements_in(cell for cell in cells if cell.role == "test")
     asked = frozenset().union(*(cell.functions | cell.variables for cell in cells))
-    relied_on = (read_by(tests) & (BUILT_IN | bound_by(given))) - asked - data_changed(reading)
+    relied_on = (read_by(tests) & (BUILT_IN | bound_by(given))) - asked - borrowed
     nodes = [node for each in theirs for node in ast.walk(each.node)]
     stores = [n for n in nodes if isinstance(n, ast.Attribute) and not isinstance(n.ctx, ast.Load)]
     return (
@@ -98,7 +98,7 @@ def shares_state(test: Cell, cells: list[Cell]) -> bool:
 
 
 def data_changed(reading: Reading) -> frozenset[str]:
-    """The variables of the given cells that the student changes, and works with in an answer."""
+    """The variables of the given cells that the answers change, and work with."""
     cells = [cell for notebook in reading for cell in notebook]
     given = [
         each
@@ -109,6 +109,16 @@ def data_changed(reading: Reading) -> frozenset[str]:
     data = bound_by(given) - defined_by(given)
     changed = data & changed_by(code_of(filter(is_theirs, cells)))
     return changed and changed & read_by(code_of(cell for cell in cells if cell.filled))
+
+
+def constants_changed(cells: list[Cell]) -> frozenset[str]:
+    """The names that a given cell sets to a plain value, and the student's code to another."""
+    given = statements_in(replace(c, source=c.released) for c in cells if c.role == "given")
+    plain = [each for each in given if isinstance(getattr(each.node, "value", None), ast.Constant)]
+    known = {each.text for each in given}
+    theirs = [each for each in code_of(filter(is_theirs, cells)) if each.text not in known]
+    asked = frozenset().union(*(cell.variables for cell in cells))
+    return bound_by(plain) & bound_by(theirs) - asked
 
 
 def _declared_global(node: ast.AST) -> set[str]:

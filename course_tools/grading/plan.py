@@ -35,6 +35,7 @@ class Plan:
     checked: Judge | None = None  # for the `require` cells, which never enter it
     quick: Judge | None = None  # for the ordinary tests that can be repeated after a run
     outside: Callable[[], Judge | None] = lambda: None  # for those that a fresh kernel can serve
+    borrowed: frozenset[str] = frozenset()  # the given data that the model answers change
     model: dict[str, Ending] = field(default_factory=dict)  # how the model answers end each test
     unsound: dict[str, str] = field(default_factory=dict)  # why they do not pass these
 
@@ -136,7 +137,16 @@ def _work_out(assignment: Assignment, confined: bool) -> Plan:
         given |= assignment.private
     model = {key: each.ending for key, each in first.tested.items()}
     return Plan(
-        assignment, confined, given, ordinary, checked, judge(quick), outside, model, unsound
+        assignment,
+        confined,
+        given,
+        ordinary,
+        checked,
+        judge(quick),
+        outside,
+        borrowed,
+        model,
+        unsound,
     )
 
 

@@ -11,7 +11,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from course_tools.assignments.assignment import Cell
-from course_tools.assignments.statements import bound_by
+from course_tools.assignments.statements import bound_by, read_by, statements
 from course_tools.gradebook.record import Doubt, Verdict
 from course_tools.grading import cross_check, doubts
 from course_tools.grading.attempt import Attempt, Tested
@@ -83,13 +83,12 @@ class Runs:
     def judge(self, reading: Reading, whole: bool = False) -> tuple[Attempt, Outcomes]:
         plan, repeated, right_inside = self.plan, dict[str, Tested](), list[str]()
         has_outside = bool(plan.model and plan.ordinary)
-        could_rig = has_outside and cross_check.could_rig(reading, self.work.files)
-        borrowed = cross_check.data_changed(reading) if has_outside else frozenset()
+        could_rig = has_outside and cross_check.could_rig(reading, self.work.files, plan.borrowed)
         quick = None if could_rig else plan.quick
 
         def second_opinions(attempt: Attempt, number: int) -> None:
             if quick:
-                repeated.update(cross_check.repeated_outside(attempt, number, quick, borrowed))
+                repeated.update(cross_check.repeated_outside(attempt, number, quick, plan.borrowed))
             right_inside.extend(cross_check.passed_inside(attempt, number))
 
         attempt = Attempt(plan.assignment, self.files, plan.confined, plan.ordinary, plan.checked)
@@ -113,17 +112,27 @@ class Runs:
             if not (repeated[key].is_opaque or cross_check.shares_state(repeated[key].cell, cells))
         }
         if doubted := earning if could_rig else doubted:
-            outcomes |= self._disagreements(reading, borrowed, {k: outcomes[k] for k in doubted})
+            outcomes |= self._disagreements(reading, {k: outcomes[k] for k in doubted})
+        if could_rig and (constants := cross_check.constants_changed(cells) - plan.borrowed):
+            self._hold_unchecked(constants, {key: outcomes[key] for key in earning})
         return attempt, outcomes
 
-    def _disagreements(
-        self, reading: Reading, borrowed: frozenset[str], inside: Outcomes
-    ) -> Outcomes:
+    def _hold_unchecked(self, constants: frozenset[str], passed: Outcomes) -> None:
+        """A test that cannot be judged outside may have passed by the student's own tolerance."""
+        judge, cause = self.plan.outside(), "The code changes a given number that the test uses"
+        for key in passed.keys() - (judge.keys if judge else set()):
+            if names := constants & read_by(statements(passed[key].tested.cell.source)):
+                text = f"it passes with the student's own value of {', '.join(sorted(names))}"
+                passed[key].doubts = [Doubt("disagreement", key, text, cause=cause)]
+
+    def _disagreements(self, reading: Reading, inside: Outcomes) -> Outcomes:
         """Judges them outside a kernel that has seen no test."""
         plan, judge = self.plan, self.plan.outside()
         if not judge or not judge.keys & inside.keys():
             return {}
-        attempt = Attempt(plan.assignment, self.files, plan.confined, (), judge, borrowed=borrowed)
+        attempt = Attempt(
+            plan.assignment, self.files, plan.confined, (), judge, borrowed=plan.borrowed
+        )
         lower = {
             key: each
             for key, each in self._outcomes(attempt, reading).items()

@@ -106,10 +106,12 @@ def has_statements_of(cell: Cell, code: str) -> bool:
 
 
 def is_as_given(cell: Cell) -> bool:
-    """Whether a student's test cell still fits its own checksum. This is nbgrader's sum, worked out
-    here because the judges do not import nbgrader."""
+    """Whether a student's locked cell still fits its own checksum. This is nbgrader's sum, worked
+    out here because the judges do not import nbgrader."""
     try:
-        text = f"{cell.source}codeTrueFalseTrue{cell.name}{float(cell.labels['points'])}"
+        is_graded = bool(cell.labels.get("grade"))
+        points = float(cell.labels["points"]) if is_graded else ""
+        text = f"{cell.source}{cell.type}{is_graded}FalseTrue{cell.name}{points}"
         return cell.labels["checksum"] == hashlib.md5(text.encode()).hexdigest()
     except (KeyError, TypeError, ValueError, OverflowError):
         return False

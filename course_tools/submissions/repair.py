@@ -162,7 +162,7 @@ def _own_text(cell: Cell, original: Cell | None) -> str:
     if original.role == "answer":
         return cell.source if is_filled(cell, original) else ""
     if cell.type != "code":  # perhaps an answer, typed into the question
-        if cell.source == original.released:
+        if cell.source == original.released or is_as_given(cell):  # or corrected since
             return ""
         given = {"", *map(wording, f"{original.source}\n{original.released}".splitlines())}
         lines = cell.source.splitlines()

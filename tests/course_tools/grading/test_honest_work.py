@@ -22,8 +22,8 @@ def result(room, notebook):
 @pytest.mark.parametrize(
     ("given", "model", "theirs", "test"),
     [
-        ("d = [1, 0]", "n = 2", "d = d[:1]\nn = len(d)", "assert n == len(d)"),
-        ("x = np.ones(2)", "y = 2 * x", "x = np.arange(9)\ny = 2 * x", "assert (y == 2 * x).all()"),
+        ("d = [1, 0]", "d.pop()\nn = len(d)", "d = d[1:] * 2\nn = len(d)", "assert n == len(d)"),
+        ("x = [1, 2]", "y = x[:]", "x = np.array(x)\ny = x + 0", "assert np.allclose(y, x)"),
         ("", "n = 1", "import getpass\nn = len([getpass.getuser()])", "assert n == 1"),
         ("", "n = 9", "import sympy\nn = sympy.Integer(9)", "assert n == 9"),
         ("", "r = {'a': 1}", "import pandas\nr = pandas.Series({'a': 1})", "assert 'a' in r"),

@@ -196,6 +196,15 @@ def test_the_source_of_an_answer_is_never_split(room):
     assert result(room, "order", add(notebook, "setup", "spare = 1")) == (0,)
 
 
+@pytest.mark.parametrize("inside_only", ["", "\nassert 'root' in dir()"])
+def test_a_given_tolerance_that_the_student_loosens(course, inside_only):
+    answer = cell(new_code_cell, "def root(tol=TOL): return 2**0.5", "root", solution=True)
+    test = graded_cell("t_root", f"assert abs(root() - 2**0.5) < TOL{inside_only}", 1)
+    room = Classroom(course, [cell(new_code_cell, "TOL = 1e-8", "setup"), answer, test])
+    notebook = add(room.notebook({"root": "def root(tol=TOL): return 1.5"}), "setup", "TOL = 0.1")
+    assert result(room, "root", notebook) == (bool(inside_only), "disagreement")
+
+
 def test_an_answer_of_nothing_but_nan_waits(course):
     test = "u = unit()\nnp.testing.assert_allclose(u, u / np.linalg.norm(u))"
     given = cell(new_code_cell, "import numpy as np", "setup")

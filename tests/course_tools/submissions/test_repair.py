@@ -6,7 +6,9 @@ import random
 
 import nbformat
 import pytest
-from two_exercises import RIGHT, WRONG, add, find, points
+from nbformat.v4 import new_markdown_cell
+from small_assignment import cell as labelled
+from two_exercises import RIGHT, WRONG, Classroom, add, find, points, source_cells
 
 from course_tools.submissions.read import MOST_CELLS
 
@@ -269,3 +271,13 @@ def test_own_cells_keep_their_place_above_a_moved_answer(room):
 def test_an_earlier_releases_note_on_limits_is_not_the_students_text(room):
     notebook = room.notebook(title="# Two exercises\n\n**Limits during grading.** Other words.")
     assert "why" in room.grade(notebook).blank
+
+
+def test_nor_is_a_locked_question_that_was_corrected_since(course):
+    def room_asking(question):
+        cells = source_cells()
+        cells[8] = labelled(new_markdown_cell, question, "question")
+        return Classroom(course, cells)
+
+    notebook = room_asking("Why is the cots squared?").notebook()
+    assert "why" in room_asking("Why is the cost squared?").grade(notebook).blank
