@@ -249,9 +249,9 @@ def test_a_students_week(lab, site, browser, tmp_path):
     page.get_by_role("link", name="Start in your browser").click()
     lab.wait_for(WELCOME)
     expect(page.get_by_text("Your work is kept in this browser only")).to_be_visible()
-    lab.run(lab.index_of("start_lesson()"))
     answer, check = lab.index_of("def in_thousands"), lab.index_of('check("in_thousands"')
     for sign in "*/":  # a wrong answer, a reload, and the fix
+        lab.run(lab.index_of("start_lesson()"))
         lab.run(answer, mine := f"def in_thousands(dollars):\n    return dollars {sign} 1000")
         lab.run(check)
         lab.wait_until_saved()  # by itself: nobody pressed Save
