@@ -5,7 +5,7 @@ import shlex
 import zipfile
 
 import nbformat
-from nbformat.v4 import new_code_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell
 from running import CHECKOUT, run
 from small_assignment import cell
 from two_exercises import Classroom, graded_cell
@@ -27,8 +27,10 @@ def test_the_guide_gives_an_assignment_that_is_released_and_graded(course):
         file.write(entry)
     notebook = nbformat.read(course.source(NAME) / f"{NAME}.ipynb", as_version=4)
     notebook.cells[-1:-1] = [
+        new_markdown_cell("## Exercise 4: Simple interest (2 points)"),
         cell(new_code_cell, simple, "simple_interest", solution=True),
         graded_cell("plain", plain_test, 2),
+        new_markdown_cell("## Exercise 5: Compound interest (5 points)"),
         cell(new_code_cell, balance, "balance", solution=True),
         graded_cell("visible", visible, 1),
         graded_cell("hidden", hidden, 4),
