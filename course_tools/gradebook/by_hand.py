@@ -22,7 +22,9 @@ class Overtaken(CourseError):
 
 def version_of(result: Result) -> str:
     """It differs if anything that a person decides on has changed since they were shown it."""
-    cells = [(key, mark.basis, mark.points, mark.wait) for key, mark in result.cells.items()]
+    cells = [
+        (key, mark.basis, mark.points, mark.extra, mark.wait) for key, mark in result.cells.items()
+    ]
     said = [(key, each.decision.value) for key, each in sorted(result.said.items())]
     return short_digest(cells, said, result.waiting, result.handed_in_at, result.extension)
 
@@ -63,6 +65,11 @@ def ticked(step: Step, cell: str, items: Collection[str] | None, typed: float | 
 
 def met(given: Given | None) -> list[str] | None:
     return sorted(filter(given.ticks.get, given.ticks)) if given and given.ticks else None
+
+
+def give_extra(step: Step, student: str, cell: str, points: float | None) -> None:
+    basis = _graded(step, student).cells[cell].basis
+    step.new.append(Decision(Kind.EXTRA, student, cell, points or None, basis))
 
 
 def give_comment(step: Step, student: str, question: str, text: str) -> None:

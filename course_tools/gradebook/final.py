@@ -174,8 +174,13 @@ def _mark(terms: Terms, facts: StudentFacts, decisions: Decisions, cell: str) ->
         return mark
     mark.automatic, mark.wait = _automatic(terms, facts, decisions, cell, settlement)
     mark.points = mark.automatic
-    if extra := _standing(decisions[Kind.EXTRA, cell], {}):
-        mark.extra = extra.value
+    if extras := decisions[Kind.EXTRA, cell]:
+        of_the_work = {
+            part: mark.basis[part] for part in mark.basis.keys() & {"work", *OF_THE_WORK}
+        }
+        counts = _standing(extras, of_the_work)
+        mark.extra = (counts or extras[0]).value
+        mark.extra_is_old = bool(mark.extra and not counts)
     if not (marks := decisions[Kind.MARK, cell]):
         return mark
 
@@ -253,6 +258,8 @@ def _for_a_person(facts: StudentFacts, found: Result) -> list[Wait]:
     if waits and facts.run and facts.run.unreadable:
         why = Why.UNREADABLE_AGAIN if found.marks else Why.UNREADABLE
         return [Wait(why, detail=facts.run.unreadable)]
+    extras = {cell: mark.extra for cell, mark in found.cells.items() if mark.extra_is_old}
+    waits += [Wait(Why.OLD_EXTRA, cell, f"{points:g}") for cell, points in extras.items()]
     old = [question for question, said in found.said.items() if said.is_on_old_answer]
     return waits + [Wait(Why.OLD_COMMENT, question) for question in old]
 

@@ -54,8 +54,8 @@ def adopted(asked: Asked, facts: StudentFacts, rows: Rows) -> Iterator[Decision]
             given = Given(row["auto_score"], accepted=True) if accepts else Given(points)
             confirmed.add(asked.question_of.get(cell))
             yield decision(Kind.MARK, cell, vars(given), then.get("basis", {}))
-        if row["extra_credit"] != then.get("extra"):
-            yield decision(Kind.EXTRA, cell, row["extra_credit"], {})
+        if (extra := row["extra_credit"]) != then.get("extra") or (extra and was_waiting):
+            yield decision(Kind.EXTRA, cell, extra, then.get("basis", {}))
         if "gave" in then and run and (verdict := run.verdicts.get(cell)):
             gave, basis = then["gave"]
             is_lower = verdict.points < gave and basis["work"] == run.work[:16]

@@ -31,6 +31,7 @@ class Why(StrEnum):
     POINTS_CHANGED = "points changed"
     TEST_CHANGED = "test changed"
     OLD_COMMENT = "old comment"
+    OLD_EXTRA = "old extra"
     UNMARKED = "unmarked"
     ABSENT = "absent"
     TO_COME = "to come"
@@ -68,6 +69,7 @@ SENTENCES = {
     Why.POINTS_CHANGED: "review the mark of {detail} for {cell}: its points changed after marking",
     Why.TEST_CHANGED: "review the mark of {detail} for {cell}: the test now gives another result",
     Why.OLD_COMMENT: "keep or delete the comment on {cell}: it was written on an earlier answer",
+    Why.OLD_EXTRA: "review the extra credit of {detail} for {cell}: it was for an earlier answer",
     Why.UNMARKED: "written answer not marked yet",
     Why.ABSENT: "nothing was handed in",
     Why.TO_COME: "the work is still to come",
@@ -112,6 +114,7 @@ class Mark:
     automatic: float | None = None
     points: float | None = None
     extra: float | None = None  # extra credit, which only Formgrader gives
+    extra_is_old: bool = False  # it was given for another answer
     wait: Wait | None = None
     decision: Decision | None = None  # the one that counts, or that waits to be reviewed
     given: Given | None = None  # its value

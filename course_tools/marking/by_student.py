@@ -1,10 +1,12 @@
 """The requests of a student's sheet: their marks, comments and lateness."""
 
 from datetime import timedelta
+from operator import attrgetter
 
 from course_tools.errors import CourseError
 from course_tools.gradebook import by_hand
 from course_tools.gradebook.book import Step
+from course_tools.gradebook.decisions import Kind
 from course_tools.gradebook.result import LATENESS, Result, Why
 from course_tools.marking.desk import Desk, Reply
 from course_tools.marking.file_previews import previews
@@ -23,6 +25,11 @@ def show_student(desk: Desk, student: str) -> Reply:
     group = with_partners(desk, student, together=True)
     with desk.book.step(group) as step:
         result = step.results[student]
+    files = [
+        each
+        for each in step.terms.facts.decisions
+        if each.kind == Kind.UNDO or (each.kind == Kind.FILE and student in each.value["students"])
+    ]
     html = desk.html(
         "student.html.j2",
         student=student,
@@ -34,7 +41,7 @@ def show_student(desk: Desk, student: str) -> Reply:
         due=step.terms.facts.due,
         how_late=[wait for wait in result.waiting if wait.why in LATENESS],
         settlements=step.terms.settlements,
-        steps=steps_of(result.decisions),
+        steps=steps_of(sorted([*files, *result.decisions], key=attrgetter("at"))),
     )
     return {"html": html}
 
@@ -45,6 +52,7 @@ def save_sheet(
     version: str,
     marks: dict[str, float | None] | None = None,
     comments: dict[str, str] | None = None,
+    extras: dict[str, float | None] | None = None,
     late: Length | None = None,
     extension: Length | None = None,
     confirm: bool = False,
@@ -60,6 +68,9 @@ def save_sheet(
         confirmed = _held(result) if confirm else set()
         if confirm and result.unreadable:  # the empty boxes show 0
             marks = {cell: points or 0 for cell, points in (marks or {}).items()}
+        for cell, points in (extras or {}).items():  # which is one student's own
+            if points != result.cells[cell].extra or (confirm and result.cells[cell].extra_is_old):
+                by_hand.give_extra(step, student, cell, points)
         for each in step.results:
             _give(step, result, each, marks or {}, comments or {}, confirmed)
             if late_by is not None:

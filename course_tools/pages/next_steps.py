@@ -16,6 +16,7 @@ HEADLINES = {
     Why.FILES_CHANGED: "Other files changed after marking",
     Why.NO_BASIS: "The mark may have been for other work",
     Why.OLD_COMMENT: "A comment was written on an earlier answer",
+    Why.OLD_EXTRA: "Extra credit was given for an earlier answer",
     Why.ABSENT: "Nothing was handed in",
     Why.TO_COME: "Still to come",
     Why.RESUBMITTED: "Resubmitted after marking",

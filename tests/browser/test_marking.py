@@ -123,13 +123,15 @@ def test_marking_by_keyboard_with_a_failed_save_and_a_second_marker(page, open_d
     assert showing(page) == theirs
     press(other, "ArrowLeft")
     expect(other.locator("#answer")).to_contain_text("Another marker has this one open")
-    press(other, "2", "Enter")
+    press(other, "2", "c")
+    other.keyboard.type("Theirs.")
+    press(other, "Control+Enter")
     press(page, "0", "Enter")
     expect(page.get_by_role("alert")).to_contain_text("Another marker gave it 2 of 3")
     assert saved(course, theirs)[0] == 2
     page.get_by_role("button", name="Save mine instead").click()
     settle(page)
-    assert saved(course, theirs)[0] == 0
+    assert saved(course, theirs) == (0, "Theirs.")
 
     page.get_by_label("Points for item 1").fill("0,5")
     press(page, "Enter")
@@ -167,6 +169,9 @@ def test_the_page_shows_the_record_and_drops_nothing_that_was_typed(page, open_d
     expect(page.locator(".case")).to_contain_text("Given by Simulated Assistant")
     page.get_by_label("Comment on why").fill("Try again.")
     page.get_by_label("Mark for why").fill("4")
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.reload()
+    expect(page.get_by_label("Comment on why")).to_have_value("Try again.")
     for summary in ("Lateness", "Files"):
         page.locator("summary", has_text=summary).click()
     page.get_by_label("Extension, days").fill("2")

@@ -25,6 +25,7 @@ const sum = (items) => round(items.reduce((total, item) => total + (points[item]
 const marking = () => ({ met: met && [...met].sort(), typed, comment: $("#comment").value.trim() });
 const saved = () => ({ met: answer.met, typed: answer.typed?.toString() ?? null, comment: answer.comment.trim() });
 const markIsKept = () => JSON.stringify({ ...marking(), comment: "" }) === JSON.stringify({ ...saved(), comment: "" });
+const together = (...texts) => [...new Set(texts.flatMap((text) => text.split("\n\n")))].filter(Boolean).join("\n\n");
 const decided = () => met !== null || typed !== null;
 export const unsaved = () => Boolean(answer) && JSON.stringify(marking()) !== JSON.stringify(saved());
 
@@ -85,13 +86,15 @@ function show(reply) {
   const draft = answer && drafts()[answer.id];
   const blank = { met: null, typed: null, comment: "" };
   // Of a draft for an answer that has changed since, only the words are kept.
-  const kept = draft?.version === answer?.version ? draft : draft?.comment && { comment: draft.comment };
+  const words = () => ({ comment: together(answer.comment, draft.comment) });
+  const kept = draft?.version === answer?.version ? draft : draft?.comment && words();
   const now = { ...(answer ? saved() : blank), ...kept };
   [met, typed] = [now.met, now.typed];
   showComment(now.comment, reply.comments);
   if (answer) showAnswer(answer);
   changed();
-  if (unsaved()) say("Your unsaved work on this answer is back");
+  if (unsaved()) say(kept === draft ? "Your unsaved work on this answer is back" : "Your unsaved comment is back");
+  if (unsaved() && kept !== draft) alarm("This answer or its mark has changed since you typed that comment. Check it.");
 }
 
 function showWho({ id, who, waiting }) {
@@ -189,14 +192,18 @@ function askWhoseCounts(reply) {
   const theirs = reply.answer;
   const isOther = theirs.version.slice(0, 16) !== answer.version.slice(0, 16);
   const now = isOther ? `The answer, its points or its mark scheme is no longer the same. It is out of ${outOf}. Read it again.`
-    : theirs.mark === null ? "Another marker changed it."
-    : `Another marker gave it ${theirs.mark} of ${outOf}${theirs.comment ? `, and wrote “${theirs.comment}”` : ""}.`;
+    : `Another marker ${theirs.mark === null ? "changed it" : `gave it ${theirs.mark} of ${outOf}`}.`;
+  // What they added is never lost: their words join the box, and their mark stands if this marker gave none.
+  const words = theirs.comment.trim() === saved().comment ? "" : theirs.comment.trim();
+  const mine = marking().comment === saved().comment && words ? "" : marking().comment;
+  if (words) showComment(together(words, mine), reply.comments);
+  if (markIsKept()) [met, typed] = [theirs.met, theirs.typed?.toString() ?? null];
   overtaken = true;
   showClass(reply);
   showAnswer(theirs);
   changed();
   say("Not saved");
-  alarm(`NOT SAVED. This answer changed while you had it open. ${now}`, {
+  alarm(`NOT SAVED. This answer changed while you had it open. ${now}${words && " Their comment is now in the box."}`, {
     "Drop mine": () => {
       localStorage.setItem(draftKey(), JSON.stringify({ ...drafts(), [answer.id]: undefined }));
       show(reply);

@@ -31,6 +31,7 @@ export const edited = () => Boolean(view) && fields().some(isEdited);
 export function mayLeave() {
   if (edited() && !confirm("What you typed here is not saved. Leave it?")) return false;
   for (const form of $$("#detail form")) form.reset();
+  if (view) keepDraft();
   return true;
 }
 
@@ -82,22 +83,35 @@ export async function enter(name, kind, id, { reload = false, place = 0 } = {}) 
   if (mine === latest) showDetail(html, entryId, reload && (wanted || stays));
 }
 
-// When the same entry is shown again, what is typed, unfolded and in focus stays so.
+// What is typed outlasts another button, a reload, and a crash of the browser or of the server.
+const key = (field) => `${field.form.dataset.action} ${field.name} ${field.type === "checkbox" && field.value}`;
+const draftKey = () => `${location.pathname}sheet/${$("#detail").dataset.showing}`;
+const version = () => $$("#detail [name^=version]").map((field) => field.value).join();
+
+function keepDraft() {
+  const typed = fields().filter(isEdited).map((field) => [key(field), { value: field.value, checked: field.checked }]);
+  if (typed.length) localStorage.setItem(draftKey(), JSON.stringify({ typed, version: version() }));
+  else localStorage.removeItem(draftKey());
+}
+
+// When the same entry is shown again, what is unfolded and in focus stays so.
 function showDetail(html, id, isSame) {
   if (isSame && html === shown) return;
-  const key = (field) => `${field.form.dataset.action} ${field.name} ${field.type === "checkbox" && field.value}`;
-  const typed = new Map(isSame ? fields().filter(isEdited).map((field) => [key(field), field]) : []);
   const open = isSame ? $$("#detail details[open] > summary").map((each) => each.textContent) : [];
   const focused = isSame && fields().includes(document.activeElement) && key(document.activeElement);
   $("#detail").innerHTML = shown = html;
   $("#detail").dataset.showing = id;
+  const draft = JSON.parse(localStorage.getItem(draftKey()));
+  const typed = new Map(draft?.typed);
   for (const each of $$("#detail summary")) each.parentNode.open ||= open.includes(each.textContent);
   for (const field of fields()) {
-    const old = typed.get(key(field));
-    if (old) Object.assign(field, { value: old.value, checked: old.checked });
-    if (old && field.closest("details")) field.closest("details").open = true;
+    if (typed.has(key(field))) Object.assign(field, typed.get(key(field)));
+    if (isEdited(field) && field.closest("details")) field.closest("details").open = true;
     if (key(field) === focused) field.focus();
   }
+  if (edited()) say("What you typed is not saved yet");
+  if (edited() && draft.version !== version()) alarm("This has changed since you typed here. Check it before you save.");
+  keepDraft();
   if (!isSame) $("#detail").scrollTop = 0;
 }
 
@@ -173,6 +187,7 @@ $("#detail").addEventListener("submit", async (event) => {
     alarm();
     say(reply.message);
     form.reset();
+    keepDraft();
     shown = "";
     if (view && location.hash === from) await again(view !== "copied");
   } catch (error) {
@@ -183,9 +198,12 @@ $("#detail").addEventListener("submit", async (event) => {
   dispatchEvent(new Event("decided"));
 });
 $("#detail").addEventListener("click", ({ target }) => {
-  if (target.dataset.all) for (const each of $$("select", target.form)) each.value = target.dataset.all;
+  if (!target.dataset.all) return;
+  for (const each of $$("select", target.form)) each.value = target.dataset.all;
+  keepDraft();
 });
 $("#detail").addEventListener("input", ({ target }) => {
   if (target.matches("[data-filter]")) narrow(target, $$(".people label"));
+  else keepDraft();
 });
 $("#search").addEventListener("input", () => narrow($("#search"), $$("#list a")));

@@ -172,6 +172,18 @@ def test_formgrader_confirms_a_mark_with_the_comment_that_it_shows(course):
     assert "Formgrader" in now(desk).cells["why"].decision.by
 
 
+def test_extra_credit_does_not_pass_to_another_answer(course):
+    confirm(ann(course), "ann", {"why": 3})
+    with course.gradebook() as gradebook:
+        gradebook.find_grade("visible", NAME, NAME, "ann").extra_credit = 1
+        gradebook.db.commit()
+    assert now(ann(course, text="B.")).total == 7
+    desk = ann(course, "def double(x):\n    return 0")
+    assert causes(desk) == [Why.OLD_EXTRA]
+    confirm(desk, "ann", extras={"visible": 0})
+    assert (now(desk).score, now(ann(course)).score) == (3, 7)
+
+
 def test_each_step_is_signed_and_can_be_undone_and_restored(course):
     desk = ann(course)
     confirm(desk, "ann", {"why": 1}, by="First <Marker>")
@@ -190,6 +202,7 @@ def test_each_step_is_signed_and_can_be_undone_and_restored(course):
 def test_a_file_that_went_to_the_wrong_student_is_taken_back(course):
     desk = collect(course, {"ann/small.ipynb": work(course), "Untitled.ipynb": work(course)})
     placing.give_file(desk, "Untitled.ipynb", ["bob"])
+    assert "Gave Untitled.ipynb to bob" in by_student.show_student(desk, "bob")["html"]
     assert now(desk, "bob").total == 3
     undo_latest(desk)
     assert now(desk, "bob").absent and queue.queue_of(desk).files == ["Untitled.ipynb"]
