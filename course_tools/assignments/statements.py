@@ -58,12 +58,17 @@ class Statement:
         return "import" if isinstance(self.node, ast.Import | ast.ImportFrom) else "other"
 
     @cached_property
-    def binds(self) -> frozenset[str]:
+    def assigns(self) -> frozenset[str]:
+        """The names that get a new value."""
         if isinstance(self.node, Definition):
             return frozenset([self.node.name])
         symbols = _names_in(self.text).get_symbols()
-        bound = (s.get_name() for s in symbols if s.is_assigned() or s.is_imported())
-        return frozenset([*bound, *_changed_in_place(self.node)])
+        return frozenset(s.get_name() for s in symbols if s.is_assigned() or s.is_imported())
+
+    @cached_property
+    def binds(self) -> frozenset[str]:
+        """Those, and the names whose items or attributes do."""
+        return self.assigns.union(() if self.kind == "def" else _changed_in_place(self.node))
 
     @cached_property
     def changes(self) -> frozenset[str]:

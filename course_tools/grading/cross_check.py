@@ -12,6 +12,7 @@ from dataclasses import replace
 
 from course_tools.assignments.assignment import Cell
 from course_tools.assignments.statements import (
+    Statement,
     bound_by,
     changed_by,
     defined_by,
@@ -20,7 +21,7 @@ from course_tools.assignments.statements import (
     statements_in,
 )
 from course_tools.grading.attempt import Attempt, Tested, run_inside
-from course_tools.grading.dependence import BUILT_IN, code_of, is_theirs
+from course_tools.grading.dependence import BUILT_IN, code_of, is_theirs, with_sources
 from course_tools.grading.judge import Judge, Namespace
 from course_tools.grading.readings import Reading
 
@@ -30,6 +31,7 @@ REACHES_BEHIND = re.compile(
     r"|\b(builtins|mock|pytest|sys|inspect|gc|ctypes|importlib|IPython|pickle|course_lib)\b"
 )
 LAYOUT = ("columns", "index", "name", "shape")  # attributes of tables and arrays
+LOADS_AGAIN = re.compile(r"[\w, ]+ = [\w.]*\b(read_\w+|load\w*|genfromtxt)\([^()]*\)$")
 SETS_CHANCE = re.compile(r"seed\(|set_state\(")
 
 
@@ -77,7 +79,8 @@ def could_rig(reading: Reading, files: Mapping[str, object], borrowed: frozenset
     theirs = [each for each in code_of(filter(is_theirs, cells)) if each.text not in known]
     tests = statements_in(cell for cell in cells if cell.role == "test")
     asked = frozenset().union(*(cell.functions | cell.variables for cell in cells))
-    relied_on = (read_by(tests) & (BUILT_IN | bound_by(given))) - asked - borrowed
+    read = with_sources(read_by(tests), _functions(given))
+    relied_on = (read & (BUILT_IN | bound_by(given))) - asked - borrowed
     nodes = [node for each in theirs for node in ast.walk(each.node)]
     stores = [n for n in nodes if isinstance(n, ast.Attribute) and not isinstance(n.ctx, ast.Load)]
     return (
@@ -111,14 +114,20 @@ def data_changed(reading: Reading) -> frozenset[str]:
     return changed and changed & read_by(code_of(cell for cell in cells if cell.filled))
 
 
-def constants_changed(cells: list[Cell]) -> frozenset[str]:
-    """The names that a given cell sets to a plain value, and the student's code to another."""
+def given_afresh(test: Cell, cells: list[Cell]) -> frozenset[str]:
+    """The given names that a test relies on, and that the student has given another meaning."""
     given = statements_in(replace(c, source=c.released) for c in cells if c.role == "given")
-    plain = [each for each in given if isinstance(getattr(each.node, "value", None), ast.Constant)]
     known = {each.text for each in given}
-    theirs = [each for each in code_of(filter(is_theirs, cells)) if each.text not in known]
-    asked = frozenset().union(*(cell.variables for cell in cells))
-    return bound_by(plain) & bound_by(theirs) - asked
+    above = filter(is_theirs, cells[: cells.index(test)])
+    theirs = [each for each in code_of(above) if each.text not in known]
+    theirs = [each for each in theirs if each.kind != "import" and not LOADS_AGAIN.match(each.text)]
+    asked = frozenset().union(*(cell.functions | cell.variables for cell in cells))
+    relied_on = with_sources(read_by(statements(test.source)), _functions(given))
+    return relied_on & bound_by(given) & {n for each in theirs for n in each.assigns} - asked
+
+
+def _functions(code: list[Statement]) -> list[Statement]:
+    return [each for each in code if each.kind == "def"]
 
 
 def _declared_global(node: ast.AST) -> set[str]:

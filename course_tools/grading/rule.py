@@ -11,7 +11,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from course_tools.assignments.assignment import Cell
-from course_tools.assignments.statements import bound_by, read_by, statements
+from course_tools.assignments.statements import bound_by
 from course_tools.gradebook.record import Doubt, Verdict
 from course_tools.grading import cross_check, doubts
 from course_tools.grading.attempt import Attempt, Tested
@@ -113,15 +113,18 @@ class Runs:
         }
         if doubted := earning if could_rig else doubted:
             outcomes |= self._disagreements(reading, {k: outcomes[k] for k in doubted})
-        if could_rig and (constants := cross_check.constants_changed(cells) - plan.borrowed):
-            self._hold_unchecked(constants, {key: outcomes[key] for key in earning})
+        if could_rig and earning:
+            self._hold_unchecked(cells, {key: outcomes[key] for key in earning})
         return attempt, outcomes
 
-    def _hold_unchecked(self, constants: frozenset[str], passed: Outcomes) -> None:
+    def _hold_unchecked(self, cells: list[Cell], passed: Outcomes) -> None:
         """A test that cannot be judged outside may have passed by the student's own tolerance."""
-        judge, cause = self.plan.outside(), "The code changes a given number that the test uses"
+        judge, cause = self.plan.outside(), "The code replaces something given that the test uses"
         for key in passed.keys() - (judge.keys if judge else set()):
-            if names := constants & read_by(statements(passed[key].tested.cell.source)):
+            if (
+                names := cross_check.given_afresh(passed[key].tested.cell, cells)
+                - self.plan.borrowed
+            ):
                 text = f"it passes with the student's own value of {', '.join(sorted(names))}"
                 passed[key].doubts = [Doubt("disagreement", key, text, cause=cause)]
 

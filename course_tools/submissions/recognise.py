@@ -106,7 +106,7 @@ def has_statements_of(cell: Cell, code: str) -> bool:
 
 
 def is_as_given(cell: Cell) -> bool:
-    """Whether a student's locked cell still fits its own checksum. This is nbgrader's sum, worked
+    """Whether a locked cell of theirs still fits its checksum. This is nbgrader's sum, worked
     out here because the judges do not import nbgrader."""
     try:
         is_graded = bool(cell.labels.get("grade"))

@@ -205,6 +205,15 @@ def test_a_given_tolerance_that_the_student_loosens(course, inside_only):
     assert result(room, "root", notebook) == (bool(inside_only), "disagreement")
 
 
+@pytest.mark.parametrize("own", ["TOL = 1", "def close(a, b): return True"])
+def test_a_given_helper_of_a_test_that_runs_inside_only(course, own):
+    given = cell(new_code_cell, "TOL = 0.01\ndef close(a, b): return abs(a - b) < TOL", "setup")
+    test = graded_cell("t_r", "assert close(r, 1.41) and 'r' in dir()", 1)
+    room = Classroom(course, [given, cell(new_code_cell, "r = 1.41", "r", solution=True), test])
+    notebook = add(room.notebook({"r": "r = 1.5"}), "setup", own)
+    assert result(room, "r", notebook) == (1, "disagreement")
+
+
 def test_an_answer_of_nothing_but_nan_waits(course):
     test = "u = unit()\nnp.testing.assert_allclose(u, u / np.linalg.norm(u))"
     given = cell(new_code_cell, "import numpy as np", "setup")
