@@ -52,7 +52,7 @@ def settings() -> dict[str, tuple[Path, list[str]]]:
 
     An assignment has its set-up cell. A lesson has its imports, its functions and its solutions.
     """
-    found = {}
+    found: dict[str, tuple[Path, list[str]]] = {}
     for path in ROOT.glob("source/*/*.ipynb"):
         cells = {c.metadata.nbgrader.grade_id: c for c in nbformat.read(path, as_version=4).cells}
         found |= dict.fromkeys(cells, (path.parent, [cells["setup"].source]))
