@@ -22,13 +22,13 @@ def test_from_the_welcome_page_to_a_validated_assignment(page, start_lab, course
     expect(page.get_by_role("menuitem", name="Nbgrader")).to_have_count(0)
     assert page.request.get(lab.url("formgrader/manage_assignments")).status == 404
 
-    output = nbformat.v4.new_output("display_data", {"image/png": "AAAA", WIDGET: {}})
+    output = nbformat.v4.new_output("display_data", {"text/html": "<img>", WIDGET: {}})
     explored = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(outputs=[output])])
     page.request.put(
         lab.url("api/contents/x.ipynb"), data={"type": "notebook", "content": explored}
     )
     saved = nbformat.read(folder / "workspace/x.ipynb", as_version=4)
-    assert list(saved.cells[0].outputs[0].data) == ["image/png"]
+    assert list(saved.cells[0].outputs[0].data) == ["text/html"]
 
     page.locator(".jp-RenderedMarkdown a[href*='01_plotting']").first.click()
     expect(page.locator(".jp-mod-current", has_text="01_plotting")).to_be_visible()
