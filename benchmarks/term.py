@@ -41,8 +41,8 @@ def make_term(root: Path, size: int) -> None:
 
 
 def seconds(root: Path, program: str, *arguments: str) -> float:
-    command, began = [Path(sysconfig.get_path("scripts"), program), *arguments], time.perf_counter()
-    subprocess.run(command, cwd=root, check=True, capture_output=True)
+    script, began = Path(sysconfig.get_path("scripts"), program), time.perf_counter()
+    subprocess.run([script, *arguments], cwd=root, check=True, capture_output=True)
     return time.perf_counter() - began
 
 
