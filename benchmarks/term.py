@@ -42,7 +42,7 @@ def make_term(root: Path, size: int) -> None:
 
 def seconds(root: Path, program: str, *arguments: str) -> float:
     script, began = Path(sysconfig.get_path("scripts"), program), time.perf_counter()
-    subprocess.run([script, *arguments], cwd=root, check=True, capture_output=True)
+    subprocess.run([str(script), *arguments], cwd=root, check=True, capture_output=True)
     return time.perf_counter() - began
 
 

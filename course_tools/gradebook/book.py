@@ -119,7 +119,7 @@ class Book:
         """The files that a person picked to be graded, latest first. That holds while the
         student's notebooks are the same, since new ones may be better."""
         decisions = self.decisions(student=students, kind=[Kind.CHOICE, Kind.UNDO])
-        found = {}
+        found: dict[str, list[str]] = {}
         for student, theirs in by_student(decisions).items():
             choices = not_undone(theirs)
             if choices and (basis := self.basis_of_choice(student)):
@@ -142,7 +142,8 @@ class Book:
     def _class_facts(self, db: Connection, layout: Layout, decisions: list[Decision]) -> ClassFacts:
         """A mark scheme's new words are recorded here, so that ticks can follow each edit."""
         due = layout.row.duedate if layout.row else None
-        facts = ClassFacts(self.asked, decisions, due, self._penalty, self.collection.unfinished)
+        collecting = bool(self.collection.unfinished)
+        facts = ClassFacts(self.asked, decisions, due, self._penalty, collecting)
         schemes = [
             Decision(Kind.SCHEME, cell=cell, value=criteria.unrecorded)
             for cell, criteria in terms_of(facts).criteria.items()

@@ -13,7 +13,7 @@ from typing import Any
 
 from course_tools.gradebook.decisions import BY_GRADER, Basis, Decision, Given, Kind
 from course_tools.gradebook.facts import Asked, StudentFacts
-from course_tools.gradebook.final import basis_of_answer, basis_of_mark, basis_of_time
+from course_tools.gradebook.final import basis_of_answer, basis_of_time
 from course_tools.gradebook.record import Record
 from course_tools.gradebook.result import Result, Why
 from course_tools.gradebook.rows import (
@@ -76,7 +76,8 @@ def show(writes: Writes, layout: Layout, asked: Asked, result: Result, rows: Row
     """Write a result into a student's rows."""
     before, run = rows.shown, result.record
     run = run if run and run.was_read else None  # or the notebook that is shown is an earlier one
-    shown = for_run(layout, asked, run, rows) if run else {}
+    bases = {cell: mark.basis for cell, mark in result.cells.items()}
+    shown = for_run(layout, asked, run, bases, rows) if run else {}
     old_comments = {cell for cell, said in result.said.items() if said.is_on_old_answer}
 
     def remember(row: dict[str, Any], **values: Any) -> None:
@@ -123,11 +124,13 @@ def store(writes: Writes, rows: Rows, shown: Shown) -> None:
         writes.changed[SHOWN].append({"submission": rows.submission["id"], "shown": shown})
 
 
-def for_run(layout: Layout, asked: Asked, run: Record, rows: Rows) -> Shown:
+def for_run(
+    layout: Layout, asked: Asked, run: Record, bases: dict[str, Basis], rows: Rows
+) -> Shown:
     """The bases on which a person marks, while Formgrader shows this run."""
     shown: Shown = {}
     for cell in rows.grades.keys() & asked.points.keys():
-        basis = basis_of_mark(asked, run, cell) | {"points": layout.marked[cell].points}
+        basis = bases[cell] | {"points": layout.marked[cell].points}
         entry = shown[rows.grades[cell]["id"]] = dict[str, Any](basis=basis)
         if run.tests == asked.fingerprint and cell in run.verdicts and cell in asked.tests:
             entry["gave"] = [run.verdicts[cell].points, asked.tests[cell] | {"work": basis["work"]}]

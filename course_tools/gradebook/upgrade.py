@@ -106,23 +106,18 @@ class _Conversion:
         if then is None or _marked_on(then) != _marked_on(self.today):
             return False
         # Version 2.0 noted the tests that the model answers fail, and held 1.0's marks on them.
-        faults = self.course.root / self.course.coursedir.autograded_directory / ".faults"
-        noted = (
-            json.loads((faults / self.name).read_bytes()) if (faults / self.name).exists() else {}
-        )
+        path = self.course.root / self.course.coursedir.autograded_directory / ".faults" / self.name
+        faults = json.loads(path.read_bytes()).values() if path.exists() else []
         failed = {test for test, verdict in run.verdicts.items() if verdict.outcome != "right"}
-        return _has_same_data(then, self.today) and not any(
-            map(failed.intersection, noted.values())
-        )
+        return _has_same_data(then, self.today) and not any(map(failed.intersection, faults))
 
     def _marks(self, student: str, raw: Any, run: Record, rows: Rows) -> Iterator[Decision]:
         earlier = {entry["cell"]: entry for entry in raw["superseded"]}
         lapsed = {}
         for cell in rows.grades.keys() & self.asked.points.keys():
             row, question = rows.grades[cell], self.asked.question_of[cell]
-            basis = basis_of_mark(self.asked, run, cell) | {
-                "points": self.layout.marked[cell].points
-            }
+            basis = basis_of_mark(self.asked, run, cell)
+            basis["points"] = self.layout.marked[cell].points
             basis.pop("doubts", None)  # today's grader has other names for them
             points, answer = row["manual_score"], run.answers.get(question, "")
             if points is None:
@@ -152,7 +147,8 @@ class _Conversion:
 
     def _shown(self, raw: Any, run: Record, rows: Rows) -> formgrader.Shown:
         """As if we had written these rows. Extra credit and extensions are then adopted."""
-        shown = formgrader.for_run(self.layout, self.asked, run, rows)
+        bases = {cell: basis_of_mark(self.asked, run, cell) for cell in self.asked.points}
+        shown = formgrader.for_run(self.layout, self.asked, run, bases, rows)
         then = self.copies.get(raw["tests"])
         tests = asked_by(then).tests if then else {}
         same_data = then and (self.is_other_edition or _has_same_data(then, self.today))

@@ -36,9 +36,10 @@ def signed(decision: Decision) -> str:
 def described(decision: Decision) -> str:
     cell, value = decision.cell, decision.value
     match decision.kind:
-        case Kind.MARK if (given := Given(**value)).points is None:
+        case Kind.MARK if value["points"] is None:
             return f"Took away the mark for {cell}"
         case Kind.MARK:
+            given = Given(**value)
             out_of = f" of {decision.basis['points']:g}" if "points" in decision.basis else ""
             return f"{'Accepted' if given.accepted else 'Gave'} {given.points:g}{out_of} for {cell}"
         case Kind.EXTRA:

@@ -50,14 +50,16 @@ def test_its_cases_tell_each_mistake_from_the_right_answer_and_from_the_others(e
     for mistake in () if exercise.probe else exercise.mistakes:
         for form in [mistake.gives] if callable(mistake.gives) else mistake.gives[:1]:
             with pytest.raises(CheckFailed) as caught:
-                require(exercise.name, acting_out(form, exercise))
+                require(exercise.name, acting_out(form, exercise.cases))
+                for part, cases in exercise.part_cases.items():  # it may show only in one
+                    require(exercise.name, acting_out(form, cases), part=part)
             assert caught.value.mistake == mistake.name
 
 
-def acting_out(form, exercise):
+def acting_out(form, cases):
     """An answer that gives, case by case, what a form of a mistake says it would."""
     outcomes = []
-    for case in exercise.cases:
+    for case in cases:
         try:
             outcomes.append(form(*deepcopy((case.expected, *case.args))))
         except Exception as error:

@@ -85,7 +85,7 @@ def test_maths_that_cannot_be_drawn_is_shown_as_typed(tex):
 def test_all_the_assignments_maths_can_be_drawn(path):
     cells = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "markdown"]
     page = parsed("".join(markdown(cell.source, allow_html=True) for cell in cells))
-    assert page.find_all("math")
+    assert bool(page.find_all("math")) == any("$" in cell.source for cell in cells)
     assert not re.findall(r"\\[a-z]+|\$", page.get_text())  # no TeX is left showing
 
 
