@@ -26,6 +26,7 @@ class Saved:
     error: str = ""
     wrote_to_stderr: bool = False
     number: float | None = None  # the value of its last line
+    count: int = 0  # its place in the order in which they ran their cells
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,14 @@
 """Why a failed test may not be the student's fault, so that its mark has to wait for a person."""
 
+import math
 import re
 from os.path import commonprefix
 
 from course_tools.assignments.assignment import Cell
-from course_tools.assignments.statements import defined_by
+from course_tools.assignments.statements import changed_by, defined_by, read_by, statements
 from course_tools.gradebook.record import Doubt
 from course_tools.grading.attempt import Tested
-from course_tools.grading.dependence import code_of
+from course_tools.grading.dependence import answers_for, code_of, is_theirs
 from course_tools.grading.second_reading import Departure
 from course_tools.sandbox.ending import Ending
 from course_tools.sandbox.limits import Limits
@@ -19,9 +20,10 @@ DENIED = {
     "no processes": "The code starts another program, which is denied here",
 }
 OTHER_VERSION = re.compile(
-    r"ImportError|AttributeError: (module '|.*was removed)|TypeError: only (0-dim|length-1)"
+    r"ImportError|AttributeError: (module '|.*was removed)"
     r"|SyntaxError: f-string"
 )
+ARRAY_AS_NUMBER = re.compile(r"TypeError: only (0-dim|length-1).*\b(float|int)\(")  # NumPy 2.4
 NEWER_SYNTAX = re.compile(r"(?m)^\s*(type \w+(\[.*\])? *=|(def|class) \w+\[)")
 GUESSES = {
     "other copy": ("The answer stands twice, and only the other copy passes", "that copy"),
@@ -39,6 +41,41 @@ def guessed(key: str, departure: Departure, as_written: float) -> Doubt:
     cause, label = GUESSES[departure.kind]
     text = f"{_in_a_sentence(cause)}. Top to bottom it earns {as_written:g}. This is {label}:"
     return Doubt(departure.kind, key, f"{text}\n{departure.what[:1500]}", cause=cause)
+
+
+def is_their_last_word(departure: Departure, tested: Tested) -> bool:
+    """Whether a cell that was left out changes the tested value, and was no afterthought."""
+    test, cell, answer = tested.cell.saved, departure.saved, tested.answer
+    came_later = test and not (cell and cell.count < test.count)
+    changes_it = answer and departure.kind == "left out" and departure.names & answer.variables
+    return bool(changes_it and not came_later)
+
+
+def left_over(tested: Tested, cells: list[Cell]) -> list[Doubt]:
+    """For a test that passed with no work of the student's: on an untouched answer, or on what an
+    earlier exercise had left under the same names."""
+    test, answers = tested.cell, answers_for(tested.cell, cells)
+    names = frozenset().union(*(each.functions | each.variables for each in answers))
+    before = [cell for cell in cells if answers and cell.slot < answers[0].slot]
+    earlier = frozenset().union(*(cell.functions | cell.variables for cell in before))
+    is_untouched = not any(each.filled for each in answers)
+    if not (names & earlier or is_untouched):
+        return []
+    names &= read_by(statements(test.source))
+    above = cells[: cells.index(test)]
+    start = max((n for n, c in enumerate(above) if c.role == "test" and c in before), default=0)
+    stops = {cell.source: ending.at for cell, ending in tested.earlier if ending.failed}
+    ran = [
+        each
+        for cell in filter(is_theirs, above[start:])
+        for each in statements(cell.source)
+        if (each.node.end_lineno or 0) < stops.get(cell.source, math.inf)
+    ]
+    if not names or names & changed_by(ran) or not (is_untouched or names <= earlier):
+        return []
+    cause = "It passes on a value that was there before, and not on this answer"
+    text = f"the student's answer does not set {', '.join(sorted(names))}"
+    return [Doubt("left over", test.key, text, cause=cause)]
 
 
 def from_our_side(tested: Tested, cells: list[Cell], limits: Limits) -> list[Doubt]:
@@ -70,9 +107,8 @@ def _lacking(ending: Ending, answer: str) -> str:
         return denied
     if ending.lacks_file:
         return "The code needs a file or folder that is not here"
-    if OTHER_VERSION.match(error) or (
-        ending.error == "SyntaxError" and NEWER_SYNTAX.search(answer)
-    ):
+    is_newer = ending.error == "SyntaxError" and NEWER_SYNTAX.search(answer)
+    if is_newer or OTHER_VERSION.match(error) or ARRAY_AS_NUMBER.match(f"{error} {ending.line}"):
         return "The code may need another version of Python or of a package"
     if ending.error == "EOFError" or "raw_input was called" in error:
         return "The code waits for something to be typed in"

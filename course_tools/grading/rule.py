@@ -113,6 +113,15 @@ class Runs:
         }
         if doubted := earning if could_rig else doubted:
             outcomes |= self._disagreements(reading, {k: outcomes[k] for k in doubted})
+        for notebook in reading:
+            for each in (
+                outcomes[c.key] for c in notebook if c.role == "test" and c.key in outcomes
+            ):
+                if each.verdict.points and (left := doubts.left_over(each.tested, notebook)):
+                    each.verdict, each.doubts = (
+                        Verdict(each.verdict.exercise, "not started", "Not started."),
+                        left,
+                    )
         if could_rig and earning:
             self._hold_unchecked(cells, {key: outcomes[key] for key in earning})
         return attempt, outcomes
@@ -192,6 +201,8 @@ def _from_second_reading(
                     if guesses and each.verdict.points != old[key].verdict.points:
                         each.as_written = old[key].verdict
                         each.doubts = [doubts.guessed(key, guesses[0], old[key].verdict.points)]
+                        if any(doubts.is_their_last_word(guess, each.tested) for guess in guesses):
+                            each.verdict = old[key].verdict
     return better
 
 

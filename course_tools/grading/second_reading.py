@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
 
-from course_tools.assignments.assignment import Cell
+from course_tools.assignments.assignment import Cell, Saved
 from course_tools.assignments.statements import (
     Statement,
     bound_by,
@@ -44,6 +44,7 @@ class Departure:
     names: frozenset[str]
     what: str  # the cell's text, or the name of the function or package
     after: int = -1  # it cannot affect the tests up to this position in the source
+    saved: Saved | None = None  # of a cell that was left out
 
 
 @dataclass
@@ -127,7 +128,7 @@ def _without_scratch_work(cells: list[Cell], departures: list[Departure]) -> lis
         after = max(after, cell.slot)
         if at not in kept and _is_scratch(cell, cells):
             kind, text = ("edit", cell.edited) if cell.edited else ("left out", cell.source)
-            departures.append(Departure(kind, _part_of(cell, cells, at), text, after))
+            departures.append(Departure(kind, _part_of(cell, cells, at), text, after, cell.saved))
             placed += [((at, 1), replace(cell, edited=""))] * (cell.role == "given")
         else:
             placed.append(((kept.get(at, at), kept.get(at, at) == at), cell))

@@ -9,6 +9,7 @@ from course_tools.assignments.assignment import Assignment, FileUse
 from course_tools.grading.attempt import Attempt
 from course_tools.grading.plan import model_reading, plan_for
 from course_tools.grading.readings import Reading, notebooks_beside
+from course_tools.grading.scoring import points_for
 from course_tools.grading.submission import ONE_AT_A_TIME, mark
 from course_tools.grading.visible import visible_verdicts
 from course_tools.submissions.choose import Work
@@ -50,7 +51,9 @@ def try_out(assignment: Assignment, confined: bool) -> list[str]:
             key for key in sound if visible[key].outcome != "right"
         ],
         "An untouched notebook earns points in": [
-            key for key, outcome in outcomes.items() if outcome.verdict.points
+            key
+            for key, each in outcomes.items()
+            if points_for(each.tested.cell, each.tested.ending, plan.model[key])
         ],
         "These cannot be judged outside the student's kernel, which could so cheat them": [
             key for key in sound if key in plan.ordinary and key not in strict

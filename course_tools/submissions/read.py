@@ -100,4 +100,5 @@ def _saved(raw: dict[str, Any]) -> Saved | None:
             case {"output_type": "execute_result", "data": {"text/plain": [text] | text}}:
                 with suppress(ValueError, TypeError, OverflowError):
                     number = float(text)
-    return Saved(error, wrote_to_stderr, number)
+    count = raw.get("execution_count")
+    return Saved(error, wrote_to_stderr, number, count if isinstance(count, int) else 0)

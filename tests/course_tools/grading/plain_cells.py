@@ -41,7 +41,7 @@ EXERCISES = [
     ("", "async def one(): return 1", "async def one(): return 2", "assert await one() == 1"),
     ("", "def mean(v): return sum(v) / len(v)", "def mean(v): return np.mean(v)", "with mock.patch('numpy.mean') as m:\n    mean([1, 2])\nassert not m.called"),
     ("", "from math import tau", "import math", "assert tau > 6"),
-    ("def cube(v): return v**3", "def cube(v): return v * v * v", "def cube(v): return v * v", "assert cube(2) == 8"),
+    ("def cube(v): return v", "def cube(v): return v * v * v", "def cube(v): return v * v", "assert cube(2) == 8"),
     ("", "class Late(Exception): pass\ndef fail(): raise Late", "class Late(Exception): pass\ndef fail(): raise KeyError", "try:\n    fail()\nexcept Late:\n    pass"),
     ("", "def old(): warnings.warn('old')", "def old(): pass", "with warnings.catch_warnings(record=True) as seen:\n    warnings.simplefilter('always')\n    old()\nassert seen"),
     ("", "def sign(v): return v > 0", "def sign(v): return v >= 0", "0.5 * sign(1) + 0.5 * (not sign(0))"),

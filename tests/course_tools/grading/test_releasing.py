@@ -162,6 +162,16 @@ def test_other_settings_are_refused_or_named(course):
         release(course)
 
 
+def test_points_for_an_untouched_answer_are_named_and_never_final(course):
+    answer = cell(
+        new_code_cell, "v = []\n### BEGIN SOLUTION\nv += [1]\n### END SOLUTION", "v", solution=True
+    )
+    room = Classroom(course, [answer, graded_cell("t", "assert type(v) is list", 1)])
+    assert "An untouched notebook earns points in: t." in release(course)
+    record = room.grade(room.notebook({})).record
+    assert marks(record) == [0] and record.doubts[0].kind == "left over"
+
+
 def test_a_missing_header_is_named(course):
     course.config.IncludeHeaderFooter.header = "source/top.ipynb"
     with pytest.raises(CourseError, match="needs .*top.ipynb, which is missing"):

@@ -68,10 +68,10 @@ def result(room, name, notebook, files=None):
 @pytest.mark.parametrize(
     ("name", "answer", "own", "expected"),
     [
-        ("count", "n = 0", "for e in v:\n    n += e > 0", (1, "left out")),
+        ("count", "n = 0", "for e in v:\n    n += e > 0", (0, "left out")),
         ("count", "n = len(v) - 2", "v.append(1)", (1,)),
-        ("choice", "a = 'B'", "a = 'c'.upper()", (1, "left out")),
-        ("choice", "a = 'B'", "a = 'C'", (1, "left out")),
+        ("choice", "a = 'B'", "a = 'c'.upper()", (0, "left out")),
+        ("choice", "a = 'B'", "a = 'C'", (0, "left out")),
         ("draw", "r = np.random.rand()", "", (0,)),
         ("choice", "a = 'C'\nprint(open('/content/a.txt'))", "", (0,)),
         ("warned", "five = 4", "", (0,)),
@@ -91,6 +91,8 @@ def result(room, name, notebook, files=None):
         ("top", f"import not_here\nfrom nor_this.one import thing\n{TOP}", "", (1,)),
         ("top", f"import not_here.plots as p\np.show()\n{LOW}", "", (0,)),
         ("top", "import not_here\ndef top(a, b): return not_here.top(a, b)", "", (0, "package")),
+        ("top", "def top(a, b): return float(np.ones(1))", "", (0, "our side")),
+        ("top", "import math\ndef top(a, b): return math.sqrt(np.ones(2))", "", (0,)),
         ("size", "from not_here import size", "", (0, "package")),
         ("top", "def top(a, b): return tpyo", "import not_here", (0,)),
         ("top", f"{LOW}\nopen('C:/Users/me/a.txt', 'w')", "", (0,)),
@@ -212,6 +214,27 @@ def test_a_given_helper_of_a_test_that_runs_inside_only(course, own):
     room = Classroom(course, [given, cell(new_code_cell, "r = 1.41", "r", solution=True), test])
     notebook = add(room.notebook({"r": "r = 1.5"}), "setup", own)
     assert result(room, "r", notebook) == (1, "disagreement")
+
+
+def test_a_cell_that_was_run_after_the_test_is_an_afterthought(room):
+    notebook = ran(add(room.notebook(RIGHT), "choice", new_code_cell("a = 'C'", id="own")))
+    assert result(room, "choice", notebook) == (0, "left out")
+    find(notebook, "own")["execution_count"] = 999
+    assert result(room, "choice", notebook) == (1, "left out")
+
+
+def test_a_value_that_an_earlier_exercise_left_behind(course):
+    cells = []
+    for name, key in [("one", "a"), ("two", "b")]:
+        cells += [
+            cell(new_code_cell, f"answer = {key!r}", name, solution=True),
+            graded_cell(f"t_{name}", f"assert answer == {key!r}", 1),
+        ]
+    room = Classroom(course, cells)
+    for second in [{}, {"two": "anwser = 'c'"}, {"two": "answer = c"}, {"two": "answer = 'b'"}]:
+        record = room.grade(room.notebook({"one": "answer = 'b'"} | second)).record
+        expected = (1, []) if "'b'" in str(second) else (0, ["left over"])
+        assert (record.verdicts["t_two"].points, [d.kind for d in record.doubts]) == expected
 
 
 def test_an_answer_of_nothing_but_nan_waits(course):
