@@ -29,6 +29,7 @@ GUESSES = {
     "other copy": ("The answer stands twice, and only the other copy passes", "that copy"),
     "left out": ("It passes only without a cell that changes the answer or its data", "that cell"),
     "edit": ("It passes only without their changes to a given cell", "their version"),
+    "given": ("It passes only if given values that the code changed are put back", "what changed"),
     "moved": ("It passes only if a cell from further down is run first", "that cell"),
     "built-in": ("It passes only if a built-in function that was hidden is put back", "its name"),
 }

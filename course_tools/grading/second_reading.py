@@ -40,7 +40,7 @@ STAND_IN = (
 
 @dataclass(frozen=True)
 class Departure:
-    kind: str  # "left out", "edit", "other copy", "moved", "built-in" or "package"
+    kind: str  # "left out", "edit", "given", "other copy", "moved", "built-in" or "package"
     names: frozenset[str]
     what: str  # the cell's text, or the name of the function or package
     after: int = -1  # it cannot affect the tests up to this position in the source
@@ -59,7 +59,7 @@ class SecondReading:
         return [
             each
             for each in self.departures
-            if each.names & (with_given if each.kind == "edit" else names)
+            if each.names & (with_given if each.kind in ("edit", "given") else names)
             and each.after < test.slot
         ]
 
@@ -70,6 +70,8 @@ def second_reading(cells: list[Cell], failed: Collection[str], missing: set[str]
     departures: list[Departure] = []
     cells = _with_other_copies(cells, failed, departures)
     cells = _without_scratch_work(cells, departures)
+    for test in [cell for cell in cells if cell.key in failed]:
+        cells = _with_given_names_restored(test, cells, departures)
     cells = _with_built_ins_restored(cells, departures)
     cells = [replace(cell, source=cell.edited) if cell.edited else cell for cell in cells]
     return SecondReading(_stand_ins(cells, missing, departures) + cells, departures)
@@ -198,6 +200,32 @@ def _part_of(cell: Cell, cells: list[Cell], at: int) -> frozenset[str]:
         if each.kind == "other" and not isinstance(each.node, ast.Expr):
             names |= each.reads & tested  # as in `for row in table: row.clear()`
     return frozenset(names - replaced)
+
+
+def _with_given_names_restored(
+    test: Cell, cells: list[Cell], departures: list[Departure]
+) -> list[Cell]:
+    """Runs a given cell again, if a cell that has to stay has changed what the test needs of it.
+    An answer that is a value gets no such help with its own changes, which the test may forbid."""
+    end, answers = cells.index(test), answers_for(test, cells)
+    start = cells.index(answers[0]) if answers else end
+    at = end if any(each.functions for each in answers) else start
+    given = [c for c in cells[:at] if c.role == "given" and not (c.edited or c.is_skipped)]
+    theirs = code_of(filter(is_theirs, cells[:at]))
+    rebound = bound_by(each for each in theirs if each.kind == "other")
+    changed = rebound | (
+        changed_by(s for s in theirs if s.kind != "import") - defined_by(code_of(given))
+    )
+    if not (changed := changed & bound_by(code_of(given))):
+        return cells
+    changed &= rests_on(test, cells) | read_by(statements(test.source))
+    changed -= changed_by(s for c in cells[:end] if c.type == "code" for s in statements(c.model))
+    again = {cell.slot: cell for cell in given if changed_by(code_of([cell])) & changed}
+    if again:
+        departures.append(
+            Departure("given", changed, ", ".join(sorted(changed)), cells[start].slot - 1)
+        )
+    return [*cells[:at], *again.values(), *cells[at:]]
 
 
 def _with_built_ins_restored(cells: list[Cell], departures: list[Departure]) -> list[Cell]:

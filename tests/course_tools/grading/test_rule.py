@@ -237,6 +237,28 @@ def test_a_value_that_an_earlier_exercise_left_behind(course):
         assert (record.verdicts["t_two"].points, [d.kind for d in record.doubts]) == expected
 
 
+@pytest.mark.parametrize(
+    ("answers", "name", "expected"),
+    [
+        ({"f": "def f(v): return sum(v)\nb = [9]\nf(b)"}, "f", (1, "given")),
+        ({"f": "def f(v): return max(v)\nb = [9]"}, "f", (0,)),
+        ({"x": "x = b[0]\nb[1] -= 1"}, "f", (1, "given")),
+        ({"x": "x = b.pop(0)\nb.append(1)"}, "x", (0,)),
+    ],
+)
+def test_an_answer_that_changes_given_data(course, answers, name, expected):
+    right = {"x": "x = b[0]", "f": "def f(v): return sum(v)"}
+    tests = {"x": "assert x == b[0] == 1", "f": "assert f(b) == 3"}
+    cells = [cell(new_code_cell, "b = [1, 2]", "setup")]
+    for key, code in right.items():
+        cells += [
+            cell(new_code_cell, code, key, solution=True),
+            graded_cell(f"t_{key}", tests[key], 1),
+        ]
+    room = Classroom(course, cells)
+    assert result(room, name, room.notebook(right | answers)) == expected
+
+
 def test_an_answer_of_nothing_but_nan_waits(course):
     test = "u = unit()\nnp.testing.assert_allclose(u, u / np.linalg.norm(u))"
     given = cell(new_code_cell, "import numpy as np", "setup")
