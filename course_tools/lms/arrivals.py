@@ -27,8 +27,18 @@ def add_arrivals(known: dict[str, Arrival], news: dict[str, Arrival]) -> dict[st
         if not is_correction and any(_says_more(each, new) for each in same_files):
             continue
         known.pop(key.partition("/")[0], None)
-        known = {k: each for k, each in known.items() if not _is_outdone(each, new)} | {key: new}
+        known = {
+            old_key: old
+            for old_key, old in known.items()
+            if not _is_outdone(old, new)
+            if old.due == new.due or not _dated(key) or _dated(old_key) != _dated(key)
+        } | {key: new}
     return known
+
+
+def _dated(key: str) -> str:
+    """When a worksheet says that the upload came. That stays the same if the due date moves."""
+    return key.partition("/")[2].rpartition(" ")[0]
 
 
 def _says_more(old: Arrival, new: Arrival) -> bool:

@@ -140,6 +140,16 @@ def test_a_due_date_that_was_set_after_collecting_is_noticed_when_it_moves(cours
     assert grade(course)[student].waits_for(Why.DUE_DATE_MOVED)
 
 
+def test_a_fresh_worksheet_settles_a_moved_due_date(course):
+    for due, late in [("2026-10-04", "2 days 1 hour"), ("2026-10-05", "1 day 1 hour")]:
+        set_due_date(course, NAME, f"{due} 10:00 UTC")
+        status, when = f"Submitted for grading - {late} late", "Tuesday, 6 October 2026, 11:01 AM"
+        row = moodle_row(501, 1, status=status, when=when)
+        collect(course, {IN_MOODLE: work(course)}, [MOODLE_HEADER, row])
+    [student] = grade(course)
+    assert mark(course, student, {"why": 3}).score == 4.8
+
+
 def test_how_late_is_asked_again_for_a_later_file(course):
     set_due_date(course, NAME, "2026-10-04 23:59 UTC")
     files = {"student01simulated_LATE_4401_1_small.ipynb": work(course, WRONG)}
@@ -217,10 +227,10 @@ def test_next_weeks_draft_does_not_stop_nbgraders_export(course):
     grade(course)
     mark(course, "ann", {"why": 3})
     draft = small.notebook()
-    small.find(draft, "visible").source = "assert ("
+    small.find(draft, "double").source = "### BEGIN SOLUTION"
     course.source("draft").mkdir()
     nbformat.write(draft, course.source("draft") / "draft.ipynb")
     set_due_date(course, "draft", "2026-10-11 23:59 UTC")
     run(course, "nbgrader", "export")
     rows = {row[0]: row for row in read_sheet(Path("grades.csv"))}
-    assert rows[NAME][-3] == "6.0" and "is not valid Python" in rows["draft"][-1]
+    assert rows[NAME][-3] == "6.0" and "Mend the notebook" in rows["draft"][-1]
