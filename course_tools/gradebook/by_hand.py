@@ -1,6 +1,7 @@
 """Turns what a person says into decisions, each on the basis of what they were shown."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from datetime import timedelta
 
 from course_tools.errors import CourseError
@@ -41,7 +42,9 @@ def give_mark(step: Step, student: str, cell: str, given: Given) -> None:
     step.new.append(Decision(Kind.MARK, student, cell, vars(given), basis, answer))
 
 
-def give_points(step: Step, student: str, cell: str, points: float | None) -> None:
+def give_points(
+    step: Step, student: str, cell: str, points: float | None, alone: bool = False
+) -> None:
     """The same points again confirm a mark as it was given, ticks and all."""
     result = _graded(step, student)
     mark, given = result.cells.get(cell), Given(points)
@@ -49,7 +52,7 @@ def give_points(step: Step, student: str, cell: str, points: float | None) -> No
         given = ticked(step, cell, met(mark.given), points) if mark.given.ticks else given
     elif mark and points == mark.automatic and result.record and result.record.was_read:
         given = Given(points, accepted=True)
-    give_mark(step, student, cell, given)
+    give_mark(step, student, cell, replace(given, alone=alone and points is not None))
 
 
 def ticked(step: Step, cell: str, items: Collection[str] | None, typed: float | None) -> Given:

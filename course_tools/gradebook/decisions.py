@@ -55,6 +55,7 @@ class Given:
     accepted: bool = False  # they agreed with the grader's suggestion
     ticks: dict[str, bool] | None = None  # by the id of each item that they saw
     adjustment: float = 0  # what they added to the ticked items' sum
+    alone: bool = False  # it is for one member of a group, and the group's mark leaves it be
 
 
 @dataclass(frozen=True)

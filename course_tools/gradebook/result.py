@@ -124,6 +124,10 @@ class Mark:
     def by_hand(self) -> bool:
         return bool(self.given and not self.given.accepted)
 
+    @property
+    def is_alone(self) -> bool:
+        return bool(self.given and self.given.alone)
+
 
 @dataclass(frozen=True)
 class Said:

@@ -74,12 +74,20 @@ def save(
         now, mark = _state(step, result, question), result.cells[question]
         given = by_hand.ticked(step, question, met, typed)
         if now["version"] != version:
-            is_same = (mark.given or Given(), now["comment"]) == (given, comment) and not mark.wait
+            is_same = (replace(mark.given or Given(), alone=False), now["comment"]) == (
+                given,
+                comment,
+            ) and not mark.wait
             # It may have been saved already, though the reply was lost.
             return now if is_same and now["version"][:16] == version[:16] else {"overtaken": True}
         if keep_mark and mark.given:
             given = by_hand.ticked(step, question, now["met"], now["typed"])
-        for student in group:  # what a person has given to one member alone stays theirs
+        given = replace(given, alone=mark.is_alone)
+        cells = {each: step.results[each].cells.get(question) for each in group}
+        shared = [each for each, theirs in cells.items() if theirs and not theirs.is_alone]
+        for student in (
+            group[:1] if mark.is_alone else shared
+        ):  # what a person has given to one member alone stays theirs
             theirs = _state(step, step.results[student], question)
             is_new = theirs["comment"] != comment or theirs["is_old_comment"]
             if is_new and theirs["comment"] in ("", now["comment"]):
@@ -187,5 +195,6 @@ def _describe(
         group=group,
         open_elsewhere=reply["open_elsewhere"],
     )
-    who = "; ".join(each.label for each in step.results.values() if names)
+    members = [result] if result.cells[name].is_alone else step.results.values()
+    who = "; ".join(each.label for each in members if names)
     return state | {"id": answer, "who": who, "html": html}

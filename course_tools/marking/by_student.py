@@ -60,6 +60,7 @@ def save_sheet(
     by: str = "",
 ) -> Reply:
     """Saves what differs from the record. With `confirm`, also what waits and is unchanged."""
+    alone = bool(not together and desk.partners(student))
     late_by, extra = _length(late), _length(extension)
     with desk.book.step(with_partners(desk, student, together), by) as step:
         result = step.results[student]
@@ -72,7 +73,7 @@ def save_sheet(
             if points != result.cells[cell].extra or (confirm and result.cells[cell].extra_is_old):
                 by_hand.give_extra(step, student, cell, points)
         for each in step.results:
-            _give(step, result, each, marks or {}, comments or {}, confirmed)
+            _give(step, result, each, marks or {}, comments or {}, confirmed, alone)
             if late_by is not None:
                 by_hand.say_how_late(step, each, late_by)
             if extra is not None:
@@ -92,6 +93,7 @@ def _give(
     marks: dict[str, float | None],
     comments: dict[str, str],
     confirmed: set[str],
+    alone: bool,
 ) -> None:
     """To the student whose sheet was `seen`, or a partner. To confirm is to keep each one's own."""
     theirs = step.results[student]
@@ -99,7 +101,8 @@ def _give(
         is_changed = cell not in seen.cells or points != seen.cells[cell].points
         mark = theirs.cells.get(cell)
         if is_changed or (cell in confirmed and mark and mark.wait and mark.points == points):
-            by_hand.give_points(step, student, cell, points)
+            keeps_own = bool(not is_changed and mark and mark.is_alone)
+            by_hand.give_points(step, student, cell, points, (alone and is_changed) or keeps_own)
     for question, text in comments.items():
         before, own = (_comment(each, question) for each in (seen, theirs))
         is_old = question in theirs.said and question not in theirs.comments

@@ -191,6 +191,10 @@ def test_what_one_member_was_given_outlasts_a_change_to_the_groups(course, own, 
     on_the_page(course, comment, 3, "Very good.")
     found = [(r.score, r.comments["why"]) for r in class_results(course, NAME).values()]
     assert found == [(6, "Very good."), (score, "Absent.")]
+    desk, answer, cards = Desk(course, NAME), {"id": ""}, []
+    while answer := by_question.take(desk, "why", "me", answer["id"], True, True)["answer"]:
+        cards += [answer["who"]] * ("not the group's mark" in answer["html"])
+    assert cards == ["bob"] * (own == 1)
 
 
 @pytest.mark.parametrize("added", ["", "<p>Come and see me.</p>"])
