@@ -2,6 +2,7 @@
 
 import os
 from collections import defaultdict
+from collections.abc import Callable
 from typing import Any
 
 from sqlalchemy import String, cast, func, select
@@ -18,8 +19,9 @@ from course_tools.gradebook.tables import DECISIONS, reading
 class Results:
     """Other markers, Formgrader and any command may change the class at any time."""
 
-    def __init__(self, book: Book) -> None:
-        self.book = book
+    def __init__(self, book: Book, give_way: Callable[[], object]) -> None:
+        """`give_way` returns when nothing more urgent is being done."""
+        self.book, self.give_way = book, give_way
         self.known: dict[str, Result] = {}
         self.stamps: dict[str, list[Any]] = {}
 
@@ -29,6 +31,7 @@ class Results:
         students, stamps = [*course.students(name), *absent_ids(course, name)], self._in_gradebook()
         for_all = stamps[""], self.book.collection
         for student in students:
+            self.give_way()
             stamps[student] += [for_all, *self._on_disk(student)]
         changed = [each for each in students if stamps[each] != self.stamps.get(each)]
         found = self.known | self.book.results(changed)
@@ -70,6 +73,7 @@ class Results:
                 decided.filter_by(assignment=self.book.name).group_by(DECISIONS.c.student),
             ]
             for query in queries:
+                self.give_way()
                 for student, *stamp in db.execute(query).all():
                     stamps[student].append(stamp)
         return stamps

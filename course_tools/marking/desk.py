@@ -39,6 +39,7 @@ class Desk:
         self.compared: object = None  # the answers that the findings are for
         self._stamps: dict[str, object] = {}
         self._reading = threading.Lock()
+        self.marking = threading.Lock()  # held while a marker waits for the next answer
         self.follow_source()
         if not any(map(self._graded_work, course.students(name))):
             raise CourseError(f"Nothing has been graded yet. Run `course grade {name}` first.")
@@ -57,7 +58,7 @@ class Desk:
             self.title = title_of(self.assignment)
             self.questions = {each.name: each for each in questions_of(self.assignment)}
             self.book = Book(self.course, self.assignment)
-            self._results, self._stamps = Results(self.book), stamps
+            self._results, self._stamps = Results(self.book, self._give_way), stamps
 
     def folder(self, student: str) -> Path:
         is_known = student in self.book.collection.names or student in self._results.known
@@ -85,6 +86,10 @@ class Desk:
 
     def html(self, template: str, **values: Any) -> str:
         return render.render(TEMPLATES.get_template(template), desk=self, **values)
+
+    def _give_way(self) -> None:
+        with self.marking:
+            pass
 
     def _graded_work(self, student: str) -> str:
         run = read_record(self.course.autograded(student, self.name))

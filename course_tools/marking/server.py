@@ -5,6 +5,7 @@ module is an extension of the instructor's own server.
 """
 
 import asyncio
+import contextlib
 import gc
 import getpass
 import inspect
@@ -146,8 +147,9 @@ class Action(Handler):
             raise CourseError(f"The page is out of date ({error}). Reload it.") from None
 
         def answer() -> Reply:
-            desk.follow_source()
-            return function(desk, **values)
+            with desk.marking if thread is QUICK else contextlib.nullcontext():
+                desk.follow_source()
+                return function(desk, **values)
 
         reply = await asyncio.wrap_future(thread.submit(answer))
         self.set_header("Content-Type", "application/json")

@@ -126,7 +126,8 @@ def lab(site, page):
     page.set_default_timeout(PATIENCE)
     page.set_default_navigation_timeout(PATIENCE)
     yield Lab(page, address)
-    assert blocked == []
+    # JupyterLab tries a pasted picture's "attachment:" address once, which leads to no host.
+    assert set(blocked) <= {"attachment"}
 
 
 def packages(site):
