@@ -7,7 +7,7 @@ from course_tools.errors import CourseError
 from course_tools.gradebook import by_hand
 from course_tools.gradebook.book import Step
 from course_tools.gradebook.decisions import Kind
-from course_tools.gradebook.result import LATENESS, Result, Why
+from course_tools.gradebook.result import LATENESS, Mark, Result, Why
 from course_tools.marking.desk import Desk, Reply
 from course_tools.marking.file_previews import previews
 from course_tools.marking.history import steps_of
@@ -95,19 +95,27 @@ def _give(
     confirmed: set[str],
     alone: bool,
 ) -> None:
-    """To the student whose sheet was `seen`, or a partner. To confirm is to keep each one's own."""
+    """To the student whose sheet was `seen`, or a partner, who keeps what is theirs alone."""
     theirs = step.results[student]
     for cell, points in marks.items():
         is_changed = cell not in seen.cells or points != seen.cells[cell].points
         mark = theirs.cells.get(cell)
+        if theirs is not seen and mark and _is_their_own(mark, seen.cells.get(cell)):
+            continue
         if is_changed or (cell in confirmed and mark and mark.wait and mark.points == points):
             keeps_own = bool(not is_changed and mark and mark.is_alone)
             by_hand.give_points(step, student, cell, points, (alone and is_changed) or keeps_own)
     for question, text in comments.items():
         before, own = (_comment(each, question) for each in (seen, theirs))
         is_old = question in theirs.said and question not in theirs.comments
+        if own not in ("", before):
+            continue
         if text.strip() != before or (question in confirmed and is_old and own == before):
             by_hand.give_comment(step, student, question, text)
+
+
+def _is_their_own(mark: Mark, shown: Mark | None) -> bool:
+    return mark.is_alone or bool(mark.by_hand and shown and mark.points != shown.points)
 
 
 def _comment(result: Result, question: str) -> str:

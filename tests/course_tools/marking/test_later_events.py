@@ -195,6 +195,9 @@ def test_what_one_member_was_given_outlasts_a_change_to_the_groups(course, own, 
     while answer := by_question.take(desk, "why", "me", answer["id"], True, True)["answer"]:
         cards += [answer["who"]] * ("not the group's mark" in answer["html"])
     assert cards == ["bob"] * (own == 1)
+    marking_class.confirm(desk, "ann", {"why": 0}, {"why": "On the sheet."}, together=True)
+    found = [(r.score, r.comments["why"]) for r in class_results(course, NAME).values()]
+    assert found == [(3, "On the sheet."), (4 if own == 1 else 3, "Absent.")]
 
 
 @pytest.mark.parametrize("added", ["", "<p>Come and see me.</p>"])
