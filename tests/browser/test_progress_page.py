@@ -1,5 +1,6 @@
 """A student's week in the installed course. The progress table always matches the saved files."""
 
+import contextlib
 import json
 import re
 import shutil
@@ -72,15 +73,23 @@ class Student:
         self.page.keyboard.press("Control+a")
         self.page.keyboard.insert_text(code)
 
+    def run(self, text):
+        """A notebook that has just opened can drop the key, so it is pressed until it takes."""
+        prompt = self.cell(text).locator(".jp-InputPrompt")
+        for _ in range(10):
+            self.cell(text).locator(".cm-content").click()
+            self.page.keyboard.press("Control+Enter")
+            with contextlib.suppress(AssertionError):
+                return expect(prompt).to_have_text(re.compile("[0-9*]"), timeout=5000)
+
     def check(self, code, says):
         self.type(code)
-        self.page.keyboard.press("Control+Enter")
+        self.run(code)
         expect(self.cell(code).locator(".jp-InputPrompt")).to_have_text(re.compile("[0-9]"))
         self.run_check(re.match(r"def (\w+)", code)[1], says)
 
     def run_check(self, name, says):
-        self.cell(f'("{name}", {name}').locator(".cm-content").click()
-        self.page.keyboard.press("Control+Enter")
+        self.run(f'("{name}", {name}')
         expect(self.cell(f'("{name}", {name}').locator(".jp-OutputArea")).to_contain_text(says)
 
     def save(self):
