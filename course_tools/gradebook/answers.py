@@ -28,11 +28,10 @@ class Answers:
         if self.cell not in self.layout.marked:
             raise CourseError(f"{self.cell} is new. Grade the class first, under Needs a person.")
 
-    def students(self, answer: str | None = None, waiting: bool = False) -> dict[str, str]:
-        """By answer, in the order of marking."""
-        query = self._owned().order_by(GRADES.c.id)
-        query = query.where(GRADES.c.needs_manual_grade) if waiting else query
-        return dict(self.db.execute(query.where(GRADES.c.id == answer) if answer else query).all())
+    def student_of(self, answer: str) -> str:
+        if row := self.db.execute(self._owned().where(GRADES.c.id == answer)).first():
+            return row.student_id
+        raise CourseError("That answer is no longer in the gradebook. Reload the page.")
 
     def next_free(self, after: str, marked_too: bool, without: Collection[str]) -> str | None:
         """The next that nobody has open, but for those of the students in `without`."""

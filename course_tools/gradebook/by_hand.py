@@ -49,7 +49,8 @@ def give_points(
     result = _graded(step, student)
     mark, given = result.cells.get(cell), Given(points)
     if mark and mark.given and mark.by_hand and points == mark.points:
-        given = ticked(step, cell, met(mark.given), points) if mark.given.ticks else given
+        if ticks := mark.given.ticks:
+            given = ticked(step, cell, [item for item in ticks if ticks[item]], points)
     elif mark and points == mark.automatic and result.record and result.record.was_read:
         given = Given(points, accepted=True)
     give_mark(step, student, cell, replace(given, alone=alone and points is not None))
@@ -61,13 +62,9 @@ def ticked(step: Step, cell: str, items: Collection[str] | None, typed: float | 
     if items is None or not criteria.now:
         return Given(typed)
     ticks = {each.id: each.id in items for each in criteria.now}
-    earned = criteria.add_up(met(Given(ticks=ticks)) or (), step.terms.facts.asked.points[cell])
+    earned = criteria.add_up(sorted(ticks.keys() & items), step.terms.facts.asked.points[cell])
     points = earned if typed is None else typed
     return Given(points, ticks=ticks, adjustment=round(points - earned, 9))
-
-
-def met(given: Given | None) -> list[str] | None:
-    return sorted(filter(given.ticks.get, given.ticks)) if given and given.ticks else None
 
 
 def give_extra(step: Step, student: str, cell: str, points: float | None) -> None:

@@ -85,9 +85,8 @@ def save(
         given = replace(given, alone=mark.is_alone)
         cells = {each: step.results[each].cells.get(question) for each in group}
         shared = [each for each, theirs in cells.items() if theirs and not theirs.is_alone]
-        for student in (
-            group[:1] if mark.is_alone else shared
-        ):  # what a person has given to one member alone stays theirs
+        # What a person has given to one member alone stays theirs.
+        for student in group[:1] if mark.is_alone else shared:
             theirs = _state(step, step.results[student], question)
             is_new = theirs["comment"] != comment or theirs["is_old_comment"]
             if is_new and theirs["comment"] in ("", now["comment"]):
@@ -129,9 +128,8 @@ def _answers(desk: Desk, question: str) -> Iterator[tuple[Step, Answers]]:
 
 def _group(desk: Desk, answers: Answers, answer: str) -> list[str]:
     """Whose answer it is, and then their partners."""
-    for student in answers.students(answer).values():
-        return [student, *desk.partners(student)]
-    raise CourseError("That answer is no longer in the gradebook. Reload the page.")
+    student = answers.student_of(answer)
+    return [student, *desk.partners(student)]
 
 
 def _claimed(
