@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import islice
+from operator import attrgetter
 
 from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy import Connection
@@ -80,11 +81,14 @@ class Book:
         with transaction(self.course) as db:
             layout, names = read_layout(db, self.assignment), names_of(db, students)
             rows = read_rows(db, layout, students)
-            decisions = by_student(read_decisions(db, self.assignment, student=["", *students]))
+            everyone = {"", *students}.union(*(each.partners for each in on_disk))
+            decisions = by_student(read_decisions(db, self.assignment, student=everyone))
             facts = {}
             whole = self._class_facts(db, layout, decisions[""])
             for each in on_disk:
                 each = replace(each, decisions=decisions[each.student])
+                shared = [d for partner in each.partners for d in decisions[partner]]
+                each.of_partners.extend(sorted(shared, key=attrgetter("at")))
                 if theirs := rows.get(each.student):
                     theirs.shown = theirs.shown or self._first_shown(layout, each, theirs)
                     adopted = formgrader.adopted(self.asked, each, theirs)
@@ -100,6 +104,8 @@ class Book:
             if step.new:
                 for new in add_decisions(db, self.assignment, step.new, by or getpass.getuser()):
                     (facts[new.student] if new.student else whole).decisions.append(new)
+                    for partner in facts.keys() & self.collection.partners(new.student):
+                        facts[partner].of_partners.append(new)
                 step.terms = terms_of(whole)
                 step.results = {s: result(step.terms, facts[s]) for s in facts}
 
@@ -137,6 +143,7 @@ class Book:
             work=fingerprint_of_work(folder, chosen),
             run=read_record(self.course.autograded(student, self.name)),
             arrivals=self.collection.arrivals(student, folder),
+            partners=self.collection.partners(student),
         )
 
     def _class_facts(self, db: Connection, layout: Layout, decisions: list[Decision]) -> ClassFacts:

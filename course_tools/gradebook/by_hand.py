@@ -1,7 +1,6 @@
 """Turns what a person says into decisions, each on the basis of what they were shown."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from datetime import timedelta
 
 from course_tools.errors import CourseError
@@ -13,6 +12,7 @@ from course_tools.gradebook.final import (
     basis_of_settlement,
     basis_of_time,
 )
+from course_tools.gradebook.groups import reach
 from course_tools.gradebook.result import Result
 
 
@@ -30,20 +30,24 @@ def version_of(result: Result) -> str:
     return short_digest(cells, said, result.waiting, result.handed_in_at, result.extension)
 
 
-def give_mark(step: Step, student: str, cell: str, given: Given) -> None:
-    asked, result = step.terms.facts.asked, _graded(step, student)
-    if cell not in asked.points:
+def give_mark(step: Step, student: str, cell: str, given: Given, together: bool = False) -> None:
+    """`together` gives it to their partners in the step too."""
+    asked = step.terms.facts.asked
+    if cell not in _graded(step, student).cells:
         raise CourseError(f"The assignment no longer has the cell {cell}. Reload the page.")
     if given.points is not None and not 0 <= given.points <= asked.points[cell]:
         raise CourseError(
             f"{given.points:g} is not a mark between 0 and {asked.points[cell]:g}, for {cell}."
         )
-    answer, basis = result.answers.get(asked.question_of[cell], ""), result.cells[cell].basis
-    step.new.append(Decision(Kind.MARK, student, cell, vars(given), basis, answer))
+    to = reach(step, student, Kind.MARK, cell, together)
+    for each in to.students:
+        result = step.results[each]
+        seen = result.cells[cell].basis, result.answers.get(asked.question_of[cell], "")
+        step.new.append(Decision(Kind.MARK, each, cell, vars(given), *seen, shared=to.shared))
 
 
 def give_points(
-    step: Step, student: str, cell: str, points: float | None, alone: bool = False
+    step: Step, student: str, cell: str, points: float | None, together: bool = False
 ) -> None:
     """The same points again confirm a mark as it was given, ticks and all."""
     result = _graded(step, student)
@@ -53,7 +57,7 @@ def give_points(
             given = ticked(step, cell, [item for item in ticks if ticks[item]], points)
     elif mark and points == mark.automatic and result.record and result.record.was_read:
         given = Given(points, accepted=True)
-    give_mark(step, student, cell, replace(given, alone=alone and points is not None))
+    give_mark(step, student, cell, given, together)
 
 
 def ticked(step: Step, cell: str, items: Collection[str] | None, typed: float | None) -> Given:
@@ -72,18 +76,24 @@ def give_extra(step: Step, student: str, cell: str, points: float | None) -> Non
     step.new.append(Decision(Kind.EXTRA, student, cell, points or None, basis))
 
 
-def give_comment(step: Step, student: str, question: str, text: str) -> None:
-    result = _graded(step, student)
-    basis = basis_of_answer(result.record, question)
-    step.new.append(Decision(Kind.COMMENT, student, question, text.strip(), basis))
+def give_comment(
+    step: Step, student: str, question: str, text: str, together: bool = False
+) -> None:
+    _graded(step, student)
+    to = reach(step, student, Kind.COMMENT, question, together)
+    for each in to.students:
+        basis = basis_of_answer(step.results[each].record, question)
+        step.new.append(
+            Decision(Kind.COMMENT, each, question, text.strip(), basis, shared=to.shared)
+        )
 
 
-def say_how_late(step: Step, student: str, late_by: timedelta) -> None:
+def say_how_late(step: Step, student: str, late_by: timedelta, together: bool = False) -> None:
     """`late_by` counts from the class's due date. It holds until the student hands in again."""
     if (due := step.terms.facts.due) is None:
         raise CourseError("The assignment has no due date to count from. Set one first.")
     time, basis = due + _checked(late_by), basis_of_time(step.facts[student])
-    step.new.append(Decision(Kind.TIME, student, "", str(time), basis))
+    step.new.append(Decision(Kind.TIME, student, "", str(time), basis, shared=together))
 
 
 def grant_extension(step: Step, student: str, extra: timedelta) -> None:

@@ -55,7 +55,6 @@ class Given:
     accepted: bool = False  # they agreed with the grader's suggestion
     ticks: dict[str, bool] | None = None  # by the id of each item that they saw
     adjustment: float = 0  # what they added to the ticked items' sum
-    alone: bool = False  # it is for one member of a group, and the group's mark leaves it be
 
 
 @dataclass(frozen=True)
@@ -69,6 +68,7 @@ class Decision:
     by: str = ""
     at: datetime | None = None  # in UTC
     step: str = ""  # the same for decisions that were made together, and are undone together
+    shared: bool = False  # it is for whoever handed this work in, and not one member's own
 
 
 def not_undone(decisions: Iterable[Decision]) -> list[Decision]:

@@ -45,6 +45,8 @@ class StudentFacts:
     arrivals: list[Arrival] = field(default_factory=list)
     decisions: list[Decision] = field(default_factory=list)  # oldest first
     last_points: dict[str, float] = field(default_factory=dict)  # of the last work that was read
+    partners: list[str] = field(default_factory=list)  # who handed it in with them
+    of_partners: list[Decision] = field(default_factory=list)  # about those, oldest first
 
 
 def asked_by(assignment: Assignment) -> Asked:

@@ -81,6 +81,7 @@ def result(terms: Terms, facts: StudentFacts) -> Result:
     most = round(sum(asked.points[cell] for cell in asked.points if cell not in left_out), 9)
     found = Result(facts.student, facts.name or facts.student, most, run, left_out=left_out)
     found.decisions = facts.decisions
+    found.own = {key for key, latest_first in decisions.items() if not latest_first[0].shared}
     if extension := _standing(decisions[Kind.EXTENSION, ""], {}):
         found.extension = timedelta(seconds=extension.value)
 
@@ -90,6 +91,8 @@ def result(terms: Terms, facts: StudentFacts) -> Result:
         why = {Absent.UNSETTLED: Why.ABSENT, Absent.TO_COME: Why.TO_COME}.get(found.absent)
         found.waiting = [Wait(why)] if why else []
     else:
+        for each in _of_the_group(asked, facts, found):
+            decisions[each.kind, each.cell].append(each)
         found.cells = {cell: _mark(terms, facts, decisions, cell) for cell in asked.points}
         found.said = dict(_comments(asked, run, decisions))
         for_the_time = _apply_lateness(terms.facts, facts, decisions, found)
@@ -159,6 +162,22 @@ def _sorted(decisions: list[Decision]) -> Decisions:
     for each in not_undone(decisions):
         found[each.kind, each.cell].append(each)
     return found
+
+
+def _of_the_group(asked: Asked, facts: StudentFacts, found: Result) -> Iterator[Decision]:
+    """What was decided about this very work before they joined its group. It comes after the
+    decisions about them, and is not for a mark or comment that is their own."""
+    for each in not_undone(facts.of_partners) if facts.run else ():
+        if each.kind == Kind.MARK and each.cell in asked.points:
+            now = basis_of_mark(asked, facts.run, each.cell)
+        elif each.kind == Kind.COMMENT:
+            now = basis_of_answer(facts.run, each.cell)
+        elif each.kind == Kind.TIME:
+            now = basis_of_time(facts)
+        else:
+            continue
+        if each.shared and (each.kind, each.cell) not in found.own and _standing([each], now):
+            yield each
 
 
 # ---- One cell

@@ -29,10 +29,12 @@ class Results:
         """For everyone, those who handed nothing in too."""
         course, name = self.book.course, self.book.name
         students, stamps = [*course.students(name), *absent_ids(course, name)], self._in_gradebook()
-        for_all = stamps[""], self.book.collection
+        collection, own = self.book.collection, {each: [*stamps[each]] for each in stamps}
+        for_all = stamps[""], collection
         for student in students:
             self.give_way()
-            stamps[student] += [for_all, *self._on_disk(student)]
+            partners = [own.get(each) for each in collection.partners(student)]
+            stamps[student] += [for_all, partners, *self._on_disk(student)]
         changed = [each for each in students if stamps[each] != self.stamps.get(each)]
         found = self.known | self.book.results(changed)
         self.known, self.stamps = {each: found[each] for each in students}, stamps

@@ -44,7 +44,8 @@ def adopted(asked: Asked, facts: StudentFacts, rows: Rows) -> Iterator[Decision]
         is_same = run and basis.get("answer") == basis_of_answer(run, question)["answer"]
         answer = run.answers.get(question, "") if run and is_same else ""
         step = step or uuid.uuid4().hex
-        return Decision(kind, facts.student, cell, value, basis, answer, BY_FORMGRADER, step=step)
+        made = Decision(kind, facts.student, cell, value, basis, answer, BY_FORMGRADER, step=step)
+        return replace(made, shared=not facts.partners)  # Formgrader marks one member at a time
 
     for cell, row in rows.grades.items():
         then, points = shown.get(row["id"], {}), row["manual_score"]

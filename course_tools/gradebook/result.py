@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from functools import cached_property
 
-from course_tools.gradebook.decisions import Absent, Basis, Decision, Given
+from course_tools.gradebook.decisions import Absent, Basis, Decision, Given, Kind
 from course_tools.gradebook.record import Record, Verdict
 from course_tools.gradebook.ticks import Breakdown
 from course_tools.submissions.collection import label
@@ -124,10 +124,6 @@ class Mark:
     def by_hand(self) -> bool:
         return bool(self.given and not self.given.accepted)
 
-    @property
-    def is_alone(self) -> bool:
-        return bool(self.given and self.given.alone)
-
 
 @dataclass(frozen=True)
 class Said:
@@ -148,6 +144,7 @@ class Result:
     left_out: set[str] = field(default_factory=set)  # tests that count for nobody
     absent: Absent | None = None  # None if they handed something in
     decisions: list[Decision] = field(default_factory=list)  # all about them, oldest first
+    own: set[tuple[Kind, str]] = field(default_factory=set)  # what is not their group's, by cell
     handed_in_at: datetime | None = None
     late: bool = False
     extension: timedelta = timedelta(0)

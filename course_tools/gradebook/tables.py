@@ -13,6 +13,7 @@ from functools import cache
 
 from sqlalchemy import (
     JSON,
+    Boolean,
     Column,
     Connection,
     DateTime,
@@ -51,6 +52,7 @@ DECISIONS = Table(  # rows are added, and never changed
     Column("by", String(200), nullable=False),
     Column("at", DateTime, nullable=False),
     Column("step", String(32), nullable=False, index=True),
+    Column("shared", Boolean, nullable=False),
     Index("course_decisions_by_student", "assignment", "student"),
 )
 SHOWN = Table(  # what we last wrote into nbgrader's tables, and for which work: see formgrader.py

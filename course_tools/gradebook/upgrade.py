@@ -79,7 +79,10 @@ class _Conversion:
                 if theirs and not theirs.is_remembered:
                     decisions += self._marks(student, raw, marked, theirs)
                     formgrader.store(writes, theirs, self._shown(raw, past, theirs))
-            steps = [replace(each, step=uuid.uuid4().hex) for each in decisions]
+            steps = [
+                replace(e, step=uuid.uuid4().hex, shared=not self.collection.partners(e.student))
+                for e in decisions
+            ]
             add_decisions(db, self.today, steps, BY_EARLIER)
             writes.send(db)
         for student, run in runs.items():

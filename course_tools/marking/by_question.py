@@ -9,7 +9,8 @@ from course_tools.gradebook import by_hand
 from course_tools.gradebook.answers import Answers
 from course_tools.gradebook.autograded import answer_cell, autograded_cells
 from course_tools.gradebook.book import Step
-from course_tools.gradebook.decisions import Given, short_digest
+from course_tools.gradebook.decisions import Given, Kind, short_digest
+from course_tools.gradebook.groups import reach
 from course_tools.gradebook.result import Result
 from course_tools.marking.desk import Desk, Reply
 from course_tools.pages.markup import markdown
@@ -74,30 +75,15 @@ def save(
         now, mark = _state(step, result, question), result.cells[question]
         given = by_hand.ticked(step, question, met, typed)
         if now["version"] != version:
-            is_same = (replace(mark.given or Given(), alone=False), now["comment"]) == (
-                given,
-                comment,
-            ) and not mark.wait
+            is_same = (mark.given or Given(), now["comment"], mark.wait) == (given, comment, None)
             # It may have been saved already, though the reply was lost.
             return now if is_same and now["version"][:16] == version[:16] else {"overtaken": True}
         if keep_mark and mark.given:
             given = by_hand.ticked(step, question, now["met"], now["typed"])
-        given = replace(given, alone=mark.is_alone)
-        cells = {each: step.results[each].cells.get(question) for each in group}
-        shared = [each for each, theirs in cells.items() if theirs and not theirs.is_alone]
-        # What a person has given to one member alone stays theirs.
-        for student in group[:1] if mark.is_alone else shared:
-            theirs = _state(step, step.results[student], question)
-            is_new = theirs["comment"] != comment or theirs["is_old_comment"]
-            if is_new and theirs["comment"] in ("", now["comment"]):
-                by_hand.give_comment(step, student, question, comment)
-            is_shared = (theirs["met"], theirs["typed"]) in [
-                (now["met"], now["typed"]),
-                (None, None),
-            ]
-            is_new = (step.results[student].cells[question].given or Given()) != given
-            if is_shared and (is_new or (theirs["waiting"] and given.points is not None)):
-                by_hand.give_mark(step, student, question, given)
+        if comment != now["comment"] or now["is_old_comment"]:
+            by_hand.give_comment(step, group[0], question, comment, together=True)
+        if given != (mark.given or Given()) or (now["waiting"] and given.points is not None):
+            by_hand.give_mark(step, group[0], question, given, together=True)
     return _state(step, step.results[group[0]], question)
 
 
@@ -180,6 +166,7 @@ def _describe(
     with desk.book.step(group) as step:
         result = step.results[group[0]]
     state = _state(step, result, name)
+    reached = reach(step, group[0], Kind.MARK, name, together=True).students
     cells = autograded_cells(desk.course, desk.name, result.student, question.notebook)
     html = desk.html(
         "answer.html.j2",
@@ -191,8 +178,10 @@ def _describe(
         pictures_beside={k: v for each in cells for k, v in each.get("attachments", {}).items()},
         names=names,
         group=group,
+        reached=reached,
+        readers=reach(step, group[0], Kind.COMMENT, name, together=True).students,
+        others=[each.cells.get(name) for s, each in step.results.items() if s not in reached],
         open_elsewhere=reply["open_elsewhere"],
     )
-    members = [result] if result.cells[name].is_alone else step.results.values()
-    who = "; ".join(each.label for each in members if names)
+    who = "; ".join(step.results[each].label for each in reached if names)
     return state | {"id": answer, "who": who, "html": html}

@@ -7,7 +7,8 @@ from course_tools.errors import CourseError
 from course_tools.gradebook import by_hand
 from course_tools.gradebook.book import Step
 from course_tools.gradebook.decisions import Kind
-from course_tools.gradebook.result import LATENESS, Mark, Result, Why
+from course_tools.gradebook.groups import reach
+from course_tools.gradebook.result import LATENESS, Result, Why
 from course_tools.marking.desk import Desk, Reply
 from course_tools.marking.file_previews import previews
 from course_tools.marking.history import steps_of
@@ -37,6 +38,7 @@ def show_student(desk: Desk, student: str) -> Reply:
         version=by_hand.version_of(result),
         held=_held(result),
         partners=[step.results[each].label for each in group[1:]],
+        apart=lambda kind, cell: _apart(step, student, Kind(kind), cell),
         files=previews(desk.assignment, handed_in(desk.folder(student))),
         due=step.terms.facts.due,
         how_late=[wait for wait in result.waiting if wait.why in LATENESS],
@@ -60,7 +62,6 @@ def save_sheet(
     by: str = "",
 ) -> Reply:
     """Saves what differs from the record. With `confirm`, also what waits and is unchanged."""
-    alone = bool(not together and desk.partners(student))
     late_by, extra = _length(late), _length(extension)
     with desk.book.step(with_partners(desk, student, together), by) as step:
         result = step.results[student]
@@ -72,10 +73,19 @@ def save_sheet(
         for cell, points in (extras or {}).items():  # which is one student's own
             if points != result.cells[cell].extra or (confirm and result.cells[cell].extra_is_old):
                 by_hand.give_extra(step, student, cell, points)
+        # To confirm what the group was given does not make it this member's own.
+        for cell, points in (marks or {}).items():
+            mark = result.cells.get(cell)
+            is_changed = not mark or points != mark.points
+            if is_changed or (cell in confirmed and mark and mark.wait):
+                by_hand.give_points(step, student, cell, points, together or not is_changed)
+        for cell, text in (comments or {}).items():
+            is_changed = text.strip() != _comment(result, cell)
+            if is_changed or cell in confirmed & result.said.keys() - result.comments.keys():
+                by_hand.give_comment(step, student, cell, text, together or not is_changed)
         for each in step.results:
-            _give(step, result, each, marks or {}, comments or {}, confirmed, alone)
             if late_by is not None:
-                by_hand.say_how_late(step, each, late_by)
+                by_hand.say_how_late(step, each, late_by, together)
             if extra is not None:
                 by_hand.grant_extension(step, each, extra)
     return {"message": "Saved." if step.new else "Nothing had changed."}
@@ -86,36 +96,10 @@ def with_partners(desk: Desk, student: str, together: bool) -> list[str]:
     return [student, *(desk.partners(student) if together else ())]
 
 
-def _give(
-    step: Step,
-    seen: Result,
-    student: str,
-    marks: dict[str, float | None],
-    comments: dict[str, str],
-    confirmed: set[str],
-    alone: bool,
-) -> None:
-    """To the student whose sheet was `seen`, or a partner, who keeps what is theirs alone."""
-    theirs = step.results[student]
-    for cell, points in marks.items():
-        is_changed = cell not in seen.cells or points != seen.cells[cell].points
-        mark = theirs.cells.get(cell)
-        if theirs is not seen and mark and _is_their_own(mark, seen.cells.get(cell)):
-            continue
-        if is_changed or (cell in confirmed and mark and mark.wait and mark.points == points):
-            keeps_own = bool(not is_changed and mark and mark.is_alone)
-            by_hand.give_points(step, student, cell, points, (alone and is_changed) or keeps_own)
-    for question, text in comments.items():
-        before, own = (_comment(each, question) for each in (seen, theirs))
-        is_old = question in theirs.said and question not in theirs.comments
-        if own not in ("", before):
-            continue
-        if text.strip() != before or (question in confirmed and is_old and own == before):
-            by_hand.give_comment(step, student, question, text)
-
-
-def _is_their_own(mark: Mark, shown: Mark | None) -> bool:
-    return mark.is_alone or bool(mark.by_hand and shown and mark.points != shown.points)
+def _apart(step: Step, student: str, kind: Kind, cell: str) -> list[Result]:
+    """The partners whom a change on this sheet would not reach."""
+    reached = reach(step, student, kind, cell, together=True).students
+    return [each for each in step.results.values() if each.record and each.student not in reached]
 
 
 def _comment(result: Result, question: str) -> str:

@@ -105,11 +105,13 @@ def accept(
             raise by_hand.Overtaken
         for name, points in marks.items():
             student, _, cell = name.partition("/")
+            alike = all(marks.get(f"{p}/{cell}") == points for p in step.facts[student].partners)
             try:
                 if points is not None:
-                    by_hand.give_points(step, student, cell, points)
+                    by_hand.give_points(step, student, cell, points, together=alike)
             except CourseError as error:
                 raise CourseError(f"{step.results[student].label}: {error.message}") from None
+        step.new[:] = {(each.student, each.cell): each for each in step.new}.values()
     return {"message": f"Saved {len(step.new)} mark{'s' * (len(step.new) != 1)}."}
 
 

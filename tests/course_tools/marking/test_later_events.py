@@ -26,10 +26,9 @@ from course_tools.grading.batch import grade_class
 from course_tools.lms import importing
 from course_tools.lms.exporting import export_marks
 from course_tools.lms.unplaced import give_file, unplaced_files
-from course_tools.marking import by_question, placing
+from course_tools.marking import placing
 from course_tools.marking.desk import Desk
 from course_tools.pages.feedback import Feedback
-from course_tools.submissions.collection import Collection, HandIn, write_collection
 
 WRONG = "def double(x):\n    return x"
 IN_MOODLE = "Simulated Student 01_501_assignsubmission_file/small.ipynb"
@@ -172,32 +171,6 @@ def test_nothing_is_graded_after_a_collect_that_was_killed(course):
         grade(course)
     collect(course, files, CANVAS)
     assert grade(course)["4401"].total == 3
-
-
-@pytest.mark.parametrize(("own", "score"), [(1, 4), (2, 6)])
-def test_what_one_member_was_given_outlasts_a_change_to_the_groups(course, own, score):
-    marking_class.graded_class(course, {"ann": "Ours.", "bob": "Ours."})
-    group = {"ann": HandIn(partners=["bob"]), "bob": HandIn(partners=["ann"])}
-    write_collection(course, NAME, Collection(hand_ins=group))
-
-    def comment(desk, points, text):
-        answer = {"id": "", "who": ""}
-        while not answer["who"].startswith("ann"):
-            answer = by_question.take(desk, "why", "me", answer["id"], True, names=True)["answer"]
-        by_question.save(desk, "why", answer["id"], answer["version"], None, points, text)
-
-    on_the_page(course, comment, 2, "Good.")
-    mark(course, "bob", {"why": own}, {"why": "Absent."})
-    on_the_page(course, comment, 3, "Very good.")
-    found = [(r.score, r.comments["why"]) for r in class_results(course, NAME).values()]
-    assert found == [(6, "Very good."), (score, "Absent.")]
-    desk, answer, cards = Desk(course, NAME), {"id": ""}, []
-    while answer := by_question.take(desk, "why", "me", answer["id"], True, True)["answer"]:
-        cards += [answer["who"]] * ("not the group's mark" in answer["html"])
-    assert cards == ["bob"] * (own == 1)
-    marking_class.confirm(desk, "ann", {"why": 0}, {"why": "On the sheet."}, together=True)
-    found = [(r.score, r.comments["why"]) for r in class_results(course, NAME).values()]
-    assert found == [(3, "On the sheet."), (4 if own == 1 else 3, "Absent.")]
 
 
 @pytest.mark.parametrize("added", ["", "<p>Come and see me.</p>"])
