@@ -1,6 +1,7 @@
-"""Takes over the verdicts of versions 1 and 2, which did not say what code had earned them.
+"""Takes over the verdicts of versions 1 and 2, which named neither their code nor their check.
 
 Each is tied, once, to the answer that is saved when it is first seen. A blank answer gets none.
+Since the answer or the check may have changed by then, it stands as the verdict of an older check.
 """
 
 import json
@@ -41,7 +42,7 @@ def record_for(workspace: Path, notebooks: list[SavedNotebook]) -> Record:
 
 
 def _verdict(task: Task, part: str, outcome: str) -> Verdict:
-    return Verdict(task.name, [part], outcome, task.code)
+    return task.verdict([part], outcome, check="")
 
 
 def _printed(task: Task) -> dict[str, str]:

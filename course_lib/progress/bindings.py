@@ -8,12 +8,10 @@ import ast
 import hashlib
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
 from typing import NamedTuple
 
 MAGIC = re.compile(r"^[ \t]*(?:[%!](?!=)|get_ipython\(\)\.).*", re.M)  # as typed, or as rewritten
 DEFINED = re.compile(r"^def (\w+)", re.M)
-TESTS = "(tests)"  # stands among the names for the exercises file
 
 Code = dict[str, str]  # for each name, a digest of what gave it its value, or "" if nothing did
 
@@ -37,21 +35,14 @@ def bindings_in(source: str) -> Bindings:
 
 def binding_of(definition: ast.AST) -> Binding:
     own = {node.arg for node in ast.walk(definition) if isinstance(node, ast.arg)}
-    own |= _names(definition, ast.Store)
-    return Binding(digest(ast.unparse(definition)), frozenset(_names(definition, ast.Load) - own))
-
-
-def tests_in(folder: Path, name: str) -> Binding:
-    """The exercises files beside a notebook that name the exercise. The instructor may mend one."""
-    texts = [path.read_bytes() for path in sorted(folder.glob("*_exercises.py")) if path.is_file()]
-    lines = [line for text in texts if name.encode() in text for line in text.splitlines()]
-    return Binding(digest(repr(lines)))
+    own |= names_in(definition, ast.Store)
+    return Binding(digest(ast.unparse(definition)), frozenset(names_in(definition, ast.Load) - own))
 
 
 def code_behind(names: Iterable[str], bindings: Mapping[str, Binding]) -> Code:
     """Those names, and all that they read, however indirectly."""
     found: Code = {}
-    waiting = [*names, TESTS]
+    waiting = list(names)
     while waiting:
         if (name := waiting.pop()) not in found:
             found[name], reads = bindings.get(name, Binding(""))
@@ -70,7 +61,7 @@ def digest(text: str) -> str:
 def _bound_by(body: list[ast.stmt]) -> Iterator[tuple[str, Binding]]:
     alone = ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom
     rest = ast.Module([node for node in body if not isinstance(node, alone)], [])
-    variable = Binding(digest(ast.unparse(rest)), frozenset(_names(rest, ast.Load)))
+    variable = Binding(digest(ast.unparse(rest)), frozenset(names_in(rest, ast.Load)))
     for node in body:
         if isinstance(node, ast.FunctionDef | ast.ClassDef):
             yield node.name, binding_of(node)
@@ -80,9 +71,9 @@ def _bound_by(body: list[ast.stmt]) -> Iterator[tuple[str, Binding]]:
                 origin = f"{getattr(node, 'module', '')} {each.name if each.asname else top}"
                 yield each.asname or top, Binding(digest(origin))
         else:
-            yield from ((name, variable) for name in _names(node, ast.Store))
+            yield from ((name, variable) for name in names_in(node, ast.Store))
 
 
-def _names(tree: ast.AST, context: type[ast.expr_context]) -> set[str]:
+def names_in(tree: ast.AST, context: type[ast.expr_context]) -> set[str]:
     nodes = (node for node in ast.walk(tree) if isinstance(node, ast.Name))
     return {node.id for node in nodes if isinstance(node.ctx, context)}

@@ -7,7 +7,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from course_lib.progress.bindings import TESTS, Bindings, bindings_in, code_behind, tests_in
+from course_lib.progress.bindings import Bindings, bindings_in, code_behind
+from course_lib.progress.checks import check_of
 from course_lib.progress.places import workspace_around
 from course_lib.progress.record import Verdict, add_verdicts
 from course_lib.progress.saved import STAMP
@@ -39,8 +40,8 @@ def remember(
     bindings: Bindings = {}
     for cell in [*caught_up, *variables.get("In", ())]:
         bindings |= _bindings_in(str(cell))
-    bindings |= (definitions or {}) | {TESTS: tests_in(Path.cwd(), name)}
-    verdict = Verdict(name, list(parts), outcome, code_behind(judged, bindings))
+    code, here = code_behind(judged, bindings | (definitions or {})), Path.cwd()
+    verdict = Verdict(name, list(parts), outcome, code, check_of(here, name), here.name)
     add_verdicts(workspace, [verdict])
 
     # An empty output carries it too, so that it travels with the notebook.

@@ -8,15 +8,19 @@ from urllib.parse import quote
 from course_lib.progress.places import WELCOME, copy_number, first_copy, workspace_around
 from course_lib.progress.saved import Task
 from course_lib.progress.schedule import what_is_due
-from course_lib.progress.states import CopyProgress, progress_in, where_to_go_on
+from course_lib.progress.states import OLDER, CopyProgress, progress_in, where_to_go_on
 
 COLUMNS = {"Right": ("right", "written"), "Wrong": ("wrong",), "Not started": ("not started",)}
-UNCHECKED = {"Begun, not checked": ("unchecked",)}
+IF_ANY = {"Begun, not checked": "unchecked", "Passed an older check": OLDER}
 ELSEWHERE = "In your own copy of the course, this shows what you have done and where to go on."
 LEGEND = (
     "Each number leads to an exercise. The table is about your **saved** answers, so save first, "
     "and check an answer again after you change it. In an assignment, the check is the visible "
     "test; hidden tests and written answers are marked after you hand in."
+)
+OLDER_CHECKS = (
+    "An answer that **passed an older check** was right before the course was updated. "
+    "Run its check again to see whether it still is."
 )
 NEW_VERSIONS = (
     "Where a notebook has a **new version**, your earlier copy is still there, as you left it. "
@@ -41,7 +45,7 @@ def progress_page(workspace: Path, here: Path) -> str:
     """The page, with links that work from a notebook in the folder `here`."""
     rows = progress_in(workspace)
     states = {state for each in rows for state in each.states.values()}
-    columns = COLUMNS | (UNCHECKED if "unchecked" in states else {})
+    columns = COLUMNS | {title: (state,) for title, state in IF_ANY.items() if state in states}
     table = [["Notebook", *columns], [":--"] * (len(columns) + 1)]
     for each in rows:
         tasks = each.notebook.tasks.values()
@@ -54,6 +58,8 @@ def progress_page(workspace: Path, here: Path) -> str:
         "\n".join(f"| {' | '.join(row)} |" for row in table),
         LEGEND,
     ]
+    if OLDER in states:
+        paragraphs.append(OLDER_CHECKS)
     if any(copy_number(each.notebook.path) > 1 for each in rows):
         paragraphs.append(NEW_VERSIONS)
     return "\n\n".join(paragraphs)
@@ -63,6 +69,8 @@ def _go_on(workspace: Path, rows: list[CopyProgress], here: Path) -> str:
     if (found := where_to_go_on(rows)) is None:
         if any(each.notebook.damaged for each in rows):
             return "**Nothing is left to do in the notebooks that could be read.**"
+        if any(OLDER in each.states.values() for each in rows if not each.superseded):
+            return "**All that is left is to check again what passed an older check.**"
         return "**You have finished every lesson and assignment.**"
     row, task = found
     title = _title(workspace, row)

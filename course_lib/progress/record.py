@@ -1,4 +1,4 @@
-"""Verdicts, each with the code that earned it, in one small file at the top of the workspace."""
+"""Verdicts, each with the code that earned it and the check that gave it, in one small file."""
 
 import json
 from collections import Counter
@@ -20,6 +20,8 @@ class Verdict(NamedTuple):
     parts: list[str]  # "" is the whole exercise
     outcome: str
     code: Code
+    check: str  # see checks.py; "" if it is not known
+    folder: str  # the notebook's, since a lesson and an assignment may share an exercise's name
 
 
 @dataclass
@@ -30,10 +32,10 @@ class Record:
 
 def as_verdict(row: Any) -> Verdict:
     """Raises TypeError or ValueError for anything but a verdict's JSON."""
-    name, parts, outcome, code = row
+    name, parts, outcome, code, check, folder = row
     if outcome not in OUTCOMES or not code:
         raise ValueError(row)
-    return Verdict(str(name), [*map(str, parts)], outcome, dict(code))
+    return Verdict(str(name), [*map(str, parts)], outcome, dict(code), str(check), str(folder))
 
 
 def read_record(workspace: Path) -> Record:

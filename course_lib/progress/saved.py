@@ -5,20 +5,20 @@ import json
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from course_lib.progress.bindings import (
     DEFINED,
-    TESTS,
     Binding,
     Bindings,
     Code,
     bindings_in,
     code_behind,
     digest,
-    tests_in,
 )
+from course_lib.progress.checks import check_of
 from course_lib.progress.places import LESSONS
 from course_lib.progress.record import Verdict, as_verdict
 
@@ -43,16 +43,25 @@ class Task:
     number: str  # "3.1", from the heading above it, or else its place in the notebook
     cell: str  # the id of the cell with that heading
     optional: bool
+    folder: Path
     in_words: bool = False
     begun: bool = False
     parts: list[str] = field(default_factory=list)  # those that its checks judge
     bindings: Bindings = field(default_factory=dict)  # on reaching its check from the top
     answer: list[str] = field(default_factory=list)  # the names that the answer is made of
     outputs: list[dict[str, Any]] = field(default_factory=list)  # of its checks
+    tests: list[str] = field(default_factory=list)  # its test cells, if they call no check
 
     @property
     def code(self) -> Code:
         return code_behind(self.answer, self.bindings)
+
+    @cached_property
+    def check(self) -> str:
+        return check_of(self.folder, self.name) + "".join(map(digest, self.tests))
+
+    def verdict(self, parts: list[str], outcome: str, check: str) -> Verdict:
+        return Verdict(self.name, parts, outcome, self.code, check, self.folder.name)
 
     @property
     def stamps(self) -> list[Verdict]:
@@ -103,14 +112,17 @@ class _Reader:
         self.functions: dict[str, bool] = {}  # whether each is begun
         self.section: list[str] = []  # the code since the last heading
         self.untested = ""  # an answer cell that no check has followed yet
+        self.answered = ""  # the same, but under any heading
 
     def read(self, cell: dict[str, Any]) -> None:
         source, about = "".join(cell["source"]), cell["metadata"].get("nbgrader", {})
         if cell["cell_type"] == "code":
             self.read_code(source)
             if about.get("solution"):
-                self.untested = about["grade_id"]
+                self.untested = self.answered = about["grade_id"]
                 self.settle(self.task(self.untested, ""))
+            elif about.get("grade") and self.answered and not CHECK.search(source):
+                self.tasks[self.answered].tests.append(source)
             for name, part in CHECK.findall(source):
                 self.read_check(name, part, cell.get("outputs", []))
         elif about.get("solution"):
@@ -131,7 +143,7 @@ class _Reader:
 
     def read_check(self, name: str, part: str, outputs: list[dict[str, Any]]) -> None:
         self.tasks.pop(self.untested, None)
-        self.untested = ""
+        self.untested = self.answered = ""
         task = self.task(name, part)
         task.outputs += outputs
         task.optional |= self.path.parent.name == LESSONS and name in retired_exercises()
@@ -140,17 +152,15 @@ class _Reader:
 
     def task(self, name: str, part: str) -> Task:
         number = self.number or str(len(self.tasks) + 1)
-        task = self.tasks.setdefault(name, Task(name, number, self.place, self.optional))
+        new = Task(name, number, self.place, self.optional, self.path.parent)
+        task = self.tasks.setdefault(name, new)
         task.parts += [part] * (part not in task.parts)
         return task
 
     def settle(self, task: Task) -> None:
         """Note the answer as it stands here: a function, or else the code under the heading."""
         text = "\n".join(self.section)
-        task.bindings = self.bindings | {
-            TESTS: tests_in(self.path.parent, task.name),
-            CELLS: Binding(digest(text)),
-        }
+        task.bindings = self.bindings | {CELLS: Binding(digest(text))}
         if task.name in self.functions:
             task.answer, task.begun = [task.name], self.functions[task.name]
         else:

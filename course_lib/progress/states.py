@@ -12,7 +12,8 @@ from course_lib.progress.places import ASSIGNMENTS, LESSONS, copy_number, first_
 from course_lib.progress.record import Verdict
 from course_lib.progress.saved import SavedNotebook, Task, read_saved
 
-DONE = ("right", "written")
+OLDER = "passed an older check"
+DONE = ("right", "written", OLDER)  # a course update sends nobody back
 DUPLICATE = re.compile(r"(-Copy[0-9]+| ?\([0-9]+\))$")  # as JupyterLab and browsers name one
 
 
@@ -21,7 +22,7 @@ class CopyProgress:
     """One copy of a lesson or an assignment."""
 
     notebook: SavedNotebook
-    states: dict[str, str]  # by task: "right", "written", "wrong", "unchecked" or "not started"
+    states: dict[str, str]  # by task: one of DONE, "wrong", "unchecked" or "not started"
     superseded: bool  # a newer copy stands beside it
     last_checked: int  # higher for the notebook whose answers were checked more recently
 
@@ -79,17 +80,23 @@ def _place(notebook: SavedNotebook) -> float:
 def _progress_of(notebook: SavedNotebook, record: list[Verdict], superseded: bool) -> CopyProgress:
     states, last_checked = {}, -1
     for name, task in notebook.tasks.items():
-        stamps, outcomes = task.stamps, dict[str, str]()
+        stamps, outcomes, older = task.stamps, dict[str, str](), dict[str, str]()
         for age, verdict in enumerate([*stamps, *record], -len(stamps)):
             if verdict.name == name and is_same(verdict.code, task.bindings):
-                outcomes |= dict.fromkeys(verdict.parts, verdict.outcome)
+                if verdict.check == task.check:
+                    outcomes |= dict.fromkeys(verdict.parts, verdict.outcome)
+                elif verdict.folder == task.folder.name:
+                    older |= dict.fromkeys(verdict.parts, verdict.outcome)
                 if verdict.outcome != "not started":
                     last_checked = max(last_checked, age)
-        states[name] = _state(task, {outcomes.get(part) for part in task.parts})
+        states[name] = _state(task, outcomes)
+        if states[name] == "unchecked" and _state(task, older | outcomes) == "right":
+            states[name] = OLDER
     return CopyProgress(notebook, states, superseded, last_checked)
 
 
-def _state(task: Task, outcomes: set[str | None]) -> str:
+def _state(task: Task, by_part: dict[str, str]) -> str:
+    outcomes = {by_part.get(part) for part in task.parts}
     if task.in_words:
         return "written" if task.begun else "not started"
     if "wrong" in outcomes:

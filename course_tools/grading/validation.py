@@ -7,7 +7,6 @@ from enum import StrEnum
 from pathlib import Path
 
 from course_lib.progress.places import workspace_around
-from course_lib.progress.record import Verdict as Noted
 from course_lib.progress.record import add_verdicts
 from course_lib.progress.saved import CHECK, Task, read_saved
 from course_tools.assignments.assignment import Cell
@@ -86,6 +85,7 @@ def validate_notebook(path: Path) -> Validation:
     """In a workspace, the verdicts are noted for the progress table too."""
     path = path.resolve()
     tasks = read_saved(path).tasks  # now, since the student may save again meanwhile
+    checks = {name: task.check for name, task in tasks.items()}
     try:
         theirs, metadata = read_notebook(path)
     except Unreadable as error:
@@ -105,7 +105,8 @@ def validate_notebook(path: Path) -> Validation:
         for task in _tasks_of(question, cells, tasks):
             standing.optional = task.optional and is_lesson
             outcome = "written" if standing.state == State.ANSWERED else standing.state.lower()
-            noted += [] if task.in_words else [Noted(task.name, task.parts, outcome, task.code)]
+            if not task.in_words:
+                noted.append(task.verdict(task.parts, outcome, checks[task.name]))
     if workspace := workspace_around(path.parent):
         add_verdicts(workspace, noted)
     repairs = [f"Repaired, as the grader will: {note}." for note in repaired.notes]

@@ -2,6 +2,7 @@
 // These are the rules of course_tools/workspace, for a workspace that no program can lay out.
 
 const WIDGET = "application/vnd.jupyter.widget-view+json";
+const PROGRESS_CELL = "progress";
 const text = (cell) => [cell.source].flat().join("");
 const isFilledIn = (cell) => cell.metadata.filled_in === text(cell);
 const folderOf = (path) => path.split("/").slice(0, -1).join("/");
@@ -123,6 +124,10 @@ export class Notebooks {
     const now = this.site[firstCopy(path)]?.filled_in;
     for (const cell of now === undefined ? [] : notebook.cells.filter(isFilledIn)) {
       cell.source = cell.metadata.filled_in = this.#linkedToNewest(now);
+    }
+    // A saved progress table knows of neither later work nor corrected checks, so it is not shown.
+    for (const cell of notebook.cells.filter((cell) => cell.id === PROGRESS_CELL && cell.outputs)) {
+      Object.assign(cell, { outputs: [], execution_count: null });
     }
     this.#seen.set(path, signature(notebook));
     return model;

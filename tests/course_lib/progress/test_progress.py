@@ -13,7 +13,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from traitlets.config import Config
 
 from course_lib.checker import Case, check, require
-from course_lib.progress import show_progress
+from course_lib.progress import checks, show_progress
 from course_lib.progress.adoption import OLD_RECORD
 from course_lib.progress.catching_up import catch_up
 from course_lib.progress.live import caught_up
@@ -240,10 +240,59 @@ def test_an_exercise_in_parts_is_right_only_when_every_part_is(workspace, studen
     student.open(SECOND).check("three", RIGHT).save()
     assert "finished every lesson" in read(workspace)[0]
     (workspace / "assignments/ps/small_exercises.py").write_text(EXERCISES.replace("6)", "7)"))
-    assert read(workspace)[1]["Set"][3] == "1"  # the instructor has corrected its tests
+    advice, rows = read(workspace)  # the instructor has corrected its tests
+    assert rows["Set"] == ["2 (written, not marked)", "", "", "1"] and "check again" in advice
+    student.open(SET).check("pair", RIGHT)
+    assert read(workspace)[1]["Set"] == ["2 (written, not marked)", "1", ""]
 
 
-def test_the_verdicts_of_earlier_versions_are_tied_once_to_the_answers_then_saved(
+def test_a_stricter_lesson_takes_back_its_own_verdict_and_no_other(workspace, student, monkeypatch):
+    answers = {
+        "in_thousands": "def in_thousands(dollars): return dollars / 1000",
+        "compute_residuals": "def compute_residuals(x, y, w, b): return w * x + b - y",
+    }
+    cells = [text for name in answers for text in (answers[name], f'check("{name}", {name})')]
+    save(workspace / FIRST, "First", *map(new_code_cell, cells))
+    student.open(FIRST)
+    for cell in cells:
+        student.run(cell)
+    student.save()
+    assert read(workspace)[1]["First"] == ["1, 2", "", ""]
+    name = b'name="compute_residuals",'
+    update = {
+        module: text.replace(name, name + b"probe=abs,").replace(b"dollars.", b"dollars!")
+        for module, text in checks._lessons().items()
+    }
+    monkeypatch.setattr(checks, "_lessons", lambda: update)
+    assert read(workspace)[1]["First"] == ["1", "", "", "2"]
+
+
+def test_a_corrected_test_cell_takes_back_what_validate_said(workspace):
+    def save_with(test):
+        labels = {"locked": False, "schema_version": 3, "solution": False, "grade": False}
+        answer = {"nbgrader": labels | {"solution": True, "grade_id": "half"}}
+        graded = {"nbgrader": labels | {"grade": True, "grade_id": "test", "points": 1}}
+        cells = new_code_cell("half = 0.5", metadata=answer), new_code_cell(test, metadata=graded)
+        save(workspace / SET, "Set", *cells)
+
+    save_with("assert half > 0")
+    assert validate_notebook(workspace / SET).passed
+    assert read(workspace)[1]["Set"] == ["1", "", ""]
+    save_with("assert half > 1")
+    assert read(workspace)[1]["Set"] == ["", "", "", "1"]
+
+
+def test_an_answer_copied_to_an_exercise_of_the_same_name_elsewhere_is_unchecked(
+    workspace, student
+):
+    student.check("one", RIGHT).save()
+    save(workspace / SET, "Set", *exercise("1", "one", RIGHT))
+    (workspace / "assignments/ps/small_exercises.py").write_text(EXERCISES.replace("6)", "7)"))
+    assert read(workspace)[1]["Set"] == ["", "", "", "1"]
+    assert "older check" not in progress_page(workspace, workspace / "lessons")
+
+
+def test_what_earlier_versions_found_right_has_passed_an_older_check_until_it_is_edited(
     workspace, student
 ):
     printed = exercise("1.1", "one", "return 1", "Right: one passes every example.\n")
@@ -252,9 +301,10 @@ def test_the_verdicts_of_earlier_versions_are_tied_once_to_the_answers_then_save
     rows = [["lessons", "two", "", "wrong"], ["lessons", "extra", "", "right"]]
     (workspace / OLD_RECORD).write_text(json.dumps(rows))
     for _ in range(2):
-        assert read(workspace)[1]["First"] == ["1.1", "1.2", "1.3"]
+        advice, rows = read(workspace)
+        assert rows["First"] == ["", "", "1.3", "1.2", "1.1"] and "exercise 1.2" in advice
     student.open(FIRST).type("one", HALF).type("extra", HALF).save()
-    assert read(workspace)[1]["First"] == ["", "1.2", "", "1.1, 1.3"]
+    assert read(workspace)[1]["First"] == ["", "", "", "1.1, 1.2, 1.3"]
 
 
 def test_work_in_an_earlier_copy_is_not_credited_to_the_new_version(workspace, student):
