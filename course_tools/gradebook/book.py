@@ -30,7 +30,7 @@ from course_tools.gradebook.tables import (
     transaction,
 )
 from course_tools.gradebook.upgrade import upgrade
-from course_tools.submissions.collection import Collection, collected_folder, read_collection
+from course_tools.submissions.collection import Collection, collection_file, read_collection
 from course_tools.submissions.folder import fingerprint_of_notebooks, fingerprint_of_work
 
 AT_A_TIME = 20  # students in one transaction, so that a marker's save never waits long
@@ -61,7 +61,7 @@ class Book:
 
     @property
     def collection(self) -> Collection:
-        stamp = stamp_of(collected_folder(self.course, self.name) / "collection.json")
+        stamp = stamp_of(collection_file(self.course, self.name))
         if stamp != self._collection[0]:
             self._collection = stamp, read_collection(self.course, self.name)
         return self._collection[1]

@@ -1,13 +1,15 @@
 """Converts a class that version 1.0 (format 1) or 2.0 (format 2) graded, once.
 
-The gradebook is converted first and the records after it, so a conversion that was stopped is
-simply done again. Version 2.0's own tables are left as they are.
+The collection is converted first, then the gradebook, and the runs last, so a conversion that was
+stopped is simply done again. The old collection and version 2.0's own tables are kept.
 """
 
 import json
 import uuid
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import fields, replace
+from pathlib import Path
 from typing import Any
 
 from sqlalchemy import JSON, Connection, column, inspect, select, table
@@ -15,6 +17,7 @@ from sqlalchemy import JSON, Connection, column, inspect, select, table
 from course_tools.assignments.assignment import Assignment
 from course_tools.assignments.source import load_assignment
 from course_tools.course import Course
+from course_tools.files import content_digest, write_whole
 from course_tools.gradebook import formgrader
 from course_tools.gradebook.decisions import BY_SOURCE, Decision, Given, Kind
 from course_tools.gradebook.editions import as_graded, assignment_of_class
@@ -23,10 +26,13 @@ from course_tools.gradebook.final import basis_of_answer, basis_of_mark
 from course_tools.gradebook.record import FORMAT, Record, read_fields, record_of, write_record
 from course_tools.gradebook.rows import Rows, Writes, read_layout, read_rows
 from course_tools.gradebook.tables import OPENED, add_decisions, create_tables, transaction
-from course_tools.submissions.collection import read_collection
-from course_tools.submissions.folder import fingerprint_of_notebooks, fingerprint_of_work
+from course_tools.submissions.collection import FORMAT as COLLECTION_FORMAT
+from course_tools.submissions.collection import collection_file, read_collection, stored_collection
+from course_tools.submissions.folder import fingerprint_of_notebooks, fingerprint_of_work, handed_in
 
 BY_EARLIER = "a marker, before version 3.0"
+OLD_COLLECTION = "collection.before-3.0.json"
+OLD_FIELDS = "late", "delay", "given_delay", "given_after", "zone_is_unknown", "timestamp_is_guess"
 OLD_TABLES: dict[str, list[tuple[Any, ...]]] = {
     "course_scheme": [("cell_id",), ("entries", JSON)],
     "course_ticks": [("grade_id",), ("met", JSON), ("adjustment",), ("score",)],
@@ -35,6 +41,8 @@ OLD_TABLES: dict[str, list[tuple[Any, ...]]] = {
 
 
 def upgrade(course: Course, name: str) -> None:
+    """Whatever opens a class calls this first."""
+    _upgrade_collection(course, name)
     create_tables(course)
     with transaction(course) as db:
         if db.scalar(select(OPENED).filter_by(assignment=name)):
@@ -44,11 +52,14 @@ def upgrade(course: Course, name: str) -> None:
         old = {student: run for student, run in runs.items() if run and run["format"] < FORMAT}
         with transaction(course) as db:
             is_from_2 = inspect(db).has_table("course_decision")
-        if old or is_from_2 or read_collection(course, name).chosen:
+        if old or is_from_2 or _chosen(course, name):
             _Conversion(course, name).convert(old)
         with transaction(course) as db:
             db.execute(OPENED.delete().filter_by(assignment=name))
             db.execute(OPENED.insert().values(assignment=name))
+
+
+# ---- The gradebook and the runs
 
 
 class _Conversion:
@@ -57,6 +68,7 @@ class _Conversion:
         self.today = assignment_of_class(course, name)
         self.is_other_edition = self.today.edition != load_assignment(course, name).edition
         self.asked, self.collection = asked_by(self.today), read_collection(course, name)
+        self.chosen = _chosen(course, name)
         self.copies: dict[str, Assignment] = {}  # as it was graded, by its old fingerprint
 
     def convert(self, old: dict[str, dict[str, Any]]) -> None:
@@ -182,7 +194,7 @@ class _Conversion:
             yield Decision(Kind.FILE, value={"name": name, "students": students})
 
     def _choices(self) -> Iterator[Decision]:
-        for key, files in self.collection.chosen.items():
+        for key, files in self.chosen.items():
             student, _, notebooks = key.rpartition("/")
             yield Decision(Kind.CHOICE, student, "", {"files": files}, {"notebooks": notebooks})
 
@@ -193,7 +205,7 @@ class _Conversion:
         if run.was_read or not settled:
             return ""
         folder = self.course.submitted(student, self.name)
-        chosen = self.collection.chosen.get(f"{student}/{fingerprint_of_notebooks(folder)}", [])
+        chosen = self.chosen.get(f"{student}/{fingerprint_of_notebooks(folder)}", [])
         now = fingerprint_of_work(folder, chosen)
         return now if now in settled else settled[-1]
 
@@ -221,3 +233,76 @@ def _has_same_data(then: Assignment, now: Assignment) -> bool:
     files = now.data | now.private
     shared = files.keys() & then.data.keys()
     return all(files[name].read_bytes() == then.data[name].read_bytes() for name in shared)
+
+
+# ---- The collection
+
+
+def _upgrade_collection(course: Course, name: str) -> None:
+    path = collection_file(course, name)
+    if stored_collection(path)["format"] < COLLECTION_FORMAT:
+        with course.lock():
+            if (stored := stored_collection(path))["format"] < COLLECTION_FORMAT:
+                write_whole(path.with_name(OLD_COLLECTION), path.read_bytes())
+                folders = {each: course.submitted(each, name) for each in course.students(name)}
+                _convert_collection(stored, folders)
+                write_whole(path, json.dumps(stored))
+
+
+def _chosen(course: Course, name: str) -> dict[str, list[str]]:
+    """The files that a person picked to be graded, by "student/fingerprint of notebooks"."""
+    path = collection_file(course, name).with_name(OLD_COLLECTION)
+    return stored_collection(path).get("chosen", {})
+
+
+def _convert_collection(stored: dict[str, Any], folders: dict[str, Path]) -> None:
+    """`folders` are those in submitted/, by student id."""
+    hand_ins, kept = stored["hand_ins"], stored.setdefault("kept", {})
+    is_format_1, stored["format"] = stored["format"] == 1, COLLECTION_FORMAT
+    stored.pop("chosen", None)  # these become decisions
+    stored["unfinished"] = {"": [0, "", ""]} if stored.get("unfinished") else {}
+    for name, file in kept.items():
+        delay = file.pop("delay")
+        for student in file.pop("given_to"):
+            hand_in = hand_ins[student]
+            after = hand_in["given_after"] if hand_in["given_delay"] else ""
+            if delay and delay["most"] != 0:
+                delay = hand_in["given_delay"] or delay  # which has the due date
+            added = _copies_of(file["digest"], folders.get(student))
+            hand_in.setdefault("given", {})[name] = {"files": added, "after": after}
+        file["arrival"] = delay and {"part": file["digest"], **delay}
+
+    uploads = defaultdict(set)
+    for student, hand_in in hand_ins.items():
+        if number := hand_in.pop("participant", ""):
+            stored.setdefault("participants", {})[student] = number
+        hand_in["is_flat"] = hand_in.pop("format", 2) == 1 or is_format_1
+        hand_in["part"] = part = hand_in["digest"]
+        key = f"{part} {hand_in['upload']} {hand_in['saved']}"
+        hand_in["arrivals"] = {key + end: {"part": part, **x} for end, x in _arrivals(hand_in)}
+        for name in OLD_FIELDS:
+            hand_in.pop(name, None)
+        if hand_in.get("reply_as") and hand_in["upload"]:
+            uploads[hand_in["upload"], part].add(student)
+    for group in uploads.values():  # Canvas's copies of one upload were not known as a group
+        for student in group:
+            partners = {*hand_ins[student]["partners"], *group} - {student}
+            hand_ins[student]["partners"] = sorted(partners)
+
+
+def _arrivals(hand_in: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
+    if delay := hand_in.get("delay"):
+        yield "", delay
+    elif time := hand_in.get("timestamp", "").removesuffix(" UTC"):
+        yield "", {"time": time, "zone_is_unknown": hand_in.get("zone_is_unknown", False)}
+    if hand_in.get("timestamp_is_guess"):  # late, and the time is only that of collecting
+        yield "/late", {"least": 1, "most": None}
+
+
+def _copies_of(digest: str, folder: Path | None) -> dict[str, str] | None:
+    """Which files were added was not noted. None if they cannot be found, as from a zip."""
+    there = (
+        {name: content_digest(path) for name, path in handed_in(folder).items()} if folder else {}
+    )
+    copies = [name for name in there if there[name].startswith(digest)]
+    return {copies[0]: there[copies[0]]} if len(copies) == 1 else None

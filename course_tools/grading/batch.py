@@ -15,6 +15,7 @@ from course_tools.gradebook.editions import refuse_other_edition
 from course_tools.gradebook.people import due_date
 from course_tools.gradebook.result import Result
 from course_tools.gradebook.saving import Saver, this_grader
+from course_tools.gradebook.upgrade import upgrade
 from course_tools.grading.confinement import opted_out, require_confinement
 from course_tools.grading.pool import in_turn, judges
 from course_tools.grading.submission import grade_submission
@@ -47,6 +48,7 @@ def grade_class(
             "Collect it first, with `course collect` or `nbgrader collect`."
         )
     with course.lock():
+        upgrade(course, assignment)
         collection, due = read_collection(course, assignment), due_date(course, assignment)
         if collection.unfinished:
             raise CourseError(f"`course collect {assignment}` was stopped part-way. Run it again.")

@@ -45,9 +45,9 @@ def export_marks(
         raise CourseError(f"The marks are a CSV file, which {output} is not. End --output in .csv.")
     table = read_sheet_of_class(sheet)
     with course.lock():
-        collection = read_collection(course, assignment)
         marked_on = assignment_of_class(course, assignment)
         everyone = class_results(course, marked_on, absent_too=True)
+        collection = read_collection(course, assignment)
     results = {student: each for student, each in everyone.items() if not each.absent}
     if not results:
         raise CourseError(f"Nobody has handed in {assignment}. Run `course collect` first.")

@@ -9,6 +9,7 @@ from course_lib.data.tables import Table
 from course_tools.course import Course
 from course_tools.errors import CourseError
 from course_tools.gradebook.people import Person, due_date, enrol, name_the_nameless
+from course_tools.gradebook.upgrade import upgrade
 from course_tools.lms.arrivals import after_delay, at_clock, is_late
 from course_tools.lms.interface import Download, Lms
 from course_tools.lms.replacing import OLDER, Replacer, stands_for
@@ -47,6 +48,7 @@ def collect_download(
 ) -> Collected:
     """`zone` is that of the LMS's clock."""
     table = read_sheet_of_class(sheet) if sheet else None
+    upgrade(course, assignment)
     # Scratch space on the course's own disk, so that each folder moves into place in one step.
     with course.lock(), TemporaryDirectory(prefix=".collecting-", dir=course.root) as name:
         scratch, collection = Path(name), read_collection(course, assignment)

@@ -11,11 +11,7 @@ from course_tools.course import Course
 from course_tools.errors import CourseError
 from course_tools.files import write_whole
 from course_tools.submissions.arrival import Arrival
-from course_tools.submissions.folder import (
-    TIMESTAMP_FILE,
-    read_timestamp,
-)
-from course_tools.submissions.old_collections import upgrade_collection
+from course_tools.submissions.folder import TIMESTAMP_FILE, read_timestamp
 
 FORMAT = 3
 
@@ -43,7 +39,7 @@ class HandIn:
     reply_as: str = ""  # the name under which the LMS takes feedback on it
     partners: list[str] = field(default_factory=list)  # who handed it in with them
     earlier: list[str] = field(default_factory=list)  # the digests of the versions it replaced
-    is_flat: bool = False  # it was collected without its subfolders, as version 1.0 did
+    is_flat: bool = False  # `digest` is of its files without their subfolders
 
     @property
     def recency(self) -> tuple[int, str]:
@@ -74,7 +70,6 @@ class Collection:
     missing: list[str] = field(default_factory=list)
     unplaced: dict[str, str] = field(default_factory=dict)  # why, by the file's name
     kept: dict[str, KeptFile] = field(default_factory=dict)  # those, and the ones dealt with
-    chosen: dict[str, list[str]] = field(default_factory=dict)  # version 2.0's picks of files
     comments_sent: list[str] = field(default_factory=list)  # fingerprints, of those exported
     # While a download is being collected, or was stopped: its upload, date and digest by student.
     unfinished: dict[str, tuple[int, str, str]] = field(default_factory=dict)
@@ -134,19 +129,28 @@ def set_aside(course: Course, assignment: str, student: str, folder: Path) -> No
     shutil.move(folder, next(p for n in count(1) if not (p := versions / str(n)).exists()))
 
 
-def read_collection(course: Course, assignment: str) -> Collection:
-    path = collected_folder(course, assignment) / "collection.json"
+def collection_file(course: Course, assignment: str) -> Path:
+    return collected_folder(course, assignment) / "collection.json"
+
+
+def stored_collection(path: Path) -> dict[str, Any]:
+    """Its fields as they are stored, in whichever format."""
     try:
-        fields = json.loads(path.read_bytes())
+        fields = {"format": 1} | json.loads(path.read_bytes())
     except FileNotFoundError:
-        return Collection()
+        return vars(Collection())
     except ValueError as error:
         raise CourseError(f"{path} is damaged ({error}). Restore it from a backup.") from None
-    if fields.get("format", 1) > FORMAT:
+    if fields["format"] > FORMAT:
         raise CourseError(f"{path} is from a newer version of the course. Upgrade the course.")
+    return fields
+
+
+def read_collection(course: Course, assignment: str) -> Collection:
+    fields = stored_collection(path := collection_file(course, assignment))
+    if fields["format"] < FORMAT:  # put back while a command was running
+        raise CourseError(f"{path} is in an older format now. Run the command again.")
     present = set(course.students(assignment))  # work may have been put in by hand since
-    if fields.get("format") != FORMAT:
-        upgrade_collection(fields, {each: course.submitted(each, assignment) for each in present})
     fields["hand_ins"] = {key: _hand_in(**each) for key, each in fields["hand_ins"].items()}
     fields["kept"] = {name: _kept_file(**each) for name, each in fields["kept"].items()}
     fields["unfinished"] = {key: tuple(each) for key, each in fields["unfinished"].items()}
@@ -156,8 +160,7 @@ def read_collection(course: Course, assignment: str) -> Collection:
 
 
 def write_collection(course: Course, assignment: str, collection: Collection) -> None:
-    path = collected_folder(course, assignment) / "collection.json"
-    write_whole(path, json.dumps(collection, default=vars))
+    write_whole(collection_file(course, assignment), json.dumps(collection, default=vars))
 
 
 def _hand_in(**fields: Any) -> HandIn:

@@ -16,7 +16,6 @@ from course_tools.gradebook.editions import assignment_of_class
 from course_tools.gradebook.people import due_date, enrolled
 from course_tools.gradebook.result import Result
 from course_tools.pages.report import standing
-from course_tools.submissions.collection import read_collection
 from course_tools.submissions.rosters import on_roster
 from course_tools.workspace.material import notebooks_in, students_files
 from course_tools.workspace.syllabus import Syllabus
@@ -128,20 +127,21 @@ def read_term(course: Course) -> Term:
     handed_in = {name: ids for name in course.assignments() if (ids := course.students(name))}
     if not handed_in:
         raise CourseError("Nothing has been handed in yet. Run `course collect` first.")
-    collections = {name: read_collection(course, name) for name in handed_in}
+    books = {name: Book(course, assignment_of_class(course, name)) for name in handed_in}
+    collections = {name: book.collection for name, book in books.items()}
     listed, now = set().union(*(each.names for each in collections.values())), on_roster(course)
     left = listed - now if now else set()
     people = enrolled(course)
     students = set(people).union(listed, *handed_in.values()) - left
 
-    assignments = [assignment_of_class(course, name) for name in handed_in]
+    assignments = [book.assignment for book in books.values()]
     dates = {name: due_date(course, name) for name in handed_in}
     places = {each.number for each in syllabus.assignments} | set(map(_place, assignments))
     columns = []
     for each in sorted(assignments, key=lambda each: _order(each, dates)):
         collection, due, place = collections[each.name], dates[each.name], _place(each)
         theirs = students & {*(collection.names or students), *handed_in[each.name]}
-        results = Book(course, each).results(sorted(theirs))
+        results = books[each.name].results(sorted(theirs))
         start = max((other for other in places if other < place), default=0)
         lessons = sorted(number for number in titles if start < number <= place < math.inf)
         is_due = due is None or due <= datetime.now(UTC).replace(tzinfo=None)

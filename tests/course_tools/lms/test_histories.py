@@ -12,6 +12,7 @@ from lms_files import MONDAY, MOODLE_HEADER, TUESDAY, moodle_row, zipped
 
 from course_tools.errors import CourseError
 from course_tools.files import content_digest, fill_folder, write_whole
+from course_tools.gradebook.upgrade import upgrade
 from course_tools.lms.unplaced import (
     dismiss_file,
     give_file,
@@ -160,7 +161,8 @@ def test_a_collection_that_version_2_wrote(course):
     stored["kept"]["z_LATE_9_4_small.ipynb"]["digest"] = content_digest(given)[:16]
     write_whole(course.root / "collected" / PS1 / "collection.json", json.dumps(stored))
 
-    for _ in range(2):  # as it is converted, and as it is then stored
+    for _ in range(2):  # the second time, there is nothing to convert
+        upgrade(course, PS1)
         said = {
             student: [
                 (x.time, x.zone_is_unknown, x.least, x.most) for x in arrivals(course, student)
