@@ -4,7 +4,6 @@ import contextlib
 import importlib
 import shutil
 import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,12 +11,9 @@ from course_tools.files import files_in, fill_folder
 
 
 class JudgesFolder:
-    def __init__(self, name: str, files: dict[str, Path], within: Path | None) -> None:
+    def __init__(self, name: str, files: dict[str, Path], within: str) -> None:
         self.files = files
-        self.temporary = tempfile.TemporaryDirectory(
-            prefix=".judge-", dir=within, ignore_cleanup_errors=True
-        )
-        self.path = Path(self.temporary.name, name).resolve()  # a test may go by the name
+        self.path = Path(within, name).resolve()  # a test may go by the name
         self.modules: dict[str, object] = {}
         self._fill()
 

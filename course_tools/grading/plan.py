@@ -1,10 +1,13 @@
 """Runs the model answers, to see which tests are sound and which can be judged outside."""
 
+import atexit
 import dataclasses
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from course_tools.assignments.assignment import Assignment
 from course_tools.assignments.mentions import mention
@@ -48,7 +51,8 @@ class Plan:
         return (ending.error, ending.text, ending.limit) == (model.error, model.text, model.limit)
 
 
-_plans: dict[tuple[object, ...], Plan] = {}
+_plans: dict[tuple[object, ...], Plan] = {}  # only the latest is kept
+_folders = ExitStack()  # its judges' folder, which goes with the plan or with the process
 
 
 def plan_for(assignment: Assignment, confined: bool) -> Plan:
@@ -63,8 +67,16 @@ def plan_for(assignment: Assignment, confined: bool) -> Plan:
         if not assignment.folder.is_dir():
             raise CourseError(f"A grading process cannot see {assignment.folder}.")
         _plans.clear()
-        _plans[key] = _work_out(assignment, confined)
+        _folders.close()
+        _plans[key] = _work_out(assignment, confined, _new_folder(confined))
     return dataclasses.replace(_plans[key], assignment=assignment)
+
+
+def _new_folder(confined: bool) -> str:
+    home = launch.warm_parent(confined).home if launch.CAN_FORK else None
+    folder = TemporaryDirectory(prefix=".judge-", dir=home, ignore_cleanup_errors=True)
+    atexit.register(_folders.close)  # last, so it runs before tempfile's own, which warns
+    return _folders.enter_context(folder)
 
 
 def model_reading(assignment: Assignment) -> Reading:
@@ -74,12 +86,11 @@ def model_reading(assignment: Assignment) -> Reading:
     ]
 
 
-def _work_out(assignment: Assignment, confined: bool) -> Plan:
+def _work_out(assignment: Assignment, confined: bool, within: str) -> Plan:
     tests = {cell.key: cell for cell in assignment.cells if cell.role == "test"}
     ordinary = {key for key, cell in tests.items() if not cell.is_checked}
-    home = launch.warm_parent(confined).home if launch.CAN_FORK else None
     ours = {n: path for n, path in assignment.data.items() if n not in assignment.editable}
-    folder = JudgesFolder(assignment.name, ours | assignment.private, home)
+    folder = JudgesFolder(assignment.name, ours | assignment.private, within)
     reading = model_reading(assignment)
     files: dict[str, Path | str] = {**assignment.data, **assignment.private}
     files |= notebooks_beside(assignment, reading)

@@ -1,5 +1,6 @@
 """Start and stop workers, each with a scratch folder of its own."""
 
+import atexit
 import contextlib
 import json
 import os
@@ -11,7 +12,6 @@ import sys
 import tempfile
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import IO, Any
 
@@ -57,6 +57,7 @@ class WorkerProcess:
     reader: IO[bytes]
     writer: IO[bytes]
     census_file: Path | None = None  # where the warm parent follows its children
+    program: subprocess.Popen[bytes] | None = None  # where it was started, not forked
 
     def census(self) -> Census:
         if self.census_file:
@@ -85,6 +86,9 @@ class WorkerProcess:
         for pipe in (self.reader, self.writer):
             with contextlib.suppress(OSError):
                 pipe.close()
+        if self.program:
+            self.program.kill()  # which may be a venv's launcher
+            self.program.wait()
 
 
 def processes(pids: Iterable[int]) -> list[psutil.Process]:
@@ -135,8 +139,14 @@ class WarmParent:
         with theirs:
             mode = "confined" if confined else "unconfined"
             self.program = _run_warm_parent(mode, self.home, theirs.fileno(), subprocess.DEVNULL)
-
         self.imported: set[str] = set()
+        atexit.register(self.close)
+
+    def close(self) -> None:
+        """It ends its workers, and removes its folder."""
+        with self.control, contextlib.suppress(OSError):
+            self.control.shutdown(socket.SHUT_RDWR)  # even if a fork of ours holds a copy
+        self.program.wait()
 
     def fork(self, scratch: Path, limits: Limits) -> WorkerProcess:
         for shared in limits.shared_folders:
@@ -148,9 +158,14 @@ class WarmParent:
                 )
         (their_in, our_out), (our_in, their_out) = os.pipe(), os.pipe()
         request = {"scratch": str(scratch), "limits": vars(limits)}
-        pid, is_followed = self._ask(request, [their_in, their_out])
-        census = Census.path(self.home, pid) if is_followed else None
-        return WorkerProcess(psutil.Process(pid), open(our_in, "rb"), open(our_out, "wb"), census)  # noqa: SIM115
+        with contextlib.ExitStack() as on_failure:
+            reader = on_failure.enter_context(open(our_in, "rb"))
+            writer = on_failure.enter_context(open(our_out, "wb"))
+            pid, is_followed = self._ask(request, [their_in, their_out])
+            census = Census.path(self.home, pid) if is_followed else None
+            worker = WorkerProcess(psutil.Process(pid), reader, writer, census)
+            on_failure.pop_all()
+        return worker
 
     def preload(self, modules: Iterable[str]) -> None:
         """Import installed modules once, rather than in every worker."""
@@ -164,7 +179,7 @@ class WarmParent:
             socket.send_fds(self.control, [json.dumps(request).encode()], pipes)
             reply = json.loads(self.control.recv(4096))
         except (OSError, ValueError) as error:
-            warm_parent.cache_clear()
+            self.close()
             raise cannot_start() from error
         finally:
             for pipe in pipes:
@@ -178,7 +193,14 @@ class WarmParent:
         return reply
 
 
-warm_parent = cache(WarmParent)
+_warm_parents: dict[bool, WarmParent] = {}
+
+
+def warm_parent(confined: bool) -> WarmParent:
+    """One that has failed is replaced."""
+    if confined not in _warm_parents or _warm_parents[confined].program.returncode is not None:
+        _warm_parents[confined] = WarmParent(confined)
+    return _warm_parents[confined]
 
 
 def launch(scratch: Path, limits: Limits, confined: bool) -> WorkerProcess:
@@ -188,7 +210,8 @@ def launch(scratch: Path, limits: Limits, confined: bool) -> WorkerProcess:
         assert not confined
         program = _run_warm_parent("single", scratch, subprocess.PIPE, subprocess.PIPE)
         assert program.stdout and program.stdin
-        return WorkerProcess(psutil.Process(program.pid), program.stdout, program.stdin)
+        process = psutil.Process(program.pid)
+        return WorkerProcess(process, program.stdout, program.stdin, program=program)
     except (OSError, psutil.Error) as error:
         raise cannot_start() from error
 

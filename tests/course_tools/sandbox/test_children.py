@@ -142,7 +142,7 @@ def test_an_older_linux_denies_children(monkeypatch, tmp_path):
     monkeypatch.setattr(launch, "IMPORT_PATH", [str(tmp_path), *launch.IMPORT_PATH])
     older = launch.WarmParent(confined=True)
     monkeypatch.setattr(launch, "warm_parent", lambda confined: older)
-    with closing(older.control), session_with() as session:
+    with closing(older), session_with() as session:
         assert session.run("subprocess.run('true')", 30).limit == "no processes"
         assert session.run("os.kill(os.getpid(), 0)", 30).error == "PermissionError"
         ending = session.run("!pip install numpy\n7", 30)

@@ -132,8 +132,7 @@ def test_none_of_the_instructors_environment(room, monkeypatch):
     assert (
         "INSTRUCTOR_TOKEN" not in psutil.Process(fresh.program.pid).environ()
     )  # nor in its memory
-    fresh.control.close()
-    fresh.program.wait()
+    fresh.close()
     assert not fresh.home.exists()
 
 
@@ -198,4 +197,4 @@ def test_a_grant_that_has_no_effect_stops_the_run(room, monkeypatch, tmp_path):
     monkeypatch.setattr(launch, "warm_parent", lambda confined: fresh)
     with pytest.raises(CourseError, match="no effect on .*course_lib"):
         room.grade(room.notebook())
-    fresh.control.close()
+    fresh.close()
