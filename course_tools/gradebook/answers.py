@@ -6,14 +6,25 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, delete, func, select
+from sqlalchemy import Connection, case, delete, func, select
 
+from course_tools.course import Course
 from course_tools.errors import CourseError
 from course_tools.gradebook.rows import COMMENTS, GRADES, SUBMISSIONS, SUBMITTED, Layout
-from course_tools.gradebook.tables import CLAIMS
+from course_tools.gradebook.tables import CLAIMS, reading
 
 CLAIM_SECONDS = 150  # an open page renews its claim well within this
 MOST_COMMENTS = 200
+OWNED = select(GRADES.c.id, SUBMISSIONS.c.student_id).select_from(
+    GRADES.join(SUBMITTED).join(SUBMISSIONS)
+)
+
+
+def student_of(course: Course, answer: str) -> str:
+    with reading(course) as db:
+        if row := db.execute(OWNED.where(GRADES.c.id == answer)).first():
+            return row.student_id
+    raise CourseError("That answer is no longer in the gradebook. Reload the page.")
 
 
 @dataclass(frozen=True)
@@ -28,21 +39,18 @@ class Answers:
         if self.cell not in self.layout.marked:
             raise CourseError(f"{self.cell} is new. Grade the class first, under Needs a person.")
 
-    def student_of(self, answer: str) -> str:
-        if row := self.db.execute(self._owned().where(GRADES.c.id == answer)).first():
-            return row.student_id
-        raise CourseError("That answer is no longer in the gradebook. Reload the page.")
-
     def next_free(self, after: str, marked_too: bool, without: Collection[str]) -> str | None:
         """The next that nobody has open, but for those of the students in `without`."""
-        free = self._owned().where(GRADES.c.id.not_in(select(CLAIMS.c.grade_id)))
-        free = free.where(SUBMISSIONS.c.student_id.not_in(without))
-        free = free.where(GRADES.c.id > after if marked_too else GRADES.c.needs_manual_grade)
-        return self.db.scalar(free.order_by(GRADES.c.id <= after, GRADES.c.id).limit(1))
+        first = self._of_all(without, func.min(GRADES.c.id))
+        first = first.where(GRADES.c.id.not_in(select(CLAIMS.c.grade_id)))
+        if marked_too:
+            return self.db.scalar(first.where(GRADES.c.id > after))
+        first = first.where(GRADES.c.needs_manual_grade)
+        return self.db.scalar(first.where(GRADES.c.id > after)) or self.db.scalar(first)
 
     def claim(self, marker: str, students: Collection[str]) -> bool:
         """Their answers are this marker's until they move on. False if another has one open."""
-        ids = list(self.db.scalars(self._owned().where(SUBMISSIONS.c.student_id.in_(students))))
+        ids = list(self.db.scalars(self._of(students)))
         if self.db.execute(select(CLAIMS).where(CLAIMS.c.grade_id.in_(ids))).first():
             return False
         held = {"marker": marker, "until": time.time() + CLAIM_SECONDS}
@@ -56,9 +64,8 @@ class Answers:
 
     def progress(self, without: Collection[str]) -> dict[str, int]:
         waits = GRADES.c.needs_manual_grade
-        query = self._owned().with_only_columns(waits, func.count()).group_by(waits)
-        counts = dict(self.db.execute(query.where(SUBMISSIONS.c.student_id.not_in(without))).all())
-        return {"total": sum(counts.values()), "waiting": counts.get(True, 0)}
+        query = self._of_all(without, func.count(), func.count(case((waits, 1))))
+        return dict(zip(("total", "waiting"), self.db.execute(query).one(), strict=True))
 
     def comments(self) -> list[str]:
         """The paragraphs of the comments so far, the most used first."""
@@ -69,7 +76,17 @@ class Answers:
                 paragraphs.update({each.strip(): uses for each in (comment or "").split("\n\n")})
         return [each for each, _ in paragraphs.most_common(MOST_COMMENTS) if each]
 
-    def _owned(self) -> Any:
-        rows = GRADES.join(SUBMITTED).join(SUBMISSIONS)
-        query = select(GRADES.c.id, SUBMISSIONS.c.student_id).select_from(rows)
-        return query.where(GRADES.c.cell_id == self.layout.marked[self.cell].id)
+    def _of(self, students: Collection[str]) -> Any:
+        """Their answers' ids. Naming the assignment and notebook lets the indexes be used."""
+        cell = self.layout.marked[self.cell]
+        return OWNED.with_only_columns(GRADES.c.id).where(
+            SUBMISSIONS.c.assignment_id == self.layout.row.id,
+            SUBMISSIONS.c.student_id.in_(students),
+            SUBMITTED.c.notebook_id == cell.notebook_id,
+            GRADES.c.cell_id == cell.id,
+        )
+
+    def _of_all(self, without: Collection[str], *columns: Any) -> Any:
+        left_out = self.db.scalars(self._of(without)).all() if without else []
+        ours = GRADES.c.cell_id == self.layout.marked[self.cell].id
+        return select(*columns).where(ours, GRADES.c.id.not_in(left_out))

@@ -77,7 +77,8 @@ class Book:
     def step(self, students: Several[str] = (), by: str = "") -> Iterator[Step]:
         """Adopts what was entered in Formgrader first, and shows the outcome there afterwards."""
         chosen = self.choices(students) if students else {}
-        on_disk = [self._on_disk(student, chosen.get(student, [])) for student in students]
+        collection = self.collection
+        on_disk = [self._on_disk(each, chosen.get(each, []), collection) for each in students]
         with transaction(self.course) as db:
             layout, names = read_layout(db, self.assignment), names_of(db, students)
             rows = read_rows(db, layout, students)
@@ -95,7 +96,7 @@ class Book:
                     each.decisions.extend(add_decisions(db, self.assignment, adopted))
                     given = {k: row["auto_score"] for k, row in theirs.grades.items()}
                     each.last_points.update({k: p for k, p in given.items() if p is not None})
-                name = names.get(each.student) or self.collection.names.get(each.student, "")
+                name = names.get(each.student) or collection.names.get(each.student, "")
                 facts[each.student] = replace(each, name=name)
 
             terms = terms_of(whole)
@@ -104,7 +105,7 @@ class Book:
             if step.new:
                 for new in add_decisions(db, self.assignment, step.new, by or getpass.getuser()):
                     (facts[new.student] if new.student else whole).decisions.append(new)
-                    for partner in facts.keys() & self.collection.partners(new.student):
+                    for partner in facts.keys() & collection.partners(new.student):
                         facts[partner].of_partners.append(new)
                 step.terms = terms_of(whole)
                 step.results = {s: result(step.terms, facts[s]) for s in facts}
@@ -135,15 +136,15 @@ class Book:
     def basis_of_choice(self, student: str) -> dict[str, str]:
         return {"notebooks": fingerprint_of_notebooks(self.course.submitted(student, self.name))}
 
-    def _on_disk(self, student: str, chosen: list[str]) -> StudentFacts:
+    def _on_disk(self, student: str, chosen: list[str], collection: Collection) -> StudentFacts:
         if not (folder := self.course.submitted(student, self.name)).is_dir():
             return StudentFacts(student)
         return StudentFacts(
             student,
             work=fingerprint_of_work(folder, chosen),
             run=read_record(self.course.autograded(student, self.name)),
-            arrivals=self.collection.arrivals(student, folder),
-            partners=self.collection.partners(student),
+            arrivals=collection.arrivals(student, folder),
+            partners=collection.partners(student),
         )
 
     def _class_facts(self, db: Connection, layout: Layout, decisions: list[Decision]) -> ClassFacts:

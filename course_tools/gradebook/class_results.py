@@ -1,6 +1,6 @@
 """Each student's `Result`, for a command that reads a whole class."""
 
-from collections.abc import Collection
+from collections.abc import Collection as Several
 from dataclasses import replace
 
 from course_tools.assignments.assignment import Assignment
@@ -11,13 +11,13 @@ from course_tools.gradebook.book import Book
 from course_tools.gradebook.editions import assignment_of_class
 from course_tools.gradebook.people import enrolled
 from course_tools.gradebook.result import Result
-from course_tools.submissions.collection import label, read_collection
+from course_tools.submissions.collection import Collection, label, read_collection
 
 
 def class_results(
     course: Course,
     assignment: Assignment | str,
-    students: Collection[str] | None = None,
+    students: Several[str] | None = None,
     absent_too: bool = False,
 ) -> dict[str, Result]:
     """By id, for `students` or else for everyone who has a folder in submitted/."""
@@ -25,7 +25,8 @@ def class_results(
         assignment = assignment_of_class(course, assignment)
     book = Book(course, assignment)
     students = course.students(assignment.name) if students is None else students
-    return book.results([*students, *(absent_ids(course, assignment.name) if absent_too else ())])
+    absent = absent_ids(course, book.collection, course.students(book.name)) if absent_too else []
+    return book.results([*students, *absent])
 
 
 def graded_results(course: Course, assignment: Assignment) -> dict[str, Result]:
@@ -47,14 +48,14 @@ def counted(assignment: Assignment, results: dict[str, Result]) -> list[Question
     ]
 
 
-def absent_ids(course: Course, assignment: str) -> list[str]:
+def absent_ids(course: Course, collection: Collection, present: Several[str]) -> list[str]:
     """Those who handed nothing in."""
-    collection, present = read_collection(course, assignment), course.students(assignment)
     # The gradebook also keeps those who have left, so this assignment's roster comes first.
-    return sorted(collection.missing if collection.names else enrolled(course).keys() - present)
+    return sorted(set(collection.missing if collection.names else enrolled(course)) - set(present))
 
 
 def absent_students(course: Course, assignment: str) -> list[str]:
     """Their labels."""
-    people, absent = enrolled(course), absent_ids(course, assignment)
+    people = enrolled(course)
+    absent = absent_ids(course, read_collection(course, assignment), course.students(assignment))
     return sorted(label(each, people[each].name if each in people else each) for each in absent)

@@ -1,12 +1,12 @@
 """The requests of the view in which one question is marked, answer after answer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
 from course_tools.errors import CourseError
 from course_tools.gradebook import by_hand
-from course_tools.gradebook.answers import Answers
+from course_tools.gradebook.answers import Answers, student_of
 from course_tools.gradebook.autograded import answer_cell, autograded_cells
 from course_tools.gradebook.book import Step
 from course_tools.gradebook.decisions import Given, Kind, short_digest
@@ -68,9 +68,8 @@ def save(
 ) -> Reply:
     """Refuses if the answer is no longer as the marker saw it. `keep_mark` says that they left
     the ticks and the typed mark alone, which may be worth something else by now."""
-    with _answers(desk, question) as (_, answers):
-        group = _group(desk, answers, answer)
-    with desk.book.step(group, by) as step:
+    group = _group(desk, answer)
+    with _answers(desk, question, group, by) as (step, _):
         result, comment = step.results[group[0]], comment.strip()
         now, mark = _state(step, result, question), result.cells[question]
         given = by_hand.ticked(step, question, met, typed)
@@ -98,30 +97,31 @@ def preview(desk: Desk, text: str) -> Reply:
 
 
 def whole_notebook(desk: Desk, question: str, answer: str) -> Reply:
-    with _answers(desk, question) as (_, answers):
-        student = _group(desk, answers, answer)[0]
+    student = student_of(desk.course, answer)
     cells = autograded_cells(desk.course, desk.name, student, desk.questions[question].notebook)
     return {"html": desk.html("notebook.html.j2", cells=cells)}
 
 
 @contextmanager
-def _answers(desk: Desk, question: str) -> Iterator[tuple[Step, Answers]]:
+def _answers(
+    desk: Desk, question: str, students: Sequence[str] = (), by: str = ""
+) -> Iterator[tuple[Step, Answers]]:
     if question not in desk.book.asked.items:
         raise CourseError(f"The assignment no longer has the question {question}. Reload the page.")
-    with desk.book.step() as step:
+    with desk.book.step(students, by) as step:
         yield step, Answers(step.db, step.layout, question)
 
 
-def _group(desk: Desk, answers: Answers, answer: str) -> list[str]:
+def _group(desk: Desk, answer: str) -> list[str]:
     """Whose answer it is, and then their partners."""
-    student = answers.student_of(answer)
+    student = student_of(desk.course, answer)
     return [student, *desk.partners(student)]
 
 
 def _claimed(
     desk: Desk, step: Step, answers: Answers, marker: str, answer: str | None
 ) -> tuple[Reply, list[str]]:
-    group = _group(desk, answers, answer) if answer else []
+    group = _group(desk, answer) if answer else []
     criteria = step.terms.criteria[answers.cell].now
     reply = {
         "open_elsewhere": bool(group) and not answers.claim(marker, group),
