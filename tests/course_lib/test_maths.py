@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from pytest import approx
 from sklearn import linear_model, metrics, model_selection, preprocessing
+from warnings_fail import warnings_fail
 
 import course_lib as lib
 
@@ -81,7 +82,7 @@ def test_descent_uses_the_functions_it_is_given_and_keeps_every_step():
     assert lib.gradient_descent([1], [1], 3, 4, 0.1, 0) == (3, 4, [], [])
 
 
-@pytest.mark.filterwarnings("error")
+@warnings_fail
 def test_divergence_is_an_error_only_once_the_numbers_stop_being_finite():
     with pytest.raises(lib.DivergenceError, match="learning rate too large") as caught:
         lib.gradient_descent(*lib.two_houses(), 0, 0, 0.8, 10_000)

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from PIL import Image
+from warnings_fail import warnings_fail
 
 from course_lib import (
     compute_cost,
@@ -69,7 +70,7 @@ def click(explorer, ax, where, shrink=0.5):
     explorer.clicks._handle_custom_msg(event, [])
 
 
-@pytest.mark.filterwarnings("error")
+@warnings_fail
 @pytest.mark.parametrize("data", DATA)
 @pytest.mark.parametrize("explore", EXPLORERS)
 def test_every_control_changes_the_picture_on_any_data(explore, data):
@@ -176,7 +177,7 @@ def test_the_descent_steps_through_a_real_run_from_a_clicked_start():
     assert "diverges" in explorer.readout
 
 
-@pytest.mark.filterwarnings("error")
+@warnings_fail
 def test_a_rate_that_would_overflow_still_gives_a_picture():
     assert "diverges" in explore_descent(*TWO, alpha=1e6, steps=1000).readout
 
@@ -270,7 +271,7 @@ def test_from_above_the_surfaces_rings_are_contours():
     assert "24,158 at the rim" in explorer.readout
 
 
-@pytest.mark.filterwarnings("error")
+@warnings_fail
 @pytest.mark.parametrize("data", ["negative and tiny", "one row", "constant x"])
 @pytest.mark.parametrize("explore", [explore_squares, explore_surface])
 def test_the_draggable_explorers_take_awkward_data(explore, data):

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from PIL import Image
+from warnings_fail import warnings_fail
 
 from course_lib import (
     anscombe,
@@ -295,7 +296,7 @@ def test_a_plot_describes_what_it_drew(capsys):
     assert capsys.readouterr().out == said
 
 
-@pytest.mark.filterwarnings("error")  # matplotlib warns of each character that it draws as a box
+@warnings_fail  # matplotlib warns of each character that it draws as a box
 def test_a_character_that_the_usual_font_lacks_comes_from_another():
     # The first is in a font that comes with matplotlib. Chinese needs one to be installed.
     for name in ["\N{MATHEMATICAL SCRIPT CAPITAL A}", *(["面积"] if font_for("面") else [])]:
