@@ -50,6 +50,7 @@ class Owner:
     reply_as: str = ""
     remark: str = ""
     dated: str = ""  # the roster's words for when it came, which the roster's `delay` is about
+    group: str = ""  # its name, if the roster gives one
 
 
 @dataclass(frozen=True)

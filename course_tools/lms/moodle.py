@@ -225,8 +225,10 @@ class Folders:
     def _owner(self, student: Student, path: Parts, reply_as: str) -> Owner:
         status, time = _cells(student.row, self.sheet.status, self.sheet.time)
         delay, remark = read_status(status, time, self.download.due, self.download.zone)
-        dated = time.strip("-")
-        return Owner(student.id, path, delay, reply_as=reply_as, remark=remark, dated=dated)
+        dated, group = time.strip("-"), self._group(student)
+        return Owner(
+            student.id, path, delay, reply_as=reply_as, remark=remark, dated=dated, group=group
+        )
 
 
 def _as_folder(group: str) -> str:

@@ -157,3 +157,14 @@ def test_formgrader_renews_the_zip_and_sends_no_stale_page(course):
     assert in_zip().keys() == {"3"}
     assert api.generate_feedback("small", CY)["success"]
     assert "Second thoughts" in in_zip()["1"]
+
+
+def test_members_with_a_folder_each_are_a_group(course):
+    """Moodle before 4.1 gave each member a copy."""
+    shutil.rmtree(course.root / "collected")
+    folders = {"Red-Simulated Student 01_1": RED, "Red-Simulated Student 02_2": RED}
+    folders["Blue-Simulated Student 03_3"] = RED
+    files = {f"{name}_assignsubmission_file_/small.ipynb": text for name, text in folders.items()}
+    collect(course, files, IN_GROUPS, "small")
+    collection = read_collection(course, "small")
+    assert [collection.partners(each) for each in (ANN, BOB, CY)] == [[BOB], [ANN], []]
