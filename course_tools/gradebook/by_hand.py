@@ -43,7 +43,7 @@ def give_mark(step: Step, student: str, cell: str, given: Given, together: bool 
     for each in to.students:
         result = step.results[each]
         seen = result.cells[cell].basis, result.answers.get(asked.question_of[cell], "")
-        step.new.append(Decision(Kind.MARK, each, cell, vars(given), *seen, shared=to.shared))
+        step.new.append(Decision(Kind.MARK, each, cell, vars(given), *seen, group=to.group))
 
 
 def give_points(
@@ -83,9 +83,7 @@ def give_comment(
     to = reach(step, student, Kind.COMMENT, question, together)
     for each in to.students:
         basis = basis_of_answer(step.results[each].record, question)
-        step.new.append(
-            Decision(Kind.COMMENT, each, question, text.strip(), basis, shared=to.shared)
-        )
+        step.new.append(Decision(Kind.COMMENT, each, question, text.strip(), basis, group=to.group))
 
 
 def say_how_late(step: Step, student: str, late_by: timedelta, together: bool = False) -> None:
@@ -93,7 +91,8 @@ def say_how_late(step: Step, student: str, late_by: timedelta, together: bool = 
     if (due := step.terms.facts.due) is None:
         raise CourseError("The assignment has no due date to count from. Set one first.")
     time, basis = due + _checked(late_by), basis_of_time(step.facts[student])
-    step.new.append(Decision(Kind.TIME, student, "", str(time), basis, shared=together))
+    group = step.facts[student].group if together else []
+    step.new.append(Decision(Kind.TIME, student, "", str(time), basis, group=group))
 
 
 def grant_extension(step: Step, student: str, extra: timedelta) -> None:

@@ -68,7 +68,8 @@ class Decision:
     by: str = ""
     at: datetime | None = None  # in UTC
     step: str = ""  # the same for decisions that were made together, and are undone together
-    shared: bool = False  # it is for whoever handed this work in, and not one member's own
+    # All who had handed the work in, if it is for them all. Empty if it is one member's own.
+    group: list[str] = field(default_factory=list)
 
 
 def not_undone(decisions: Iterable[Decision]) -> list[Decision]:

@@ -48,6 +48,10 @@ class StudentFacts:
     partners: list[str] = field(default_factory=list)  # who handed it in with them
     of_partners: list[Decision] = field(default_factory=list)  # about those, oldest first
 
+    @property
+    def group(self) -> list[str]:
+        return [self.student, *self.partners]
+
 
 def asked_by(assignment: Assignment) -> Asked:
     questions, cells = questions_of(assignment), assignment.cells

@@ -6,7 +6,7 @@ nothing has to notice a change when it happens, and the order of events cannot m
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 from course_tools.gradebook.decisions import (
@@ -81,7 +81,7 @@ def result(terms: Terms, facts: StudentFacts) -> Result:
     most = round(sum(asked.points[cell] for cell in asked.points if cell not in left_out), 9)
     found = Result(facts.student, facts.name or facts.student, most, run, left_out=left_out)
     found.decisions = facts.decisions
-    found.own = {key for key, latest_first in decisions.items() if not latest_first[0].shared}
+    found.own = {key for key, latest_first in decisions.items() if not latest_first[0].group}
     if extension := _standing(decisions[Kind.EXTENSION, ""], {}):
         found.extension = timedelta(seconds=extension.value)
 
@@ -91,8 +91,7 @@ def result(terms: Terms, facts: StudentFacts) -> Result:
         why = {Absent.UNSETTLED: Why.ABSENT, Absent.TO_COME: Why.TO_COME}.get(found.absent)
         found.waiting = [Wait(why)] if why else []
     else:
-        for each in _of_the_group(asked, facts, found):
-            decisions[each.kind, each.cell].append(each)
+        _add_the_groups(asked, facts, decisions, found.own)
         found.cells = {cell: _mark(terms, facts, decisions, cell) for cell in asked.points}
         found.said = dict(_comments(asked, run, decisions))
         for_the_time = _apply_lateness(terms.facts, facts, decisions, found)
@@ -164,9 +163,19 @@ def _sorted(decisions: list[Decision]) -> Decisions:
     return found
 
 
-def _of_the_group(asked: Asked, facts: StudentFacts, found: Result) -> Iterator[Decision]:
-    """What was decided about this very work before they joined its group. It comes after the
-    decisions about them, and is not for a mark or comment that is their own."""
+# ---- Groups
+
+
+def _add_the_groups(
+    asked: Asked, facts: StudentFacts, decisions: Decisions, own: set[tuple[Kind, str]]
+) -> None:
+    """What partners were given for the same answer is this student's too, unless they have their
+    own. It has to be reviewed if it was for another hand-in, made before they were a member."""
+
+    def precedence(each: Decision) -> tuple[bool, datetime | None]:
+        """What one student was given alone does not replace what another was given."""
+        return each.student == facts.student or len(each.group) > 1, each.at
+
     for each in not_undone(facts.of_partners) if facts.run else ():
         if each.kind == Kind.MARK and each.cell in asked.points:
             now = basis_of_mark(asked, facts.run, each.cell)
@@ -176,8 +185,12 @@ def _of_the_group(asked: Asked, facts: StudentFacts, found: Result) -> Iterator[
             now = basis_of_time(facts)
         else:
             continue
-        if each.shared and (each.kind, each.cell) not in found.own and _standing([each], now):
-            yield each
+        if not each.group or (each.kind, each.cell) in own or changed_parts(each.basis, now):
+            continue
+        if facts.student not in each.group and each.basis.get("work") != now.get("work"):
+            each = replace(each, basis={"points": each.basis.get("points")})
+        decisions[each.kind, each.cell].append(each)
+        decisions[each.kind, each.cell].sort(key=precedence, reverse=True)
 
 
 # ---- One cell

@@ -45,7 +45,7 @@ def adopted(asked: Asked, facts: StudentFacts, rows: Rows) -> Iterator[Decision]
         answer = run.answers.get(question, "") if run and is_same else ""
         step = step or uuid.uuid4().hex
         made = Decision(kind, facts.student, cell, value, basis, answer, BY_FORMGRADER, step=step)
-        return replace(made, shared=not facts.partners)  # Formgrader marks one member at a time
+        return replace(made, group=[] if facts.partners else facts.group)  # it marks one at a time
 
     for cell, row in rows.grades.items():
         then, points = shown.get(row["id"], {}), row["manual_score"]

@@ -10,32 +10,29 @@ from course_tools.gradebook.result import Result
 @dataclass(frozen=True)
 class Reach:
     students: list[str]
-    shared: bool  # it is the group's, and so it is also for anyone who joins them
+    group: list[str]  # see `Decision.group`
 
 
 def reach(step: Step, seen: str, kind: Kind, cell: str, together: bool) -> Reach:
-    """A change never replaces what the marker did not see, or what is one member's own.
+    """A change to the group's leaves a member's own alone, and the other way round.
 
     Where every member's is their own, as after marking in Formgrader, those that agree go together.
     """
-    partners = step.facts[seen].partners
-    group = [step.results[each] for each in [seen, *partners] if each in step.results]
-    group = [each for each in group if each.record and (together or each.student == seen)]
-    own = [each for each in group if (kind, cell) in each.own]
-    is_own = (kind, cell) in step.results[seen].own
-    if len(own) < len(group):
-        group = group[:1] if is_own else [each for each in group if (kind, cell) not in each.own]
+    everyone = step.facts[seen].group
+    members = [step.results[each] for each in everyone if each in step.results and together]
+    members = [each for each in members if each.record] or [step.results[seen]]
+    own = [each.student for each in members if (kind, cell) in each.own]
+    if seen not in own:
+        students = [each.student for each in members if each.student not in own]
+        return Reach(students, everyone if together or students == everyone else [])
+    if len(own) < len(members):
+        return Reach([seen], [])
     shown = _value(step.results[seen], kind, cell)
-    students = [
-        each.student
-        for each in group
-        if _value(each, kind, cell) in ([shown] if is_own else [shown, None])
-    ]
-    return Reach(students, set(partners) <= set(students) or (together and not is_own))
+    students = [each.student for each in members if _value(each, kind, cell) == shown]
+    return Reach(students, everyone if students == everyone else [])
 
 
 def _value(result: Result, kind: Kind, cell: str) -> object:
-    """None unless a person has given one."""
     if kind == Kind.COMMENT:
         return result.said[cell].decision.value if cell in result.said else None
-    return result.cells[cell].points if result.cells[cell].decision else None
+    return result.cells[cell].points

@@ -13,7 +13,6 @@ from functools import cache
 
 from sqlalchemy import (
     JSON,
-    Boolean,
     Column,
     Connection,
     DateTime,
@@ -52,7 +51,7 @@ DECISIONS = Table(  # rows are added, and never changed
     Column("by", String(200), nullable=False),
     Column("at", DateTime, nullable=False),
     Column("step", String(32), nullable=False, index=True),
-    Column("shared", Boolean, nullable=False),
+    Column("group", JSON, nullable=False),
     Index("course_decisions_by_student", "assignment", "student"),
 )
 SHOWN = Table(  # what we last wrote into nbgrader's tables, and for which work: see formgrader.py

@@ -91,14 +91,15 @@ class _Conversion:
                 if theirs and not theirs.is_remembered:
                     decisions += self._marks(student, raw, marked, theirs)
                     formgrader.store(writes, theirs, self._shown(raw, past, theirs))
-            steps = [
-                replace(e, step=uuid.uuid4().hex, shared=not self.collection.partners(e.student))
-                for e in decisions
-            ]
+            steps = [replace(e, step=uuid.uuid4().hex, group=self._group(e)) for e in decisions]
             add_decisions(db, self.today, steps, BY_EARLIER)
             writes.send(db)
         for student, run in runs.items():
             write_record(self.course.autograded(student, self.name), run)
+
+    def _group(self, decision: Decision) -> list[str]:
+        """Nothing says whether a member's mark was the group's, so it counts as their own."""
+        return [] if self.collection.partners(decision.student) else [decision.student]
 
     def _run(self, student: str, raw: dict[str, Any], rows: Rows | None) -> Record:
         if held := raw.get("held"):

@@ -180,7 +180,7 @@ def _describe(
         group=group,
         reached=reached,
         readers=reach(step, group[0], Kind.COMMENT, name, together=True).students,
-        others=[each.cells.get(name) for s, each in step.results.items() if s not in reached],
+        marks=[each.cells[name].points for each in step.results.values() if name in each.cells],
         open_elsewhere=reply["open_elsewhere"],
     )
     who = "; ".join(step.results[each].label for each in reached if names)

@@ -78,7 +78,7 @@ def test_a_members_own_mark_outlasts_every_change_to_the_groups(desk, for_all, f
         "bob</bdi> is marked apart here, and keeps 2"
         in by_student.show_student(desk, "ann")["html"]
     )
-    assert "The rest have 1, 1." in card_of(desk, "bob")["html"]
+    assert "different marks: 2, 1, 1." in card_of(desk, "bob")["html"]
     for_all(desk, "bob", 0, "")
     assert written(desk) == [(1, "Poor."), (0, None), (1, "Poor.")]
 
@@ -121,8 +121,34 @@ def test_marks_that_were_given_before_the_group_was_known_are_kept(desk):
     on_card(desk, "ann", 3, "")
     on_card(desk, "bob", 1, "")
     form_group(desk, "ann", "bob")
+    assert [points for points, _ in written(desk)] == [3, 1, None]
     on_card(desk, "ann", 2, "")
-    assert [points for points, _ in written(desk)] == [2, 1, None]
+    assert [points for points, _ in written(desk)] == [2, 2, None]
+
+
+def test_undoing_a_members_own_mark_gives_them_the_groups_latest(desk):
+    on_card(desk, "ann", 3, "Good.")
+    alone(desk, "bob", 1, "Absent.")
+    on_card(desk, "ann", 2, "Fair.")
+    undoing.undo(desk, desk.results()["bob"].cells["why"].decision.step)
+    assert written(desk) == [(2, "Fair.")] * 3
+
+
+def test_what_a_new_member_was_given_in_another_group_is_only_suggested(desk):
+    form_group(desk, "ann", "bob")
+    marking_class.confirm(desk, "ann", {"hidden": 0}, {"double": "Copied."}, together=True)
+    for student in ("ann", "cy"):
+        hand_in(desk.course, student, work(desk.course, text="Another group's."))
+    form_group(desk, "ann", "cy")
+    grade_class(desk.course, NAME)
+    on_card(desk, "cy", 3, "")
+    assert (desk.results()["cy"].score, desk.results()["cy"].comments) == (None, {})
+    marking_class.confirm(desk, "cy", {"hidden": 2}, {"double": ""}, together=True)
+    assert [(each.score, each.comments) for each in desk.results().values()] == [
+        (6, {}),
+        (None, {"double": "Copied."}),
+        (6, {}),
+    ]
 
 
 def test_a_mark_in_formgrader_is_for_that_member_only(desk):
