@@ -3,9 +3,11 @@
 import os
 import secrets
 import shutil
+import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 
 import pytest
@@ -57,6 +59,14 @@ class Lab:
         return f"{self.address}{path}?token={self.token}"
 
 
+def listening_at(runtime):
+    """A server writes its address down a little before it takes connections."""
+    for server in list_running_servers(runtime):
+        with suppress(OSError), socket.create_connection(("127.0.0.1", server["port"])):
+            return server["url"]
+    return None
+
+
 @pytest.fixture
 def start_lab(browser, tmp_path_factory):
     """`start_lab(folder)` starts JupyterLab in that folder and returns its `Lab`.
@@ -70,6 +80,10 @@ def start_lab(browser, tmp_path_factory):
         home = tmp_path_factory.mktemp("jupyter")
         folders = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
         private = {name: str(home / name) for name in folders}
+        # A slow test must not meet a save that it did not ask for.
+        saving = home / "JUPYTER_CONFIG_DIR/lab/user-settings/@jupyterlab/docmanager-extension"
+        saving.mkdir(parents=True)
+        (saving / "plugin.jupyterlab-settings").write_text('{"autosave": false}')
         token = secrets.token_hex(16)
         flags = [
             "--no-browser",
@@ -77,6 +91,7 @@ def start_lab(browser, tmp_path_factory):
             "--ip=127.0.0.1",
             "--port=0",
             f"--IdentityProvider.token={token}",
+            "--LabApp.expose_app_in_browser=True",
             "--LabApp.news_url=None",
             "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
             "--LabApp.extension_manager=readonly",
@@ -94,11 +109,11 @@ def start_lab(browser, tmp_path_factory):
             )
         servers.append(server)
         deadline = time.monotonic() + PATIENCE
-        while not (running := list(list_running_servers(private["JUPYTER_RUNTIME_DIR"]))):
+        while not (address := listening_at(private["JUPYTER_RUNTIME_DIR"])):
             if server.poll() is not None or time.monotonic() > deadline:
                 pytest.fail(f"JupyterLab did not start:\n{log.read_text()}")
             time.sleep(0.1)
-        return Lab(running[0]["url"], token)
+        return Lab(address, token)
 
     yield start
     for server in servers:

@@ -54,9 +54,14 @@ def drag(page, picture, start, by):
     page.mouse.up()
 
 
+def pixels(picture):
+    picture.evaluate("image => image.decode()")  # or the browser may still show the one before
+    return np.asarray(Image.open(io.BytesIO(picture.screenshot())).convert("RGB"), dtype=int)
+
+
 def diamond_on_contours(picture):
     """Where the orange diamond is in the middle panel, in pixels from the picture's corner."""
-    seen = np.asarray(Image.open(io.BytesIO(picture.screenshot())).convert("RGB"), dtype=int)
+    seen = pixels(picture)
     rows, columns = np.nonzero(np.abs(seen - (213, 94, 0)).sum(axis=2) < 60)
     middle = abs(columns / seen.shape[1] - 0.5) < 0.16
     return columns[middle].mean(), rows[middle].mean()
@@ -92,6 +97,7 @@ def test_explorers_follow_mouse_and_keyboard_and_are_saved_as_stills(page, start
     assert shown == pytest.approx(compute_cost(*six_houses(), w, b), abs=0.5)
 
     # A click on the contours puts the diamond under the mouse, though the page shrank the picture.
+    picture.evaluate("image => image.decode()")
     box = picture.bounding_box()
     natural = picture.evaluate("image => [image.naturalWidth, image.naturalHeight]")
     assert box["width"] < 0.6 * natural[0]
@@ -117,7 +123,7 @@ def test_explorers_follow_mouse_and_keyboard_and_are_saved_as_stills(page, start
 
     # A house is dragged off a line that fitted exactly, and stays where it is let go.
     picture = squares.locator("img")
-    seen = np.asarray(Image.open(io.BytesIO(picture.screenshot())).convert("RGB"), dtype=int)
+    seen = pixels(picture)
     rows, columns = np.nonzero(np.abs(seen - (11, 105, 168)).sum(axis=2) < 60)
     house = {"x": float(columns.max()), "y": float(rows[columns.argmax()])}
     drag(page, picture, house, by=(0, 60))

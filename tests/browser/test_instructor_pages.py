@@ -79,7 +79,8 @@ def test_formgrader_and_assignment_list(page, outside, start_lab, graded):
 
     page.goto(lab.url(f"formgrader/submissions/{ids['unmarked']}/") + "&index=6")
     expect(page.locator("#why")).to_be_focused()  # as after Next, the page opens at the question
-    expect(page.locator("#visible")).to_have_attribute("placeholder", "1")  # marks have loaded
+    page.wait_for_function("formgrader.grades?.loaded && formgrader.comments?.loaded")
+    expect(page.locator("#visible")).to_have_attribute("placeholder", "1")
     for box, text in [("#why", "2.5"), ("#why-comment", "Nearly.")]:
         with page.expect_response(lambda response: response.request.method == "PUT"):
             page.locator(box).fill(text)

@@ -40,6 +40,7 @@ def test_a_learner_practises_without_the_mouse(page, start_lab, tmp_path):
                 return
         raise AssertionError("Tab does not reach it")
 
+    expect(page.locator(".jp-Notebook:focus-within")).to_be_visible()
     page.keyboard.press("Control+Enter")
     expect(card.locator("mjx-mfrac")).to_be_visible()
     expect(card.locator("img")).to_have_js_property("complete", True)

@@ -1,15 +1,15 @@
 """A student's week in the installed course. The progress table always matches the saved files."""
 
-import contextlib
 import json
 import re
 import shutil
-import time
 
 import nbformat
 import pytest
 from playwright.sync_api import expect
 from running import CHECKOUT, script
+
+from course_lib.progress.record import RECORD
 
 LESSON = "lessons/03_cost_function.ipynb"
 PS1 = "assignments/ps1_model_and_cost/ps1_model_and_cost.ipynb"
@@ -18,6 +18,15 @@ MY_COST = "def my_cost(x, y, w, b): return np.mean(compute_residuals(x, y, w, b)
 MODEL = "def compute_model_output(x, w, b): return w * x {} b"
 COST = "def compute_cost(x, y, w, b): return np.mean((w * x + b - y) ** 2)"
 ENDLESS = "def in_thousands(dollars):\n    for _ in range(10**15): pass"
+NOTEBOOK = "jupyterapp.shell.currentWidget"
+WORKING_LINK = "a[href*='/files/']"  # JupyterLab takes a link over a moment after it shows it
+FIND_CELL = f"""async text => {{
+    const notebook = {NOTEBOOK}.content;
+    const index = notebook.widgets.findIndex(
+        ({{model}}) => model.type == "code" && model.sharedModel.getSource().includes(text));
+    await notebook.scrollToItem(index).catch(() => {{}});  // a later scroll may overtake it
+    return index;
+}}"""
 
 
 class Student:
@@ -27,28 +36,31 @@ class Student:
         self.page, self.start_lab, self.folder, self.lab = page, start_lab, folder, None
         page.on("dialog", lambda dialog: dialog.accept())  # "leave without saving?"
 
-    def come_back(self, workspace="workspace"):
+    def come_back(self, workspace="workspace", to=""):
         """Close the browser and the lab, without saving, and start again."""
         if self.lab:
             self.page.goto("about:blank")
             signed = {"Authorization": f"token {self.lab.token}"}
             self.page.request.post(self.lab.url("api/shutdown"), headers=signed)
         self.lab = self.start_lab(self.folder, command=[script("course"), "lab", workspace])
-        self.page.goto(self.lab.url(""))
-        self.wait_for("00_welcome")
+        self.page.goto(self.lab.url(to and f"lab/tree/{to}"))
+        self.wait_for(to or "00_welcome")
 
-    def wait_for(self, name):
-        tab = self.page.locator(".jp-mod-current", has_text=name)
-        self.notebook = self.page.locator(f"#{tab.get_attribute('data-id')}")
-        expect(self.page.get_by_text("| Idle")).to_be_visible()
-        kernel = self.notebook.locator(".jp-Notebook-ExecutionIndicator")
-        expect(kernel).to_have_attribute("data-status", "idle")
+    def wait_for(self, name, status="idle"):
+        """The page's own signs will not do: a new notebook shows Idle before it has a kernel."""
+        found = self.page.wait_for_function(
+            f"([name, status]) => window.jupyterapp && {NOTEBOOK}?.context?.path.includes(name)"
+            f" && {NOTEBOOK}.isRevealed"
+            f" && {NOTEBOOK}.sessionContext.kernelDisplayStatus == status && {NOTEBOOK}.id",
+            arg=[name, status],
+        )
+        self.notebook = self.page.locator(f"#{found.json_value()}")
 
-    def follow(self, row, link, name):
+    def follow(self, row, link, name, status="idle"):
         self.page.locator(".lm-TabBar-tab", has_text="00_welcome").click()
         self.wait_for("00_welcome")
-        self.row(row).get_by_role("link", name=link, exact=True).click()
-        self.wait_for(name)
+        self.row(row).locator(WORKING_LINK).get_by_text(link, exact=True).click()
+        self.wait_for(name, status)
 
     def row(self, text):
         return self.notebook.locator(".jp-OutputArea tr", has_text=text)
@@ -61,36 +73,26 @@ class Student:
         return {name: text for name, text in columns if text and name != "Not started"}
 
     def cell(self, text):
-        found = self.notebook.locator(".jp-CodeCell", has_text=text).first
-        deadline = time.monotonic() + 60
-        while not found.is_visible() and time.monotonic() < deadline:  # drawn only near the view
-            self.notebook.locator(".jp-WindowedPanel-outer").evaluate("it => it.scrollBy(0, 400)")
-            self.page.wait_for_timeout(100)
-        return found
+        """It is brought into view, since only there is it drawn."""
+        index = self.page.evaluate(FIND_CELL, text)
+        return self.notebook.locator(f".jp-Cell[data-windowed-list-index='{index}']")
 
     def type(self, code):
         self.cell(code.partition("(")[0] + "(").locator(".cm-content").click()
         self.page.keyboard.press("Control+a")
         self.page.keyboard.insert_text(code)
 
-    def run(self, text):
-        """A notebook that has just opened can drop the key, so it is pressed until it takes."""
-        prompt = self.cell(text).locator(".jp-InputPrompt")
-        for _ in range(10):
-            self.cell(text).locator(".cm-content").click()
-            self.page.keyboard.press("Control+Enter")
-            with contextlib.suppress(AssertionError):
-                return expect(prompt).to_have_text(re.compile("[0-9*]"), timeout=5000)
-
     def check(self, code, says):
         self.type(code)
-        self.run(code)
+        self.page.keyboard.press("Control+Enter")
         expect(self.cell(code).locator(".jp-InputPrompt")).to_have_text(re.compile("[0-9]"))
         self.run_check(re.match(r"def (\w+)", code)[1], says)
 
     def run_check(self, name, says):
-        self.run(f'("{name}", {name}')
-        expect(self.cell(f'("{name}", {name}').locator(".jp-OutputArea")).to_contain_text(says)
+        cell = self.cell(f'("{name}", {name}')
+        cell.locator(".cm-content").click()
+        self.page.keyboard.press("Control+Enter")
+        expect(cell.locator(".jp-OutputArea")).to_contain_text(says)
 
     def save(self):
         with self.page.expect_response(lambda r: r.request.method == "PUT" and ".ipynb" in r.url):
@@ -120,7 +122,8 @@ def test_a_students_week(student, page, tmp_path):
 
     # A wrong answer and its fix are saved. The next answer is right, and never saved.
     student.come_back()
-    page.goto(student.lab.url(f"lab/tree/{LESSON}"))
+    student.cell("practice()")
+    page.locator(WORKING_LINK, has_text="Lesson 3").click()
     student.wait_for("03_cost")
     student.check(RESIDUALS.format("+"), "Wrong")
     student.check(RESIDUALS.format("-"), "Right")
@@ -138,11 +141,23 @@ def test_a_students_week(student, page, tmp_path):
     student.check(MY_COST, "Right")
     student.save()
 
+    # On a slow computer, a cell that is run before there is a kernel is not dropped in silence.
+    held = []
+    page.route(
+        "**/api/sessions?*", lambda r: held.append(r) if r.request.post_data else r.fallback()
+    )
+    with page.expect_request(lambda r: "api/sessions" in r.url and r.method == "POST"):
+        student.follow("Assignment 1", "1", "ps1", status="initializing")
+    student.type(MODEL.format("-"))
+    page.keyboard.press("Control+Enter")
+    expect(page.get_by_text("is still initializing")).to_be_visible()
+    held.pop().continue_()
+    page.unroute_all()
+    student.wait_for("ps1")
+
     # In an assignment, a fix is validated without its test being run again.
-    student.follow("Assignment 1", "1", "ps1")
     student.check(MODEL.format("-"), "subtract b")
     student.check(COST, "twice the right value")
-    student.notebook.locator(".jp-WindowedPanel-outer").evaluate("it => it.scrollTo(0, 0)")
     student.type(MODEL.format("+"))
     dialog = student.validate()
     expect(dialog.get_by_role("heading")).to_contain_text("Exercises done: 1 of")
@@ -175,15 +190,13 @@ def test_the_server_saves_while_validate_waits_for_an_endless_loop(student, page
     notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, cells)])
     notebook.metadata = nbformat.read(CHECKOUT / "notebooks/00_welcome.ipynb", 4).metadata
     notebook.metadata["course"] = {"limits": {"seconds": 2}}
-    (tmp_path / "workspace").mkdir()
-    nbformat.write(notebook, tmp_path / "workspace/endless.ipynb")
-    student.come_back()
-    page.goto(student.lab.url("lab/tree/endless.ipynb"))
-    student.wait_for("endless")
+    (tmp_path / "workspace/lessons").mkdir(parents=True)
+    nbformat.write(notebook, tmp_path / "workspace/lessons/endless.ipynb")
+    student.come_back(to="lessons/endless.ipynb")
     with page.expect_request(lambda request: "assignments/validate" in request.url):
         dialog = student.validate()
     note = {"type": "file", "format": "text", "content": "Saved."}
     assert page.request.put(student.lab.url("api/contents/note.txt"), data=json.dumps(note)).ok
-    page.wait_for_timeout(300)
-    assert not dialog.is_visible()
+    assert not (tmp_path / "workspace" / RECORD).exists()  # which Validate writes as it ends
     expect(dialog).to_contain_text("time limit")
+    assert (tmp_path / "workspace" / RECORD).exists()

@@ -30,7 +30,7 @@ def test_from_the_welcome_page_to_a_validated_assignment(page, start_lab, course
     saved = nbformat.read(folder / "workspace/x.ipynb", as_version=4)
     assert list(saved.cells[0].outputs[0].data) == ["text/html"]
 
-    page.locator(".jp-RenderedMarkdown a[href*='01_plotting']").first.click()
+    page.locator(".jp-RenderedMarkdown a[href*='/files/lessons/01_plotting']").first.click()
     expect(page.locator(".jp-mod-current", has_text="01_plotting")).to_be_visible()
     lesson = page.locator(".jp-NotebookPanel", has=page.locator("h1", has_text="Lesson 1"))
     expect(lesson.locator(".jp-CodeCell").first).to_be_attached()

@@ -1,5 +1,6 @@
 """`course lab` lays out a workspace, keeps every edit, and never shows the answers."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import nbformat
@@ -71,7 +72,10 @@ def test_a_second_run_keeps_edits_and_adds_what_is_missing(lab, tmp_path):
 @pytest.mark.parametrize("folder", [".", "..", "source", "source/new", "link"])
 def test_a_folder_that_would_show_the_answers_is_refused(lab, course, monkeypatch, folder):
     monkeypatch.chdir(course.root)
-    (course.root / "link").symlink_to(course.root)
+    with suppress(OSError):  # Windows lets only some users make one
+        (course.root / "link").symlink_to(course.root)
+    if folder == "link" and not (course.root / folder).is_symlink():
+        pytest.skip("this system made no symbolic link")
     result, started = lab(folder)
     assert (result.exit_code, started) == (1, [])
     assert "would show the answers" in result.output
