@@ -71,22 +71,17 @@ def _report(
 
     baseline, error = rmse(y_test, y_train.mean()), rmse(y_test, w * x_test + b)
     print(f"trained on {len(y_train):,} rows, tested on {len(y_test):,}")
-    print(f"baseline's test RMSE: {_in_full(baseline)}")
-    print(f"line's test RMSE:     {_in_full(error)}")
-    print(f"{target} for {feature} = {_in_full(new_x)}: {_in_full(w * new_x + b)}")
+    print(f"baseline's test RMSE: {number(baseline)}")
+    print(f"line's test RMSE:     {number(error)}")
+    print(f"{target} for {feature} = {number(new_x)}: {number(w * new_x + b)}")
     if error >= baseline:
         print("Take care: the line does no better than guessing the mean.")
     if not x_train.min() <= new_x <= x_train.max():
         print(
             f"Take care: that is outside the training rows, which run from "
-            f"{_in_full(x_train.min())} to {_in_full(x_train.max())}."
+            f"{number(x_train.min())} to {number(x_train.max())}."
         )
     show(plot_model(x, y, w, b, predict_at=new_x, labels=Labels(feature, target)))
-
-
-def _in_full(value: float) -> str:
-    """A figure's labels are short of room, but a report can spell out 449,000,000."""
-    return f"{value:,.0f}" if 1e8 <= abs(value) < 1e15 else number(value)
 
 
 def _require_file(path: Path) -> None:

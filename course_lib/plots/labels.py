@@ -47,8 +47,8 @@ def with_unit(name: str, unit: str) -> str:
 
 
 def number(value: float) -> str:
-    """A number as one would say it: 12,500 or 209.4 or 3.418e+10."""
-    text = f"{value:,.0f}" if 1000 <= abs(value) < 1e8 else f"{value + 0.0:.4g}"
+    """A number as one would say it: 209.4 or 449,000,000 or 3.418e+14."""
+    text = f"{value:,.0f}" if 1000 <= abs(value) < 1e12 else f"{value + 0.0:.4g}"
     return "\N{MINUS SIGN}" + text[1:] if value < 0 else text
 
 

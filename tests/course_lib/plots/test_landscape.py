@@ -64,5 +64,5 @@ def test_round_numbers():
 
 
 def test_numbers_are_written_as_one_would_say_them():
-    written = [number(value) for value in (12500.2, 209.36293, -650, -0.0, 3.4176e10, 2e-15)]
-    assert written == ["12,500", "209.4", "−650", "0", "3.418e+10", "2e-15"]
+    written = [number(value) for value in (4.413e8, 209.36293, -650, -0.0, 3.4176e14, 2e-15)]
+    assert written == ["441,300,000", "209.4", "−650", "0", "3.418e+14", "2e-15"]
