@@ -30,7 +30,7 @@ from course_tools.gradebook.tables import (
     transaction,
 )
 from course_tools.gradebook.upgrade import upgrade
-from course_tools.submissions.collection import Collection, collection_file, read_collection
+from course_tools.submissions.collection import Collection, HandIn, collection_file, read_collection
 from course_tools.submissions.folder import fingerprint_of_notebooks, fingerprint_of_work
 
 AT_A_TIME = 20  # students in one transaction, so that a marker's save never waits long
@@ -145,6 +145,7 @@ class Book:
             run=read_record(self.course.autograded(student, self.name)),
             arrivals=collection.arrivals(student, folder),
             partners=collection.partners(student),
+            moves=collection.hand_ins.get(student, HandIn()).moves,
         )
 
     def _class_facts(self, db: Connection, layout: Layout, decisions: list[Decision]) -> ClassFacts:

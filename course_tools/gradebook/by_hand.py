@@ -9,6 +9,7 @@ from course_tools.gradebook.decisions import Absent, Decision, Given, Kind, Sett
 from course_tools.gradebook.final import (
     VERY_LATE,
     basis_of_answer,
+    basis_of_move,
     basis_of_settlement,
     basis_of_time,
 )
@@ -98,6 +99,11 @@ def say_how_late(step: Step, student: str, late_by: timedelta, together: bool = 
 def grant_extension(step: Step, student: str, extra: timedelta) -> None:
     """It replaces any earlier extension, so a length of 0 takes one away."""
     step.new.append(Decision(Kind.EXTENSION, student, "", _checked(extra).total_seconds()))
+
+
+def confirm_move(step: Step, student: str) -> None:
+    facts = step.facts[student]
+    step.new.append(Decision(Kind.MOVE, student, "", facts.moves[-1], basis_of_move(facts)))
 
 
 def settle_absence(step: Step, student: str, how: Absent) -> None:

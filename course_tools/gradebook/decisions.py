@@ -22,6 +22,7 @@ class Kind(StrEnum):
     TIME = "time"  # when the work came, in UTC
     EXTENSION = "extension"  # seconds
     ABSENT = "absent"  # an `Absent`
+    MOVE = "move"  # the group that the student has moved to
     CHOICE = "choice"  # {"files": those to grade, "added": the one that a person brought}
     # About the class:
     SCHEME = "scheme"  # a mark scheme's items, with their ids

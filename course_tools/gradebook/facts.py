@@ -46,6 +46,7 @@ class StudentFacts:
     decisions: list[Decision] = field(default_factory=list)  # oldest first
     last_points: dict[str, float] = field(default_factory=dict)  # of the last work that was read
     partners: list[str] = field(default_factory=list)  # who handed it in with them
+    moves: list[str] = field(default_factory=list)  # their groups, by rosters that may be old
     of_partners: list[Decision] = field(default_factory=list)  # about those, oldest first
 
     @property

@@ -97,6 +97,7 @@ def result(terms: Terms, facts: StudentFacts) -> Result:
         for_the_time = _apply_lateness(terms.facts, facts, decisions, found)
         found.waiting = _for_the_grader(asked, facts, found) or [
             *_for_a_person(facts, found),
+            *_for_a_move(facts, decisions),
             *for_the_time,
         ]
     if terms.facts.collecting:
@@ -140,6 +141,10 @@ def basis_of_time(facts: StudentFacts) -> Basis:
     return {"arrived": short_digest(sorted({each.part for each in facts.arrivals}) or facts.work)}
 
 
+def basis_of_move(facts: StudentFacts) -> Basis:
+    return {"moves": short_digest(facts.moves)}
+
+
 def basis_of_settlement(asked: Asked, test: str) -> Basis:
     return asked.tests[test] | asked.models
 
@@ -170,27 +175,47 @@ def _add_the_groups(
     asked: Asked, facts: StudentFacts, decisions: Decisions, own: set[tuple[Kind, str]]
 ) -> None:
     """What partners were given for the same answer is this student's too, unless they have their
-    own. It has to be reviewed if it was for another hand-in, made before they were a member."""
+    own. It has to be reviewed if it was for a hand-in that they had no part in."""
+    if not (facts.run and facts.of_partners):
+        return
+    works = {None, facts.run.work[:16], *(each.basis.get("work") for each in facts.decisions)}
+    added: Decisions = defaultdict(list)
+    for each in not_undone(facts.of_partners):
+        now = _basis_now(asked, facts, each) if each.group else None
+        if now and (each.kind, each.cell) not in own and not changed_parts(each.basis, now):
+            if facts.student not in each.group and each.basis.get("work") not in works:
+                each = replace(each, basis={"points": each.basis.get("points")})
+            added[each.kind, each.cell].append(each)
+    for key, theirs in added.items():
+        decisions[key] = _latest_first(facts, decisions[key], theirs)
+
+
+def _basis_now(asked: Asked, facts: StudentFacts, decision: Decision) -> Basis | None:
+    """None for the kinds of decision that a group does not share."""
+    if decision.kind == Kind.MARK and decision.cell in asked.points:
+        return basis_of_mark(asked, facts.run, decision.cell)
+    if decision.kind == Kind.COMMENT:
+        return basis_of_answer(facts.run, decision.cell)
+    return basis_of_time(facts) if decision.kind == Kind.TIME else None
+
+
+def _latest_first(
+    facts: StudentFacts, mine: list[Decision], theirs: list[Decision]
+) -> list[Decision]:
+    """But two who were marked singly keep their marks, and a former group's come last."""
+    singly = bool(mine) and len(mine[0].group) == 1
 
     def precedence(each: Decision) -> tuple[bool, datetime | None]:
-        """What one student was given alone does not replace what another was given."""
-        return each.student == facts.student or len(each.group) > 1, each.at
+        if each.student != facts.student:
+            return not (singly and len(each.group) == 1), each.at
+        return len(each.group) < 2 or not set(facts.partners).isdisjoint(each.group), each.at
 
-    for each in not_undone(facts.of_partners) if facts.run else ():
-        if each.kind == Kind.MARK and each.cell in asked.points:
-            now = basis_of_mark(asked, facts.run, each.cell)
-        elif each.kind == Kind.COMMENT:
-            now = basis_of_answer(facts.run, each.cell)
-        elif each.kind == Kind.TIME:
-            now = basis_of_time(facts)
-        else:
-            continue
-        if not each.group or (each.kind, each.cell) in own or changed_parts(each.basis, now):
-            continue
-        if facts.student not in each.group and each.basis.get("work") != now.get("work"):
-            each = replace(each, basis={"points": each.basis.get("points")})
-        decisions[each.kind, each.cell].append(each)
-        decisions[each.kind, each.cell].sort(key=precedence, reverse=True)
+    return sorted(mine + theirs, key=precedence, reverse=True)
+
+
+def _for_a_move(facts: StudentFacts, decisions: Decisions) -> list[Wait]:
+    is_sure = not facts.moves or _standing(decisions[Kind.MOVE, ""], basis_of_move(facts))
+    return [] if is_sure else [Wait(Why.MOVED, detail="from {} to {}".format(*facts.moves[-2:]))]
 
 
 # ---- One cell

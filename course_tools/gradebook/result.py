@@ -33,6 +33,7 @@ class Why(StrEnum):
     OLD_COMMENT = "old comment"
     OLD_EXTRA = "old extra"
     UNMARKED = "unmarked"
+    MOVED = "moved"
     ABSENT = "absent"
     TO_COME = "to come"
     TIME_UNREADABLE = "time unreadable"
@@ -71,6 +72,7 @@ SENTENCES = {
     Why.OLD_COMMENT: "keep or delete the comment on {cell}: it was written on an earlier hand-in",
     Why.OLD_EXTRA: "review the extra credit of {detail} for {cell}: it was for an earlier hand-in",
     Why.UNMARKED: "written answer not marked yet",
+    Why.MOVED: "confirm their group: the last download moved them {detail}",
     Why.ABSENT: "nothing was handed in",
     Why.TO_COME: "the work is still to come",
     Why.TIME_UNREADABLE: "timestamp.txt does not hold a time, so lateness is unknown",

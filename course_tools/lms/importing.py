@@ -12,6 +12,7 @@ from course_tools.gradebook.people import Person, due_date, enrol, name_the_name
 from course_tools.gradebook.upgrade import upgrade
 from course_tools.lms.arrivals import after_delay, at_clock, is_late
 from course_tools.lms.interface import Download, Lms
+from course_tools.lms.regrouping import follow_roster
 from course_tools.lms.replacing import OLDER, Replacer, stands_for
 from course_tools.lms.roster import Roster
 from course_tools.lms.sorting import Sorted, Upload, refuse_if_wrong, sort_files
@@ -65,8 +66,13 @@ def collect_download(
         systems = list(dict.fromkeys(attempts[-1].lms for attempts in found.attempts.values()))
         result = Collected(collection, systems, due, notes=found.notes)
         latest = {s: _describe(attempts[-1], download) for s, attempts in found.attempts.items()}
+        groups = lms_of(roster.table).group_names(roster) if roster else {}
+        for student, new in latest.items():
+            new.group = groups.get(student, "")
+        newest = max(each.saved for each in latest.values())
+        stopped = dict(collection.unfinished)
         versions = Replacer(
-            course, assignment, collection, scratch, due, dict(collection.unfinished)
+            course, assignment, collection, scratch, due, stopped, newest > collection.newest
         )
         for student, new in latest.items():
             version = (*new.recency, new.digest)
@@ -80,6 +86,8 @@ def collect_download(
                 for student in group:
                     hand_in = collection.hand_ins[student]
                     hand_in.partners = sorted({*hand_in.partners, *group} - {student})
+            follow_roster(collection, groups)
+            collection.newest = max(collection.newest, newest)
             update_unplaced(course, assignment, collection, found, due)
             collection.unfinished = {
                 student: version

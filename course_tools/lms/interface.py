@@ -50,7 +50,6 @@ class Owner:
     reply_as: str = ""
     remark: str = ""
     dated: str = ""  # the roster's words for when it came, which the roster's `delay` is about
-    group: str = ""  # its name, if the roster gives one
 
 
 @dataclass(frozen=True)
@@ -114,6 +113,10 @@ class Lms(ABC):
 
     def participants(self, roster: Roster) -> dict[str, str]:
         """By student id, if each assignment numbers the students anew."""
+        return {}
+
+    def group_names(self, roster: Roster) -> dict[str, str]:
+        """By student id, if the roster says who is in which group."""
         return {}
 
     def mark_column(self, table: Table, assignment: str) -> int:

@@ -100,6 +100,10 @@ class Moodle(Lms):
     def participants(self, roster: Roster) -> dict[str, str]:
         return {student.id: student.number for student in roster.students}
 
+    def group_names(self, roster: Roster) -> dict[str, str]:
+        column = Worksheet(roster.table).group
+        return {} if column is None else {each.id: each.row[column] for each in roster.students}
+
     def mark_column(self, table: Table, assignment: str) -> int:
         if (column := _grade_column(table)) is None:
             raise CourseError(f"{table.name} has no column called Grade. Name it with --column.")
@@ -225,10 +229,8 @@ class Folders:
     def _owner(self, student: Student, path: Parts, reply_as: str) -> Owner:
         status, time = _cells(student.row, self.sheet.status, self.sheet.time)
         delay, remark = read_status(status, time, self.download.due, self.download.zone)
-        dated, group = time.strip("-"), self._group(student)
-        return Owner(
-            student.id, path, delay, reply_as=reply_as, remark=remark, dated=dated, group=group
-        )
+        dated = time.strip("-")
+        return Owner(student.id, path, delay, reply_as=reply_as, remark=remark, dated=dated)
 
 
 def _as_folder(group: str) -> str:

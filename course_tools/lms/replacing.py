@@ -8,6 +8,7 @@ from pathlib import Path
 from course_tools.course import Course
 from course_tools.files import content_digest, fill_folder, write_whole
 from course_tools.lms.arrivals import add_arrivals, earliest_time
+from course_tools.lms.regrouping import has_moved, note_move
 from course_tools.lms.unplaced import add_kept
 from course_tools.lms.work import Bundle
 from course_tools.submissions.collection import Collection, HandIn, set_aside
@@ -24,6 +25,7 @@ class Replacer:
     scratch: Path
     due: datetime | None
     stopped: dict[str, tuple[int, str, str]]  # what a collection that was stopped was to place
+    is_newest: bool  # the download has an upload that is newer than any that was collected
     notes: list[tuple[str, str]] = field(default_factory=list)  # a student's id, and a remark
 
     def place(self, student: str, work: Bundle, new: HandIn) -> str:
@@ -35,20 +37,21 @@ class Replacer:
         if new.digest == old.digest:
             _rename_part(old, new.part)
         old.arrivals = new.arrivals = add_arrivals(old.arrivals, new.arrivals)
+        moved = has_moved(old, new)
+        old.moves = new.moves = [] if self.is_newest and new.group else old.moves
 
         # A collection that was killed may have put other work into the folder, and not said so.
         stopped = self.stopped.get(student)
         is_in_doubt = stopped and stopped[2] != new.digest and stands_for(new, stopped)
         if is_there and new.digest == old.digest and not is_in_doubt:
-            if new.recency >= old.recency:
-                old.upload, old.saved = new.recency
+            if new.recency >= old.recency or moved:
+                old.upload, old.saved, old.group = *new.recency, new.group or old.group
                 old.partners = new.partners or old.partners
                 old.reply_as = new.reply_as or old.reply_as
             self._write_time(folder, old)
             return UNCHANGED
-        if is_there and (
-            new.recency < old.recency or (new.recency == old.recency and new.digest in old.earlier)
-        ):
+        is_older = (new.recency, new.digest not in old.earlier) < (old.recency, True)
+        if is_there and is_older and not moved:
             if new.digest not in old.earlier:
                 set_aside(self.course, self.assignment, student, self._assemble(work, new))
                 old.earlier.append(new.digest)
@@ -57,6 +60,8 @@ class Replacer:
 
         ready, outcome = self._assemble(work, new), REPLACED if folder.is_dir() else NEW
         new.earlier = [*old.earlier, old.digest] if old.digest else []
+        if moved and not self.is_newest:
+            note_move(new, old.group, new.group)
         self._carry_given(student, old, new, ready)
         if folder.is_dir():
             set_aside(self.course, self.assignment, student, folder)

@@ -33,7 +33,6 @@ def sort_files(files: list[File], download: Download, notebooks: int, scratch: P
     """`notebooks` is how many the assignment has."""
     result, placings = Sorted(), place_files(download)
     found: dict[tuple[str, datetime], list[tuple[Lms, Owner, File]]] = defaultdict(list)
-    members = defaultdict[str, set[str]](set)  # who may each have a copy of their group's files
     for file in files:
         lms, placing = placings[file.parts]
         if isinstance(placing, Unplaced):
@@ -41,8 +40,6 @@ def sort_files(files: list[File], download: Download, notebooks: int, scratch: P
             continue
         result.placed.append(file)
         for owner in placing:
-            if owner.group:
-                result.groups[owner.student] = members[owner.group]
             result.groups[owner.student].update(each.student for each in placing)
             found[owner.student, owner.clock or datetime.min].append((lms, owner, file))
 

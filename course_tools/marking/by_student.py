@@ -42,6 +42,7 @@ def show_student(desk: Desk, student: str) -> Reply:
         files=previews(desk.assignment, handed_in(desk.folder(student))),
         due=step.terms.facts.due,
         how_late=[wait for wait in result.waiting if wait.why in LATENESS],
+        moved=next((wait.detail for wait in result.waiting if wait.why == Why.MOVED), ""),
         settlements=step.terms.settlements,
         steps=steps_of(sorted([*files, *result.decisions], key=attrgetter("at"))),
     )
@@ -68,6 +69,8 @@ def save_sheet(
         if by_hand.version_of(result) != version:
             raise by_hand.Overtaken
         confirmed = _held(result) if confirm else set()
+        if confirm and result.waits_for(Why.MOVED):
+            by_hand.confirm_move(step, student)
         if confirm and result.unreadable:  # the empty boxes show 0
             marks = {cell: points or 0 for cell, points in (marks or {}).items()}
         for cell, points in (extras or {}).items():  # which is one student's own

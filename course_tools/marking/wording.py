@@ -52,6 +52,8 @@ def described(decision: Decision) -> str:
             return f"Said that the work came at {value[:16]} UTC"
         case Kind.EXTENSION:
             return f"Set the extension to {length(timedelta(seconds=value))}"
+        case Kind.MOVE:
+            return f"Confirmed that they are now in {value}"
         case Kind.ABSENT:
             return f"Nothing handed in: {ABSENT[value].lower()}"
         case Kind.CHOICE:

@@ -17,6 +17,7 @@ HEADLINES = {
     Why.NO_BASIS: "The mark may have been for other work",
     Why.OLD_COMMENT: "A comment was written on an earlier hand-in",
     Why.OLD_EXTRA: "Extra credit was given for an earlier hand-in",
+    Why.MOVED: "Has their group changed?",
     Why.ABSENT: "Nothing was handed in",
     Why.TO_COME: "Still to come",
     Why.RESUBMITTED: "Resubmitted after marking",

@@ -38,6 +38,8 @@ class HandIn:
     given: dict[str, Given] = field(default_factory=dict)  # by the name in `Collection.kept`
     reply_as: str = ""  # the name under which the LMS takes feedback on it
     partners: list[str] = field(default_factory=list)  # who handed it in with them
+    group: str = ""  # whose work it is, if the roster names groups
+    moves: list[str] = field(default_factory=list)  # their groups, by rosters that may be old
     earlier: list[str] = field(default_factory=list)  # the digests of the versions it replaced
     is_flat: bool = False  # `digest` is of its files without their subfolders
 
@@ -70,6 +72,7 @@ class Collection:
     missing: list[str] = field(default_factory=list)
     unplaced: dict[str, str] = field(default_factory=dict)  # why, by the file's name
     kept: dict[str, KeptFile] = field(default_factory=dict)  # those, and the ones dealt with
+    newest: str = ""  # when the latest upload in any download was saved
     comments_sent: list[str] = field(default_factory=list)  # fingerprints, of those exported
     # While a download is being collected, or was stopped: its upload, date and digest by student.
     unfinished: dict[str, tuple[int, str, str]] = field(default_factory=dict)

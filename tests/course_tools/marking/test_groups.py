@@ -74,10 +74,7 @@ def test_a_members_own_mark_outlasts_every_change_to_the_groups(desk, for_all, f
     for_all(desk, "ann", 2, "Absent.")  # which happens to be the same as his
     for_all(desk, "cy", 1, "Poor.")
     assert written(desk) == [(1, "Poor."), (2, "Absent."), (1, "Poor.")]
-    assert (
-        "bob</bdi> is marked apart here, and keeps 2"
-        in by_student.show_student(desk, "ann")["html"]
-    )
+    assert "reach <bdi>bob</bdi>, who has 2" in by_student.show_student(desk, "ann")["html"]
     assert "different marks: 2, 1, 1." in card_of(desk, "bob")["html"]
     for_all(desk, "bob", 0, "")
     assert written(desk) == [(1, "Poor."), (0, None), (1, "Poor.")]
