@@ -5,7 +5,13 @@ import re
 from os.path import commonprefix
 
 from course_tools.assignments.assignment import Cell
-from course_tools.assignments.statements import changed_by, defined_by, read_by, statements
+from course_tools.assignments.statements import (
+    bound_by,
+    changed_by,
+    defined_by,
+    read_by,
+    statements,
+)
 from course_tools.gradebook.record import Doubt
 from course_tools.grading.attempt import Tested
 from course_tools.grading.dependence import answers_for, code_of, is_theirs
@@ -45,8 +51,18 @@ def guessed(key: str, departure: Departure, as_written: float) -> Doubt:
 
 
 def is_their_last_word(departure: Departure, tested: Tested) -> bool:
-    """Whether a cell that was left out changes the tested value, and was no afterthought."""
+    """Whether what was undone is a part of the answer, and no afterthought: a cell that changes
+    the tested value, or a given value that they set afresh above the function which reads it."""
     test, cell, answer = tested.cell.saved, departure.saved, tested.answer
+    if answer and departure.kind == "given":
+        code = statements(answer.source)
+        return any(
+            departure.names
+            & each.reads
+            & bound_by(code[: each.index]) - bound_by(code[each.index :])
+            for each in code
+            if each.binds & answer.functions
+        )
     came_later = test and not (cell and cell.count < test.count)
     changes_it = answer and departure.kind == "left out" and departure.names & answer.variables
     return bool(changes_it and not came_later)

@@ -241,6 +241,8 @@ def test_a_value_that_an_earlier_exercise_left_behind(course):
     ("answers", "name", "expected"),
     [
         ({"f": "def f(v): return sum(v)\nb = [9]\nf(b)"}, "f", (1, "given")),
+        ({"f": "b = [9]\ndef f(v): return sum(b)"}, "f", (0, "given")),
+        ({"f": "def f(v): return sum(b)\nb = [9]\nf(b)"}, "f", (1, "given")),
         ({"f": "def f(v): return max(v)\nb = [9]"}, "f", (0,)),
         ({"x": "x = b[0]\nb[1] -= 1"}, "f", (1, "given")),
         ({"x": "x = b.pop(0)\nb.append(1)"}, "x", (0,)),
