@@ -1,5 +1,7 @@
 """The `course` command."""
 
+import atexit
+import gc
 import importlib
 import io
 import sys
@@ -30,6 +32,8 @@ COMMANDS = [
 
 # jsonschema imports this if it can, which takes over a second, for a format no notebook uses.
 sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+# Or Python spends a third of a second on taking nbgrader's modules apart as it exits.
+atexit.register(gc.freeze)
 
 
 class Commands(click.Group):

@@ -5,6 +5,7 @@ import pytest
 from running import CHECKOUT
 
 from course_tools.course import Course
+from course_tools.sandbox import launch
 from course_tools.sandbox.confine import why_not_confinable
 
 if why_not_confinable():  # the only code that the tests grade is their own
@@ -16,6 +17,11 @@ def pytest_configure():
     if os.environ.get("COURSE_REQUIRE_CONFINEMENT") == "1" and os.environ.get("COURSE_UNCONFINED"):
         reason = why_not_confinable() or "COURSE_UNCONFINED is set"
         raise pytest.UsageError(f"COURSE_REQUIRE_CONFINEMENT is set, but {reason}.")
+
+
+def pytest_unconfigure():
+    for parent in launch.warm_parents.values():
+        parent.close()
 
 
 def copy_course(folder):

@@ -8,7 +8,7 @@ from collections import ChainMap
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 
 from course_lib.checker.exercise import Exercise
 from course_lib.checker.reference import (
@@ -97,7 +97,7 @@ def _load(path: str, version: tuple[int, ...]) -> ModuleType | None:
             return None
         guard_exercises_file(sys.modules.get(file.stem))
         sys.modules[file.stem] = module
-        exec(compile(text, path, "exec"), vars(module))
+        exec(_from_file(compiled(text), path), vars(module))
         if not all(isinstance(each, Exercise) for each in module.EXERCISES):
             raise TypeError("EXERCISES must be a list of Exercise objects")
     except Exception as error:
@@ -109,6 +109,17 @@ def _load(path: str, version: tuple[int, ...]) -> ModuleType | None:
         ) from None
     guard_exercises_file(module)
     return module
+
+
+@lru_cache(maxsize=32)
+def compiled(text: bytes) -> CodeType:
+    """An exercises file's code. A grader calls this once, before it forks for each student."""
+    return compile(text, "the file", "exec")
+
+
+def _from_file(code: CodeType, path: str) -> CodeType:
+    parts = (_from_file(c, path) if isinstance(c, CodeType) else c for c in code.co_consts)
+    return code.replace(co_filename=path, co_consts=tuple(parts))
 
 
 def _by_name(modules: Iterable[ModuleType]) -> dict[str, Exercise]:

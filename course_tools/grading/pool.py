@@ -1,10 +1,12 @@
 """The default executor: one judge process for each core."""
 
 import gc
+import importlib
 import itertools
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import (
@@ -15,7 +17,7 @@ from concurrent.futures import (
     ProcessPoolExecutor,
     wait,
 )
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from multiprocessing.queues import SimpleQueue
 from typing import Any
 
@@ -37,17 +39,29 @@ def cores() -> int:
 def judges(most: int | None = None, unconfined: bool = False) -> Iterator[Executor]:
     count, confined = min(cores(), most or cores()), confined_if_possible(unconfined)
     gc.set_threshold(GARBAGE)
-    context = multiprocessing.get_context("spawn")
-    homes = context.SimpleQueue()
-    for core in range(count):
-        homes.put(core if count == cores() else None)
-    pool = ProcessPoolExecutor(count, context, initializer=_begin, initargs=(confined, homes))
-    try:
+    with ExitStack() as stack:
+        parents = launch.start_warm_parents(confined, count) if _can_be_copied() else []
+        for parent in parents:
+            stack.callback(parent.close)
+        if parents:
+            importlib.import_module("course_tools.grading.submission")  # once, for all the judges
+            gc.freeze()
+        context = multiprocessing.get_context("fork" if parents else "spawn")
+        numbers = context.SimpleQueue()
+        for number in range(count):
+            numbers.put(number)
+        given = confined, numbers, parents, count == cores()
+        pool = ProcessPoolExecutor(count, context, initializer=_begin, initargs=given)
+        stack.callback(pool.shutdown, cancel_futures=True)
         for _ in range(count):
             pool.submit(int)  # start them now, so they warm up while the gradebook is opened
         yield pool
-    finally:
-        pool.shutdown(cancel_futures=True)
+
+
+def _can_be_copied() -> bool:
+    """A command that has yet to import nbgrader holds no gradebook, lock or settings. Its judges
+    are forked from it and share one warm-up. Any other program's start afresh."""
+    return launch.CAN_FORK and "nbgrader" not in sys.modules and threading.active_count() == 1
 
 
 def in_turn(
@@ -74,15 +88,18 @@ def in_turn(
             future.cancel()
 
 
-def _begin(confined: bool, homes: SimpleQueue) -> None:
+def _begin(
+    confined: bool, numbers: SimpleQueue, parents: list[launch.WarmParent], is_pinned: bool
+) -> None:
     gc.set_threshold(GARBAGE)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the grader, which ends the pool
     threading.Thread(target=_end_with_the_grader, daemon=True).start()
     if launch.CAN_FORK:
-        if (core := homes.get()) is not None:
+        number = numbers.get()
+        if is_pinned:
             # A judge and its workers take turns, which is quicker on one core than across two.
-            os.sched_setaffinity(0, {sorted(os.sched_getaffinity(0))[core]})
-        launch.warm_parent(confined)
+            os.sched_setaffinity(0, {sorted(os.sched_getaffinity(0))[number]})
+        launch.warm_parents[confined] = parents[number] if parents else launch.warm_parent(confined)
 
 
 def _end_with_the_grader() -> None:

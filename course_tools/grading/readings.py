@@ -14,6 +14,8 @@ def as_written(cells: list[Cell]) -> list[Cell]:
         order = order if cell.order is None else cell.order
         if cell.pieces:
             placed += [replace(cell, source=source, order=at) for at, source in cell.pieces]
+        elif cell.order is not None and not cell.edited:
+            placed.append(cell)
         elif cell.order is not None or cell.name:
             placed.append(replace(cell, source=cell.edited or cell.source, order=order))
     placed.sort(key=lambda cell: cell.order or 0)

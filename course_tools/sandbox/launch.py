@@ -1,6 +1,5 @@
 """Start and stop workers, each with a scratch folder of its own."""
 
-import atexit
 import contextlib
 import json
 import os
@@ -11,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any
 
@@ -100,7 +99,7 @@ def processes(pids: Iterable[int]) -> list[psutil.Process]:
     return found
 
 
-def _run_warm_parent(mode: str, folder: Path, stdin: int, stdout: int) -> subprocess.Popen[bytes]:
+def _run_warm_parent(arguments: list[str], folder: Path, **pipes: Any) -> subprocess.Popen[bytes]:
     needed_to_start = ("SYSTEMROOT", "COMSPEC", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")
     environment = {name: os.environ[name] for name in needed_to_start if name in os.environ}
     environment |= {name: str(folder) for name in ("HOME", "USERPROFILE")}
@@ -117,36 +116,28 @@ def _run_warm_parent(mode: str, folder: Path, stdin: int, stdout: int) -> subpro
         "MALLOC_ARENA_MAX": "1",
         "MPLCONFIGDIR": str(user_cache_path("gradient-descent-course") / "matplotlib"),
     }
-    command = [
-        sys.executable,
-        "-P",
-        "-m",
-        "course_tools.sandbox.worker.warm_parent",
-        mode,
-        str(folder),
-    ]
-    return subprocess.Popen(
-        command, stdin=stdin, stdout=stdout, env=environment, cwd=folder, start_new_session=True
-    )
+    module = "course_tools.sandbox.worker.warm_parent"
+    command = [sys.executable, "-P", "-m", module, *arguments]
+    return subprocess.Popen(command, env=environment, cwd=folder, start_new_session=True, **pipes)
 
 
+@dataclass
 class WarmParent:
-    """This process's line to its warm parent, which ends when this process does."""
+    """A line to a warm parent, which ends when the line is closed or this process ends."""
 
-    def __init__(self, confined: bool) -> None:
-        self.home = Path(tempfile.mkdtemp(prefix="course-grading-"))
-        self.control, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
-        with theirs:
-            mode = "confined" if confined else "unconfined"
-            self.program = _run_warm_parent(mode, self.home, theirs.fileno(), subprocess.DEVNULL)
-        self.imported: set[str] = set()
-        atexit.register(self.close)
+    home: Path
+    control: socket.socket
+    program: subprocess.Popen[bytes] | None  # None if it was forked from another warm parent
+    imported: set[str] = field(default_factory=set)
 
     def close(self) -> None:
         """It ends its workers, and removes its folder."""
         with self.control, contextlib.suppress(OSError):
-            self.control.shutdown(socket.SHUT_RDWR)  # even if a fork of ours holds a copy
-        self.program.wait()
+            self.control.shutdown(socket.SHUT_WR)  # even if a fork of ours holds a copy
+            while self.control.recv(4096):  # until it has gone
+                pass
+        if self.program:
+            self.program.wait()
 
     def fork(self, scratch: Path, limits: Limits) -> WorkerProcess:
         for shared in limits.shared_folders:
@@ -157,7 +148,8 @@ class WarmParent:
                     "the grader's files or other students'. Give the data a folder of its own."
                 )
         (their_in, our_out), (our_in, their_out) = os.pipe(), os.pipe()
-        request = {"scratch": str(scratch), "limits": vars(limits)}
+        cores = [*os.sched_getaffinity(0)]
+        request = {"scratch": str(scratch), "limits": vars(limits), "cores": cores}
         with contextlib.ExitStack() as on_failure:
             reader = on_failure.enter_context(open(our_in, "rb"))
             writer = on_failure.enter_context(open(our_out, "wb"))
@@ -173,6 +165,12 @@ class WarmParent:
         self.imported.update(new)
         for start in range(0, len(new), 500):
             self._ask({"import": new[start : start + 500]}, [])
+
+    def precompile(self, exercises: Path) -> None:
+        """Compile an exercises file once, rather than in every worker. It must be a public one."""
+        if str(exercises) not in self.imported:
+            self.imported.add(str(exercises))
+            self._ask({"compile": str(exercises.absolute())}, [])
 
     def _ask(self, request: dict[str, Any], pipes: list[int]) -> Any:
         try:
@@ -193,14 +191,30 @@ class WarmParent:
         return reply
 
 
-_warm_parents: dict[bool, WarmParent] = {}
+def start_warm_parents(confined: bool, count: int = 1) -> list[WarmParent]:
+    """One program warms up, and then divides into so many."""
+    homes = [tempfile.mkdtemp(prefix="course-grading-") for _ in range(count)]
+    lines = {home: socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET) for home in homes}
+    with contextlib.ExitStack() as stack:
+        theirs = {home: stack.enter_context(end).fileno() for home, (_, end) in lines.items()}
+        program = _run_warm_parent(
+            ["confined" if confined else "unconfined", json.dumps(theirs)],
+            Path(homes[0]),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            pass_fds=[*theirs.values()],
+        )
+    return [WarmParent(Path(at), lines[at][0], program if at == homes[0] else None) for at in homes]
+
+
+warm_parents: dict[bool, WarmParent] = {}  # this process's own, by whether they confine
 
 
 def warm_parent(confined: bool) -> WarmParent:
     """One that has failed is replaced."""
-    if confined not in _warm_parents or _warm_parents[confined].program.returncode is not None:
-        _warm_parents[confined] = WarmParent(confined)
-    return _warm_parents[confined]
+    if confined not in warm_parents or warm_parents[confined].control.fileno() < 0:
+        (warm_parents[confined],) = start_warm_parents(confined)
+    return warm_parents[confined]
 
 
 def launch(scratch: Path, limits: Limits, confined: bool) -> WorkerProcess:
@@ -208,7 +222,9 @@ def launch(scratch: Path, limits: Limits, confined: bool) -> WorkerProcess:
         if CAN_FORK:
             return warm_parent(confined).fork(scratch, limits)
         assert not confined
-        program = _run_warm_parent("single", scratch, subprocess.PIPE, subprocess.PIPE)
+        program = _run_warm_parent(
+            ["single", str(scratch)], scratch, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+        )
         assert program.stdout and program.stdin
         process = psutil.Process(program.pid)
         return WorkerProcess(process, program.stdout, program.stdin, program=program)

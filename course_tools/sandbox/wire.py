@@ -14,15 +14,17 @@ from importlib import import_module
 from itertools import chain
 from numbers import Integral, Real
 from pathlib import Path
-from types import MappingProxyType
+from types import FunctionType, MappingProxyType, NoneType
 from typing import IO, Any
 
 import numpy as np
 
 from course_tools.sandbox import limits
+from course_tools.sandbox.standins import StandIn
 
 HEADER = struct.Struct("<II")  # the lengths of the JSON and of the array bytes
 AS_JSON = json.JSONEncoder(check_circular=False).encode
+AS_IS = (float, str, bool, NoneType)
 PLAIN_DTYPES = "biufcSUMm"
 SPARSE = [f"{form}_{kind}" for form in ("coo", "csr", "csc") for kind in ("array", "matrix")]
 CONTAINERS: dict[str, Any] = {kind.__name__: kind for kind in (list, tuple, set, frozenset, deque)}
@@ -133,8 +135,10 @@ class Wire:
 
     def _encode(self, value: Any, blob: bytearray, within: tuple[Any, ...] = ()) -> Any:
         kind = type(value)
-        if value is None or kind in (float, str, bool) or (kind is int and abs(value) < 2**63):
+        if kind in AS_IS or (kind is int and abs(value) < 2**63):
             return value
+        if kind is FunctionType or kind is StandIn:
+            return ["object", self.export(value)]
         if kind is np.float64:
             return ["float64", float(value)]
         is_plain = kind is np.ndarray or (
@@ -154,12 +158,13 @@ class Wire:
                 return ["object", self.export(value)]
         within, is_usual = (*within, value), kind is tuple or kind is list
         tag, parts = (kind.__name__, value) if is_usual else self._take_apart(value)
-        return [tag, *[self._encode(part, blob, within) for part in parts]]
+        return [tag, *[p if type(p) in AS_IS else self._encode(p, blob, within) for p in parts]]
 
     def _take_apart(self, value: Any) -> tuple[str, Any]:
+        if (kind := type(value)) is dict:
+            return "dict", value.items()
         if isinstance(value, tuple) and hasattr(value, "_fields"):
             return "namedtuple", [value._fields, *value]
-        kind = type(value)
         is_their_own = kind.__module__ == "__main__" and isinstance(
             value, list | dict | deque | set
         )

@@ -5,6 +5,7 @@ Nothing here is trusted, since the student's code can change all of it.
 
 import builtins
 import errno
+import io
 import operator
 import os
 import pkgutil
@@ -215,6 +216,17 @@ class Worker:
 
     def apply(self, operation: str, *arguments: Any) -> Any:
         return OPERATIONS[operation](*arguments)
+
+
+def rehearse(shell: Shell) -> None:
+    """Python's first few passes through any code are slow, so the warm parent makes them."""
+    worker = Worker(shell, io.BytesIO(), io.BytesIO())
+    for _ in range(10):
+        cost = worker.resolve("course_lib.model:compute_cost")
+        result = worker.call(cost, ("six_flats",), (np.ones(3), np.ones(3), 1.0, 1), {}, True)
+        worker.wire.reader = io.BytesIO(worker.wire.pack((result, cost, np.ones(3), [1.0] * 9)))
+        worker.wire.receive()
+        shell.run_cell("if 1:\n    (lambda x: x + 1)(2)\n")
 
 
 def _import_from_here_first(scratch: str) -> None:

@@ -5,8 +5,12 @@ inherits nothing that it should not have. multiprocessing's forkserver would inh
 instructor's environment.
 """
 
-import contextlib
+# ruff: noqa: E402
 import gc
+
+gc.set_threshold(20_000)  # new objects between collections: in the imports, and in the workers
+
+import contextlib
 import importlib
 import json
 import os
@@ -17,26 +21,41 @@ import socket
 import sys
 import time
 import traceback
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 
 import course_lib
+from course_lib.checker.catalogue import compiled
 from course_lib.checker.reference import call_without
 from course_tools.sandbox.children import Tracer
 from course_tools.sandbox.confine import Confinement
 from course_tools.sandbox.limits import Limits
-from course_tools.sandbox.worker.serve import serve
-from course_tools.sandbox.worker.shell import make_shell
+from course_tools.sandbox.worker.serve import rehearse, serve
+from course_tools.sandbox.worker.shell import Shell, make_shell
 
 
-def fork_workers(home: Path, confined: bool) -> None:
-    """Serve requests on standard input: to import modules, or to fork a worker."""
-    control, tracer = socket.socket(fileno=os.dup(0)), Tracer(home)
+def divide(lines: dict[str, int]) -> tuple[Path, socket.socket]:
+    """Become one process for each folder, and keep only the line that goes with it."""
+    home, *others = lines
+    for other in others:
+        if not os.fork():
+            os.setsid()
+            home = other
+            break
+    control = socket.socket(fileno=lines.pop(home))
+    for line in lines.values():
+        os.close(line)
+    os.chdir(home)
+    return Path(home), control
+
+
+def fork_workers(shell: Shell, home: Path, control: socket.socket, confined: bool) -> None:
+    """Serve requests: to import modules, to compile exercises, or to fork a worker."""
+    tracer = Tracer(home)
     followed = _can_follow(tracer)
     confinement = Confinement(_prepare_pythons(home), followed) if confined else None
     denied = _ineffective_grant(confinement, str(home)) if confinement else ""
-    gc.set_threshold(20_000)  # new objects between collections, in the workers too
-    shell = make_shell()
     alarm, bell = socket.socketpair()
     bell.setblocking(False)
     signal.signal(signal.SIGCHLD, lambda *_: None)
@@ -67,8 +86,12 @@ def fork_workers(home: Path, confined: bool) -> None:
         for name in request.get("import", []):
             with contextlib.suppress(BaseException):  # the worker will meet the same error
                 importlib.import_module(name)
+        if "compile" in request:
+            with contextlib.suppress(Exception), warnings.catch_warnings(action="ignore"):
+                compiled(Path(request["compile"]).read_bytes())
         if pipes and not denied:
             limits = Limits(**request["limits"])
+            os.sched_setaffinity(0, request["cores"])  # the judge's
             call_without((), int, ())  # its first call looks through every module
             gc.freeze()  # or a worker's first collection would copy every page that it shares
             pid = _fork(be_a_worker, request["scratch"], limits, pipes)
@@ -122,11 +145,14 @@ def be_one_worker(scratch: str) -> None:
 
 
 if __name__ == "__main__":
-    mode, folder = sys.argv[1:]
+    mode, where = sys.argv[1:]
     if mode == "single":
-        be_one_worker(folder)
+        be_one_worker(where)
     else:
+        rehearse(shell := make_shell())
+        gc.freeze()
+        home, control = divide(json.loads(where))
         with contextlib.suppress(ConnectionError):
-            fork_workers(Path(folder), confined=mode == "confined")
-        shutil.rmtree(folder, ignore_errors=True)
+            fork_workers(shell, home, control, confined=mode == "confined")
+        shutil.rmtree(home, ignore_errors=True)
         os.killpg(0, signal.SIGKILL)

@@ -140,7 +140,7 @@ def test_an_older_linux_denies_children(monkeypatch, tmp_path):
         "from course_tools.sandbox import confine\nconfine.landlock_version = lambda: 4\n"
     )
     monkeypatch.setattr(launch, "IMPORT_PATH", [str(tmp_path), *launch.IMPORT_PATH])
-    older = launch.WarmParent(confined=True)
+    (older,) = launch.start_warm_parents(confined=True)
     monkeypatch.setattr(launch, "warm_parent", lambda confined: older)
     with closing(older), session_with() as session:
         assert session.run("subprocess.run('true')", 30).limit == "no processes"

@@ -4,6 +4,8 @@ import os
 import socket
 import subprocess
 import sys
+from contextlib import closing
+from pathlib import Path
 
 import psutil
 import pytest
@@ -13,6 +15,7 @@ from course_tools.errors import CourseError
 from course_tools.grading import batch, confinement
 from course_tools.sandbox import launch
 from course_tools.sandbox.confine import why_not_confinable
+from course_tools.sandbox.limits import Limits
 
 needs_confinement = pytest.mark.skipif(bool(why_not_confinable()), reason=why_not_confinable())
 OUTPUT = "compute_model_output"
@@ -124,9 +127,22 @@ def test_no_signals(room):
 
 
 @needs_confinement
+def test_warm_parents_that_shared_a_warm_up_share_nothing_else():
+    first, second = launch.start_warm_parents(confined=True, count=2)
+    for parent in (first, second):  # the second outlives the first
+        (scratch := parent.home / "scratch").mkdir()
+        with closing(parent), closing(parent.fork(scratch, Limits())) as worker:
+            assert worker.reader.read(1)  # it is ready
+            assert worker.process.parent().cwd() == str(parent.home.resolve())
+            held = Path(f"/proc/{worker.process.pid}/fd").iterdir()
+            assert not [each for each in held if each.is_socket()]
+        assert not parent.home.exists()
+
+
+@needs_confinement
 def test_none_of_the_instructors_environment(room, monkeypatch):
     monkeypatch.setenv("INSTRUCTOR_TOKEN", "private")
-    fresh = launch.WarmParent(confined=True)
+    (fresh,) = launch.start_warm_parents(confined=True)
     monkeypatch.setattr(launch, "warm_parent", lambda confined: fresh)
     assert attempt(room, "assert 'INSTRUCTOR_TOKEN' not in os.environ") == ""
     assert (
@@ -193,7 +209,7 @@ def test_a_grant_that_has_no_effect_stops_the_run(room, monkeypatch, tmp_path):
         "Confinement._limit_files = without\n"
     )
     monkeypatch.setattr(launch, "IMPORT_PATH", [str(tmp_path), *launch.IMPORT_PATH])
-    fresh = launch.WarmParent(confined=True)
+    (fresh,) = launch.start_warm_parents(confined=True)
     monkeypatch.setattr(launch, "warm_parent", lambda confined: fresh)
     with pytest.raises(CourseError, match="no effect on .*course_lib"):
         room.grade(room.notebook())
