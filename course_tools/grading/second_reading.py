@@ -252,7 +252,7 @@ def _with_built_ins_restored(cells: list[Cell], departures: list[Departure]) -> 
 def not_installed(cells: list[Cell], files: Collection[str]) -> set[str]:
     """The packages that the student imports in vain. A run shows only the first in each cell."""
     imports = [each for each in code_of(filter(is_theirs, cells)) if each.kind == "import"]
-    packages = {module.partition(".")[0] for module, _ in _imports(imports)} - {"", "__main__"}
+    packages = {module.partition(".")[0] for module, _ in imports_in(imports)} - {"", "__main__"}
     nearby = " ".join([*files, *(cell.source for cell in cells)])
     modules = re.findall(r"\b(\w+)(?:\.py\b|/)", nearby)  # handed in, or written by a cell
     return {each for each in packages.difference(modules) if not find_spec(each)}
@@ -261,7 +261,7 @@ def not_installed(cells: list[Cell], files: Collection[str]) -> set[str]:
 def _stand_ins(cells: list[Cell], missing: set[str], departures: list[Departure]) -> list[Cell]:
     """With a dummy for a package that is not installed, the rest of its cell can be judged."""
     code, modules = code_of(filter(is_theirs, cells)) if missing else [], set[str]()
-    for module, alias in _imports(code):
+    for module, alias in imports_in(code):
         parts = module.split(".")
         packages = [".".join(parts[: n + 1]) for n in range(len(parts))]
         for package in [each for each in packages if each in missing][:1]:
@@ -271,7 +271,7 @@ def _stand_ins(cells: list[Cell], missing: set[str], departures: list[Departure]
     return [Cell("given", "code", STAND_IN.format(sorted(modules)))] if modules else []
 
 
-def _imports(code: list[Statement]) -> Iterator[tuple[str, str]]:
+def imports_in(code: list[Statement]) -> Iterator[tuple[str, str]]:
     """Each imported module, with the name that the import gives."""
     for node in (node for each in code for node in ast.walk(each.node)):
         if isinstance(node, ast.Import):

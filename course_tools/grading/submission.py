@@ -7,7 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from course_lib.checker import marking
-from course_lib.checker.reference import FILE_ENDING
 from course_tools.assignments.assignment import Assignment, Cell
 from course_tools.assignments.statements import changed_by, needed, read_by, statements_in
 from course_tools.errors import CourseError
@@ -17,7 +16,6 @@ from course_tools.grading.dependence import UNSEEN_EFFECT, code_of, is_theirs, w
 from course_tools.grading.markers_copy import markers_copy
 from course_tools.grading.plan import Plan, plan_for
 from course_tools.grading.rule import Ruling, rule_on
-from course_tools.sandbox import launch
 from course_tools.submissions.choose import Work, read_work
 from course_tools.submissions.folder import fingerprint_of_work
 from course_tools.submissions.read import Unreadable
@@ -53,9 +51,6 @@ def grade_submission(
 
 def mark(plan: Plan, work: Work, whole: bool = False) -> Ruling:
     """A worker can be killed from outside, so a crash counts only if it comes again."""
-    for name, path in plan.assignment.data.items():
-        if name.endswith(FILE_ENDING) and launch.CAN_FORK:
-            launch.warm_parent(plan.confined).precompile(path)
     earlier = None
     for _ in range(TRIES):
         result = rule_on(plan, work, whole)

@@ -8,6 +8,7 @@ from course_tools.assignments.assignment import Assignment
 from course_tools.gradebook.record import Record, Verdict
 from course_tools.grading.plan import Plan
 from course_tools.grading.submission import ONE_AT_A_TIME, mark
+from course_tools.grading.warming import warm_up
 from course_tools.submissions.choose import Work, read_work
 
 
@@ -29,6 +30,7 @@ def visible_verdicts(
 def explain_submission(
     assignment: Assignment, folder: Path, confined: bool, chosen: list[str], record: Record
 ) -> dict[str, Verdict]:
+    warm_up(assignment, confined)
     stopped = {key for key, verdict in record.verdicts.items() if verdict.limit}
     wrong = {each.exercise for each in record.verdicts.values() if each.outcome == "wrong"}
     settled = {key for key, each in record.verdicts.items() if each.exercise not in wrong}

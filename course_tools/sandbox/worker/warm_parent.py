@@ -21,7 +21,6 @@ import socket
 import sys
 import time
 import traceback
-import warnings
 from collections.abc import Callable
 from pathlib import Path
 
@@ -31,6 +30,7 @@ from course_lib.checker.reference import call_without
 from course_tools.sandbox.children import Tracer
 from course_tools.sandbox.confine import Confinement
 from course_tools.sandbox.limits import Limits
+from course_tools.sandbox.worker.outputs import OUTPUTS
 from course_tools.sandbox.worker.serve import rehearse, serve
 from course_tools.sandbox.worker.shell import Shell, make_shell
 
@@ -87,8 +87,9 @@ def fork_workers(shell: Shell, home: Path, control: socket.socket, confined: boo
             with contextlib.suppress(BaseException):  # the worker will meet the same error
                 importlib.import_module(name)
         if "compile" in request:
-            with contextlib.suppress(Exception), warnings.catch_warnings(action="ignore"):
+            with contextlib.suppress(Exception):
                 compiled(Path(request["compile"]).read_bytes())
+        OUTPUTS.take()  # what those printed belongs to no student's cell
         if pipes and not denied:
             limits = Limits(**request["limits"])
             os.sched_setaffinity(0, request["cores"])  # the judge's
