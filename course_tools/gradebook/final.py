@@ -81,7 +81,6 @@ def result(terms: Terms, facts: StudentFacts) -> Result:
     most = round(sum(asked.points[cell] for cell in asked.points if cell not in left_out), 9)
     found = Result(facts.student, facts.name or facts.student, most, run, left_out=left_out)
     found.decisions = facts.decisions
-    found.own = {key for key, latest_first in decisions.items() if not latest_first[0].group}
     if extension := _standing(decisions[Kind.EXTENSION, ""], {}):
         found.extension = timedelta(seconds=extension.value)
 
@@ -91,7 +90,7 @@ def result(terms: Terms, facts: StudentFacts) -> Result:
         why = {Absent.UNSETTLED: Why.ABSENT, Absent.TO_COME: Why.TO_COME}.get(found.absent)
         found.waiting = [Wait(why)] if why else []
     else:
-        _add_the_groups(asked, facts, decisions, found.own)
+        _add_the_groups(asked, facts, decisions, found)
         found.cells = {cell: _mark(terms, facts, decisions, cell) for cell in asked.points}
         found.said = dict(_comments(asked, run, decisions))
         for_the_time = _apply_lateness(terms.facts, facts, decisions, found)
@@ -171,46 +170,44 @@ def _sorted(decisions: list[Decision]) -> Decisions:
 # ---- Groups
 
 
-def _add_the_groups(
-    asked: Asked, facts: StudentFacts, decisions: Decisions, own: set[tuple[Kind, str]]
-) -> None:
+def _add_the_groups(asked: Asked, facts: StudentFacts, decisions: Decisions, found: Result) -> None:
     """What partners were given for the same answer is this student's too, unless they have their
     own. It has to be reviewed if it was for a hand-in that they had no part in."""
-    if not (facts.run and facts.of_partners):
+    if not (facts.run and facts.partners):
         return
     works = {None, facts.run.work[:16], *(each.basis.get("work") for each in facts.decisions)}
-    added: Decisions = defaultdict(list)
-    for each in not_undone(facts.of_partners):
-        now = _basis_now(asked, facts, each) if each.group else None
-        if now and (each.kind, each.cell) not in own and not changed_parts(each.basis, now):
-            if facts.student not in each.group and each.basis.get("work") not in works:
-                each = replace(each, basis={"points": each.basis.get("points")})
-            added[each.kind, each.cell].append(each)
-    for key, theirs in added.items():
-        decisions[key] = _latest_first(facts, decisions[key], theirs)
+    of_partners = _sorted(facts.of_partners)
+    for key in decisions.keys() | of_partners.keys():
+        if not (now := _basis_if_shared(asked, facts, *key)):
+            continue
+        mine = _standing(decisions[key], now)
+        if decisions[key] and not (mine or decisions[key][0]).group:
+            found.own.add(key)
+            continue
+        theirs = [e for e in of_partners[key] if e.group and not changed_parts(e.basis, now)]
+        ours = [e for e in theirs if facts.student in e.group or e.basis.get("work") in works]
+        if ours and (not mine or _replaces(ours[0], mine, facts.partners)):
+            decisions[key].insert(0, ours[0])
+        elif theirs and not mine:
+            unsure = replace(theirs[0], basis={"points": theirs[0].basis.get("points")})
+            decisions[key].insert(0, unsure)
 
 
-def _basis_now(asked: Asked, facts: StudentFacts, decision: Decision) -> Basis | None:
-    """None for the kinds of decision that a group does not share."""
-    if decision.kind == Kind.MARK and decision.cell in asked.points:
-        return basis_of_mark(asked, facts.run, decision.cell)
-    if decision.kind == Kind.COMMENT:
-        return basis_of_answer(facts.run, decision.cell)
-    return basis_of_time(facts) if decision.kind == Kind.TIME else None
+def _basis_if_shared(asked: Asked, facts: StudentFacts, kind: Kind, cell: str) -> Basis | None:
+    if kind == Kind.MARK and cell in asked.points:
+        return basis_of_mark(asked, facts.run, cell)
+    if kind == Kind.COMMENT:
+        return basis_of_answer(facts.run, cell)
+    return basis_of_time(facts) if kind == Kind.TIME else None
 
 
-def _latest_first(
-    facts: StudentFacts, mine: list[Decision], theirs: list[Decision]
-) -> list[Decision]:
-    """But two who were marked singly keep their marks, and a former group's come last."""
-    singly = bool(mine) and len(mine[0].group) == 1
-
-    def precedence(each: Decision) -> tuple[bool, datetime | None]:
-        if each.student != facts.student:
-            return not (singly and len(each.group) == 1), each.at
-        return len(each.group) < 2 or not set(facts.partners).isdisjoint(each.group), each.at
-
-    return sorted(mine + theirs, key=precedence, reverse=True)
+def _replaces(theirs: Decision, mine: Decision, partners: list[str]) -> bool:
+    """The later counts. But a former group's gives way, and two who were marked singly, before
+    they were known to be a group, keep their marks."""
+    if len(mine.group) > 1 and set(partners).isdisjoint(mine.group):
+        return True
+    is_later = bool(theirs.at and mine.at and theirs.at > mine.at)
+    return is_later and len(theirs.group) + len(mine.group) > 2
 
 
 def _for_a_move(facts: StudentFacts, decisions: Decisions) -> list[Wait]:

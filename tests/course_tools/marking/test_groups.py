@@ -153,3 +153,15 @@ def test_a_mark_in_formgrader_is_for_that_member_only(desk):
     assert written(desk) == [(None, None), (1, "Absent."), (None, None)]
     on_card(desk, "ann", 3, "")
     assert written(desk) == [(3, None), (1, "Absent."), (3, None)]
+
+
+def test_one_who_comes_back_from_other_work_has_the_groups_latest(desk):
+    form_group(desk, "ann", "bob")
+    on_card(desk, "ann", 2, "Old.")
+    for members, text, marked in [([], "Mine.", ["bob", "ann"]), (["ann", "bob"], "Ours.", [])]:
+        form_group(desk, *members)
+        hand_in(desk.course, "bob", work(desk.course, text=text))
+        grade_class(desk.course, NAME)
+        for points, student in enumerate(marked):
+            on_card(desk, student, points, f"To {student}.")
+    assert written(desk)[:2] == [(1, "To ann.")] * 2
