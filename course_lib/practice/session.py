@@ -56,8 +56,8 @@ class Session:
 
         def rank(key: Key) -> tuple[object, ...]:
             is_missed = self.is_due(key) and self.schedule[key].streak == 0
-            # Misses take at most every other turn, or four hard questions would shut out the rest.
-            is_early = is_missed and times[key] > 0 and len(self.asked) % 2 == 1
+            # Misses take at most every other turn, or a few hard questions would shut out the rest.
+            is_early = is_missed and len(self.asked) % 2 == 1
             same_lesson = sum(key[0] == lesson for lesson, _ in recent)
             waits = (key in recent, is_early, not is_missed, not self.is_due(key))
             return *waits, key in self.schedule, times[key], same_lesson, self.random.random()

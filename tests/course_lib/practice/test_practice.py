@@ -86,6 +86,18 @@ def test_a_miss_comes_back_soon_but_not_at_once(workspace):
     assert 3 <= later.index(missed) <= 4
 
 
+def test_a_learner_who_misses_every_warm_up_still_meets_a_new_question_in_each(workspace):
+    met = set()
+    for before in range(2, 8):
+        session = sitting(workspace, f"1-{before - 1}", seed=before)
+        for _ in range(start.WARM_UP):
+            session.ask()
+            session.answer("?")
+        assert set(session.asked) - met
+        assert not met or session.asked[0] in met
+        met |= set(session.asked)
+
+
 def test_right_answers_on_the_day_make_the_wait_longer_and_a_miss_ends_it(workspace):
     add_lesson(workspace)
 
