@@ -2,6 +2,9 @@
 
 Students can read this file. It says how a forecast is judged, and holds neither a model nor any of
 the held-back days.
+
+The data is from Hadi Fanaee-T (2013), Bike Sharing, UCI Machine Learning Repository, under
+CC BY 4.0. README.md, beside this file, has the full credit.
 """
 
 from pathlib import Path

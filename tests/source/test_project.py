@@ -11,7 +11,8 @@ KNOWN, HELD_BACK = (
     np.loadtxt(SOURCE / NAME / file, delimiter=",", skiprows=1)
     for file in ("bike_rentals.csv", "held_back_days.csv")
 )
-# The published rentals of 1 to 14 July 2012.
+# The published rentals of 1 to 14 July 2012, from Hadi Fanaee-T (2013), Bike Sharing, UCI Machine
+# Learning Repository, under CC BY 4.0.
 PUBLISHED = [5531, 6227, 6660, 7403, 6241, 6207, 4840, 4672, 6569, 6290, 7264, 7446, 7499, 6969]
 
 
