@@ -73,7 +73,8 @@ def _read(step: Step, variables: Mapping[str, Any], found: SimpleNamespace) -> s
         if name not in variables:
             return (
                 f"There is no variable called `{name}` yet. If you have written this step, check "
-                "the spelling, make the variable outside any function, and run your cell again."
+                "the spelling, make the variable outside any function, and run your cell again. "
+                "If your cell stopped with an error, mend that first."
             )
         value = as_numbers(variables[name])
         if isinstance(variables[name], np.ndarray) and variables[name].dtype.kind == "U":

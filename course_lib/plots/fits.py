@@ -26,8 +26,8 @@ class Fitted:
     """A curve among training examples and held-out ones. An explorer moves curve and examples."""
 
     def __init__(self, ax: Axes, x: Array, y: Array, others: tuple[Array, Array], name: str):
-        # Among hundreds of examples, the odd extreme one would squash all the others.
-        usual = np.quantile(np.append(y, others[1]), [0, 0.99], method="higher")
+        # Among thousands of examples, the odd extreme one would squash all the others.
+        usual = np.quantile(np.append(y, others[1]), [0, 0.999], method="higher")
         ax.set(xlim=covering(x, others[0], margin=0.04), ylim=covering(0, usual))
         ax.locator_params(axis="x", nbins=5)
         self.grid = np.linspace(*ax.get_xlim(), 300)

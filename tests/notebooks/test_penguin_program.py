@@ -34,6 +34,8 @@ WRONG = [
     (3, "Shuffle first", {"np.random.default_rng(0).permutation": "np.arange"}),
     (4, "exploded", {"0.3 *": "1.0 *"}),
     (4, "more steps", {"range(2000)": "range(20)"}),
+    (4, "even if its curve looks level", {"range(2000)": "range(100)", "0.3 *": "0.1 *"}),
+    (4, "stopped falling", {"np.ones(": "np.zeros("}),
     (4, "Divide by 2", {"**2) / 2": "**2)"}),
     (4, "train_rows only", {"features[train_rows], masses[train_rows]": "features, masses"}),
     (5, "flipper's first", {"val_errors.append(": "val_errors.insert(0, "}),

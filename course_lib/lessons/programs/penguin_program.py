@@ -111,9 +111,14 @@ def train(found: SimpleNamespace) -> str:
     ends = f"Your cost ends at {last:,.6g}, and the lowest for your training rows is {lowest:,.0f}."
     if last < lowest:
         return f"{ends} Is yours half the mean squared residual, in grams, on all those rows?"
+    if np.any(np.diff(found.history[-2:]) < -1e-9 * last):
+        return (
+            f"{ends} It is still falling, even if its curve looks level. Take more steps or raise "
+            "the rate, and see that each column is standardised."
+        )
     return (
-        f"{ends} If your curve is still falling, take more steps or raise the rate, and see that "
-        "each column is standardised. If it is level, look at the column of ones and the cost."
+        f"{ends} It has stopped falling. Look at the column of ones and the cost, and see that "
+        "each column is standardised."
     )
 
 

@@ -42,6 +42,11 @@ def test_each_degree_is_the_best_polynomial_for_the_dots():
         assert_shows(explorer, np.polynomial.Polynomial.fit(x, y, degree), degree, "test")
 
 
+def test_among_a_few_hundred_examples_even_the_dearest_is_in_view():
+    data = explore_degree(X, Y, X_VAL, Y_VAL).figure.axes[0]
+    assert data.get_ylim()[1] > max(*Y, *Y_VAL)
+
+
 def test_one_training_row_predicts_its_own_target():
     explorer = explore_degree([1], [300], [2], [500])
     explorer.set(degree=0)
