@@ -4,6 +4,7 @@ import io
 import json
 import os
 import re
+import shutil
 from pathlib import Path
 
 import nbformat
@@ -27,15 +28,34 @@ ASSIGNMENTS = sorted(path.parent.name for path in CHECKOUT.glob("release/*/*.ipy
 WELCOME, FIRST, SECOND = (f"lessons/{name}" for name in LESSONS[:3])
 PATIENCE = 300_000  # milliseconds; Python starts slowly in a browser on a busy machine
 NOTEBOOK = "jupyterapp.shell.currentWidget"
+# A second save is asked for once the first is written, but before the notebook is told so.
+OVERTAKEN_SAVE = f"""new Promise(done => {{
+    const {{context, model}} = {NOTEBOOK}, contents = jupyterapp.serviceManager.contents;
+    const write = contents.save, pause = () => new Promise(resume => setTimeout(resume, 1000));
+    contents.save = async (...given) => {{
+        contents.save = write;
+        await pause();  // JupyterLab overlooks a change within half a second
+        const written = await write(...given);
+        model.cells.get(0).sharedModel.setSource("Fourth");
+        context.save().then(done);
+        await pause();
+        return written;
+    }};
+    model.cells.get(0).sharedModel.setSource("Third");
+    context.save();
+}})"""
 
 
 def build(root, site):
-    run(root, "course", "site", site, "--pyodide", Path(PYODIDE).resolve())
+    """With a copy of course_lib, so that a test can change an exercise."""
+    copy_first = os.environ | {"PYTHONPATH": str(root / "library")}
+    run(root, "course", "site", site, "--pyodide", Path(PYODIDE).resolve(), env=copy_first)
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     root = copy_checkout(tmp_path_factory.mktemp("course"))
+    shutil.copytree(CHECKOUT / "course_lib", root / "library/course_lib")
     folder = tmp_path_factory.mktemp("host") / "someone/course"
     build(root, folder)
     with served(folder) as (address, blocked):
@@ -105,16 +125,21 @@ class Lab:
         chooser.value.set_files(path)
 
     def progress(self):
-        """The welcome page's table: what is right and what is wrong, in each row that has any."""
+        """The welcome page's table: for each notebook, the columns that show some work."""
         self.open(WELCOME)
-        table = [row.split("|") for row in self.run(self.index_of("show_progress()")).splitlines()]
-        return {
-            re.search(r"\]\((?:.*?/)?(.*?)\.ipynb", row[1])[1]: [
-                re.findall(r"\[(.*?)\]", column) for column in row[2:4]
+        index = self.index_of("show_progress()")
+        assert not self.cells()[index].outputs  # a saved table could be out of date
+        lines = [line for line in self.run(index).splitlines() if line.startswith("|")]
+        (_, *headings), _, *rows = (line[2:-2].split(" | ") for line in lines)
+        table = {
+            re.search(r"\]\((?:.*?/)?(.*?)\.ipynb", name)[1]: [
+                heading
+                for heading, listed in zip(headings, columns, strict=True)
+                if listed and heading != "Not started"
             ]
-            for row in table
-            if "[" in "".join(row[2:4])
+            for name, *columns in rows
         }
+        return {name: columns for name, columns in table.items() if columns}
 
     def wait_until_saved(self):
         self.page.wait_for_function(f"!{NOTEBOOK}.model.dirty", polling=200)
@@ -243,6 +268,26 @@ def test_an_endless_loop_is_ended_from_the_bar(lab):
     assert lab.run(index, "print(6 * 7)") == "42\n"
 
 
+def test_file_changed_is_not_said_of_a_second_tab_or_of_a_slow_save(lab):
+    def save(lab, script=f"{NOTEBOOK}.context.save()"):
+        lab.page.evaluate(f"window.done = false; void {script}.then(() => window.done = true)")
+        lab.page.wait_for_function("window.done || document.querySelector('.jp-Dialog')")
+        assert not lab.page.locator(".jp-Dialog").all_inner_texts()
+
+    lab.open(FIRST)
+    lab.type(0, "First")
+    save(lab)
+    with lab.page.context.new_page() as tab:
+        (other := Lab(tab, lab.address)).open(FIRST)
+        save(other)  # as it does by itself, although nothing was typed there
+    lab.type(0, "Second")
+    save(lab)
+
+    save(lab, OVERTAKEN_SAVE)
+    lab.open(FIRST)
+    assert lab.cells()[0].source == "Fourth"
+
+
 def test_a_students_week(lab, site, browser, tmp_path):
     root, folder, address, _ = site
     page, news = lab.page, lab.page.locator("#news")
@@ -251,16 +296,18 @@ def test_a_students_week(lab, site, browser, tmp_path):
     lab.wait_for(WELCOME)
     expect(page.get_by_text("Your work is kept in this browser only")).to_be_visible()
     answer, check = lab.index_of("def in_thousands"), lab.index_of('check("in_thousands"')
-    for sign in "*/":  # a wrong answer, a reload, and the fix
-        lab.run(lab.index_of("start_lesson()"))
-        lab.run(answer, mine := f"def in_thousands(dollars):\n    return dollars {sign} 1000")
-        lab.run(check)
+    wrong, mine = (f"def in_thousands(dollars):\n    return dollars {sign} 1000" for sign in "*/")
+    for code, says in [(wrong, "Wrong"), (mine, "Right")]:  # each in a new kernel, and a reload
+        lab.run(answer, code)
+        assert lab.run(check).startswith(says)
         lab.wait_until_saved()  # by itself: nobody pressed Save
-        ((right, wrong),) = lab.progress().values()
-        assert (len(right), len(wrong)) == ((0, 1) if sign == "*" else (1, 0))
+        assert lab.progress() == {"00_welcome": [says]}
     lab.wait_until_saved()
-    download = lab.download(tmp_path)
-    assert download.name == LESSONS[0]
+
+    page.evaluate(f"void ({NOTEBOOK}.context.save = async () => {{}})")  # the tab closes too soon
+    lab.run(answer, wrong)
+    assert lab.run(check).startswith("Wrong")
+    assert lab.progress() == {"00_welcome": ["Right"]} and lab.cells()[answer].source == mine
 
     lab.open(FIRST)  # is run, and nothing is typed
     lab.run(lab.index_of("start_lesson()"))
@@ -274,6 +321,8 @@ def test_a_students_week(lab, site, browser, tmp_path):
         lesson.write_text(lesson.read_text("utf-8").replace("# Lesson", "# Corrected"), "utf-8")
     with (root / "release" / PS1 / "ps1_exercises.py").open("a") as file:
         file.write("# Corrected\n")
+    cases = root / "library/course_lib/exercises/lesson_00.py"
+    cases.write_text(cases.read_text("utf-8").replace("(999.99,)", "(999.99,), (0,)"), "utf-8")
     build(root, folder)
 
     lab.open(FIRST)
@@ -291,6 +340,13 @@ def test_a_students_week(lab, site, browser, tmp_path):
     read = f"print(open('../assignments/{PS1}/ps1_exercises.py').readlines()[-1], end='')"
     assert lab.run(lab.index_of("start_lesson()"), read) == "# Corrected\n"
 
+    assert lab.progress() == {"00_welcome": ["Passed an older check"]}
+    assert lab.run(check).endswith("Right: in_thousands passes every example.\n")
+    lab.wait_until_saved()
+    download = lab.download(tmp_path)
+    assert download.name == LESSONS[0]
+
+    lab.open(FIRST)
     page.evaluate("path => jupyterapp.serviceManager.contents.delete(path)", WELCOME)
     assert lab.progress() == {}  # a fresh copy has earned nothing
     page.close()
@@ -301,5 +357,5 @@ def test_a_students_week(lab, site, browser, tmp_path):
         lab.open(FIRST)
         lab.upload(download.rename(download.with_stem(f"{download.stem} (1)")))
         lab.wait_for(WELCOME)
-        assert lab.progress() == {"00_welcome": [right, []]}
+        assert lab.progress() == {"00_welcome": ["Right"]}
         assert lab.cells()[answer].source == mine
