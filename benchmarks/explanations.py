@@ -50,12 +50,16 @@ class Explained:
 def settings() -> dict[str, tuple[Path, list[str]]]:
     """For each exercise, its folder and the cells to run first.
 
-    An assignment has its set-up cell. A lesson has its imports, its functions and its solutions.
+    An assignment has its set-up cell and its model answers. A lesson has its imports, its
+    functions and its solutions.
     """
     found: dict[str, tuple[Path, list[str]]] = {}
     for path in ROOT.glob("source/*/*.ipynb"):
         cells = {c.metadata.nbgrader.grade_id: c for c in nbformat.read(path, as_version=4).cells}
-        found |= dict.fromkeys(cells, (path.parent, [cells["setup"].source]))
+        answers = [c for c in cells.values() if c.metadata.nbgrader.solution]
+        code = "\n".join(cell.source for cell in answers if cell.cell_type == "code")
+        given = [ast.unparse(n) for n in ast.parse(code).body if isinstance(n, ast.FunctionDef)]
+        found |= dict.fromkeys(cells, (path.parent, [cells["setup"].source, *given]))
     for path in ROOT.glob("notebooks/*.ipynb"):
         lesson = nbformat.read(path, as_version=4).cells
         code = "\n".join(cell.source for cell in lesson if cell.cell_type == "code")

@@ -10,7 +10,7 @@ import numpy as np
 from course_lib.checker.endless import EndlessLoop
 from course_lib.checker.exercise import Mistake
 from course_lib.checker.search.interpreter import Crash
-from course_lib.checker.tracing import student_line
+from course_lib.checker.tracing import arose_elsewhere, student_line
 from course_lib.checker.trial import Trial
 
 
@@ -23,6 +23,11 @@ def caret(trials: Sequence[Trial]) -> Mistake | None:
 
 # By what the error says.
 PYTHON_SLIPS = {
+    r"'(numpy\.ndarray|list|tuple)' object is not callable": Mistake(
+        "round brackets after an array",
+        "Round brackets after an array, a list or a tuple try to call it, as if it were a "
+        "function. An entry needs square brackets, as in `x[i]`, and a product needs `*`.",
+    ),
     r"name 'wx' is not defined|'(int|float|numpy\.\w+)' object is not callable": Mistake(
         "* left out, or a number called",
         "Python needs a `*` for every multiplication, as in `w * (x + 1)`. If you have them all, "
@@ -34,7 +39,8 @@ PYTHON_SLIPS = {
     ),
     r"truth value of an array": Mistake(
         "a whole array as a condition",
-        "A condition needs one True or False, and yours gives one for each entry of an array. "
+        "Python needs one True or False here, and gets one for each entry of an array. That can "
+        "happen in an `if` or a `while`, and inside Python's own `max` and `min`. "
         "`np.all` asks whether every entry is True, and `np.any` whether at least one is. "
         "To join two arrays of conditions entry by entry, use `&` or `|`, not `and` or `or`.",
     ),
@@ -54,6 +60,8 @@ def python_slip(trials: Sequence[Trial]) -> Mistake | None:
         return Mistake(
             "np. left out", "NumPy's functions need `np.` in front of them, as in `np.mean`."
         )
+    if any(trial.error and arose_elsewhere(trial.error) for trial in trials):
+        return None
     for words, mistake in PYTHON_SLIPS.items():
         if all(trial.right or re.search(words, str(trial.error)) for trial in trials):
             return mistake
@@ -119,7 +127,13 @@ BY_MESSAGE = [
         "to a number, use `range`.",
     ),
     (
-        r"cannot be interpreted as an integer|indices must be integers|only integers?[, ]",
+        r"only integer scalar arrays",
+        "an array for a whole number",
+        "An array stands where one whole number is needed. Is a list indexed with it, is it given "
+        "to `range`, or are the brackets missing in a call such as `np.concatenate([a, b])`?",
+    ),
+    (
+        r"cannot be interpreted as an integer|indices must be integers|only integers[, ]",
         "not a whole number",
         "A count or a position must be a whole number, and yours is something else. `/` always "
         "gives a float, which `round` or `math.ceil` makes whole. `for a in x` gives the entries, "
@@ -138,8 +152,8 @@ BY_MESSAGE = [
     (
         r"(\w+)\(\) takes (\d+) positional arguments? but (\d+)",
         "too many arguments",
-        "`{0}` is given {2} arguments, and takes {1}. Several arrays that belong together go in "
-        "one list, as in `[a, b]`.",
+        "`{0}` is given {2} arguments, and takes {1}. Does one not belong there, or should "
+        "several stand in one list, as in `[a, b]`?",
     ),
     (
         r"ufunc 'bitwise_(?:and|or)'|for [&|]: 'float",
@@ -150,7 +164,8 @@ BY_MESSAGE = [
     (
         r"Cannot interpret '\d+' as a data type",
         "shape not in brackets",
-        "A shape is one argument, so it needs brackets of its own, as in `np.zeros((3, 4))`.",
+        "NumPy takes your second number for the name of a type. Numbers that belong together need "
+        "brackets of their own, as in `np.zeros((3, 4))` or `np.array([3, 4])`.",
     ),
     (
         r"can't multiply sequence|can only concatenate (?:list|tuple)|operand.*'(?:list|tuple)'",
@@ -244,7 +259,8 @@ def explain_crash(trial: Trial, crash: Crash | None) -> Mistake | None:
         ]
         facts = f"Where it stops, {', and '.join(parts[:4])}." if parts else ""
     for pattern, name, sentence in BY_MESSAGE:
-        if match := re.search(pattern, str(trial.error)[:500]):
+        match = re.search(pattern, str(trial.error)[:500])
+        if match and (name == "shapes do not fit" or not arose_elsewhere(trial.error)):
             return Mistake(name, f"{sentence.format(*match.groups())}\n{facts}".strip())
     if not facts:
         return None

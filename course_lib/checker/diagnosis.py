@@ -57,6 +57,8 @@ def diagnose(
         with suppress(GaveUp, RecursionError):
             search = Search(exercise, function, trials, parts)
             repair = search.repair(sound=[each for each in earlier if earlier[each]])
+    if repair and repair[1:] and (crashes.caret(trials) or crashes.python_slip(trials)):
+        repair = None  # the error names its cause, and two edits would only find a way round it
     return _gathered(function, shown, helper, [*_in_results(exercise, trials, search)], repair)
 
 

@@ -5,6 +5,7 @@ Each sentence says what a line does, which is certain. None promises that mendin
 
 import ast
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 from types import FunctionType
 from typing import Any, NamedTuple
 
@@ -35,12 +36,21 @@ def slips_in(function: FunctionType, args: tuple[Any, ...]) -> list[Slip]:
         names = [arg.arg for arg in tree.args.args]
         given = dict(zip(names, args, strict=False)) if each is function else {}
         for node in ast.walk(tree):
-            in_loop = _in_loop(node, tree, given) if isinstance(node, Loop) else ()
-            for place, name, words in [*in_loop, *_in_line(node, given)]:
+            here = _still_as_given(given, tree, getattr(node, "lineno", 0))
+            in_loop = _in_loop(node, tree, here) if isinstance(node, Loop) else ()
+            for place, name, words in [*in_loop, *_in_line(node, here)]:
                 line = line_in(each.__code__, place.lineno)
                 where = f"line {line.number}" + f" of `{each.__name__}`" * (each is not function)
                 slips.append(Slip(line, Mistake(name, words.replace("LINE", where))))
     return slips
+
+
+def _still_as_given(given: Mapping[str, Any], function: ast.AST, line: int) -> Mapping[str, Any]:
+    """Of a parameter that was given another value above this line, nothing is known."""
+    body = function.body if isinstance(function, ast.FunctionDef) else []
+    above = (node for node in body if (node.end_lineno or line) < line)
+    replaced = {name for node in above for name in names_in(node, ast.Store)}
+    return {name: value for name, value in given.items() if name not in replaced}
 
 
 def _in_loop(loop: Loop, function: ast.AST, given: Mapping[str, Any]) -> Found:
@@ -65,6 +75,8 @@ def _in_loop(loop: Loop, function: ast.AST, given: Mapping[str, Any]) -> Found:
                 f"You divide `{name}` inside the loop, on LINE, so what was added early is divided "
                 "again and again. Add everything up first, and divide once, after the loop.",
             )
+        elif may_skip:  # then the last turn may not be the one that counts
+            continue
         elif isinstance(node, ast.Assign) and isinstance(target := node.targets[0], ast.Name):
             name = target.id
             if _is_fresh(node.value) and _grows(name, loop.body):
@@ -87,6 +99,21 @@ def _in_loop(loop: Loop, function: ast.AST, given: Mapping[str, Any]) -> Found:
 
 def _in_line(node: ast.AST, given: Mapping[str, Any]) -> Found:
     match node:
+        case ast.Expr(ast.Compare(ops=[ast.Eq()])):
+            words = "On LINE, `==` only asks whether two things are equal, and changes nothing."
+            yield node, "== for =", f"{words} To store a value, use `=`."
+        case ast.Assign([ast.Name(name)], ast.Constant(int() | float())) if name in given:
+            words = f"On LINE you put a fixed number in place of the `{name}` that you were given."
+            yield node, "parameter overwritten", words
+        case ast.Assign([ast.Name(first), ast.Name(second)], ast.List()):
+            words = f"On LINE, `{first}` and `{second}` become two names for one list."
+            yield node, "one list with two names", f"{words} Give each its own `[]`."
+        case ast.FunctionDef(body=body):
+            for early, below in pairwise(body):
+                if not isinstance(early, ast.Return) or isinstance(below, ast.Raise):
+                    continue  # a `raise NotImplementedError` that is left there does no harm
+                words = "The function ends at the `return` on LINE, so the lines below never run."
+                yield early, "lines below return", words
         case ast.Expr(ast.BinOp()):
             yield node, "result not kept", _not_kept("")
         case ast.Expr(ast.Call(ast.Attribute(owner, called))) if called in _MAKE_NEW or (
@@ -183,7 +210,12 @@ def _is_a_term(value: ast.expr, loop: Loop) -> bool:
     if isinstance(value, ast.Call) and isinstance(value.func, ast.Name):
         return value.func.id in ("abs", "pow")
     counters = names_in(loop.target, ast.Store) if isinstance(loop, ast.For) else []
-    return isinstance(loop, ast.For) and not set(names_in(value)) <= set(counters[:1])
+    of_this_turn = set(counters)
+    for node in loop.body:
+        if not of_this_turn.isdisjoint(names_in(node)):
+            of_this_turn.update(names_in(node, ast.Store))
+    read = set(names_in(value))
+    return bool(read & of_this_turn) and not read <= set(counters[:1])
 
 
 def _was_a_total(name: str, loop: Loop, function: ast.AST) -> bool:

@@ -129,6 +129,9 @@ def _form(result: Any, due: Any, subject: str) -> Mistake | None:
                 len(due) == 1 or not (numbers is not None or isinstance(result, str))
             ):
                 return _kind(result, subject, "a tuple" if isinstance(due, tuple) else "a list")
+            if isinstance(due, tuple) and isinstance(result, np.ndarray) and result.ndim:
+                message = f"{subject} is one array, and should be {len(due)} separate values."
+                return Mistake("wrong number of values", message)
             return Mistake(
                 "wrong number of values",
                 f"{subject} should hold {len(due)} values in the example below, and holds {count}.",
@@ -156,9 +159,9 @@ def _form(result: Any, due: Any, subject: str) -> Mistake | None:
         if np.isfinite(wanted).all() and not np.isfinite(numbers).all():
             return Mistake(
                 "not a finite number",
-                f"{subject} holds nan or inf in the example below. Those come from dividing by 0, "
-                "from the root or logarithm of a negative number, or from numbers that grow "
-                "without limit.",
+                f"{subject} holds nan or inf in the example below. Those often come from "
+                "dividing by 0, from the root or logarithm of a negative number, or from numbers "
+                "that grow without limit.",
             )
     return None
 

@@ -35,6 +35,15 @@ def is_students(code: CodeType, names: dict[str, Any]) -> bool:
     return not (is_exercises_file or file.startswith(_NOT_THE_STUDENTS))
 
 
+def arose_elsewhere(error: BaseException) -> bool:
+    """In the course's code, as when it takes a result apart. NumPy only does as it is told."""
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    frames = [f for f in frames if not f.f_globals.get("__name__", "").startswith("numpy")]
+    if getattr(error, "student_line", None) or not frames:
+        return False
+    return not is_students(frames[-1].f_code, frames[-1].f_globals)
+
+
 def student_line(error: BaseException) -> StudentLine | None:
     """The last of the student's own lines that the error passed through."""
     if known := getattr(error, "student_line", None):  # the error came from another process

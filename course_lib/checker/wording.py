@@ -10,7 +10,7 @@ from course_lib.checker.compare import as_items, is_shallow
 from course_lib.checker.endless import EndlessLoop
 from course_lib.checker.exercise import Exercise
 from course_lib.checker.search.repair import Repair
-from course_lib.checker.tracing import StudentLine, student_line
+from course_lib.checker.tracing import StudentLine, arose_elsewhere, student_line
 from course_lib.checker.trial import Trial
 
 MOST_ITEMS = 12
@@ -129,7 +129,9 @@ def public_example(exercise: Exercise, trial: Trial) -> str:
     elif trial.error is not None:
         message = textwrap.shorten(str(trial.error)[: 2 * MOST_CHARACTERS], MOST_CHARACTERS)
         lines += [f"expected: {show(expected)}"]
-        lines += [f"but your code stopped with {type(trial.error).__name__}: {message}"]
+        is_after = exercise.probe and arose_elsewhere(trial.error) and not _place(trial.error)
+        what = "the check" if is_after else "your code"
+        lines += [f"but {what} stopped with {type(trial.error).__name__}: {message}"]
         lines += [_place(trial.error)]
     elif trial.right:
         lines += [f"the result is right, but `{exercise.parameters[trial.changed[0]]}` is changed."]

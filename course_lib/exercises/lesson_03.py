@@ -231,8 +231,8 @@ EXERCISES = [
             ),
             Mistake(
                 "only the first cost",
-                "Your list ends after one cost. Line `return` up with `for`, so that it runs "
-                "after the loop.",
+                "Your list ends after one cost. Is `return` inside the loop? Lined up with `for`, "
+                "it runs after the loop.",
                 lambda right, *args: right[:1],
             ),
             Mistake(

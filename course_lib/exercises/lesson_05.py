@@ -93,7 +93,8 @@ EXERCISES = [
         mistakes=[
             Mistake(
                 "adds the gradient",
-                "You stepped uphill. Subtract the rate times the slope, to go against it.",
+                "You stepped uphill. Subtract the rate times the slope, and take each residual as "
+                "the prediction minus the target.",
                 lambda right, x, y, w, b, alpha: _step(x, y, w, b, -alpha),
             ),
             Mistake(
@@ -174,7 +175,7 @@ EXERCISES = [
             ),
             Mistake(
                 "the step is not kept",
-                "Your w and b never move. `one_step` returns the new values, and you have to keep "
+                "Your w and b never move. Each step works out new values, and you have to keep "
                 "them, as in `w, b = one_step(...)`.",
                 _repeating(lambda right, x, y, w, b, alpha: np.array([w, b])),
             ),
@@ -272,7 +273,8 @@ EXERCISES = [
             ),
             Mistake(
                 "only one step",
-                "Your run ends after one step. Line `return` up with `for`.",
+                "Your run gets only one step from the start. Is `return` inside the loop, or is "
+                "the result of each update not kept?",
                 lambda right, x, y, alpha, n: final_cost(x, y, alpha, 1),
             ),
             Mistake(

@@ -176,7 +176,7 @@ EXERCISES = [
             ),
             Mistake(
                 "summed twice",
-                "You added the slopes together. @ has already added over the examples, and each "
+                "You merged the slopes into one. @ has already added over the examples, and each "
                 "weight keeps a slope of its own.",
                 [
                     lambda right, X, y, weights: right.sum(),

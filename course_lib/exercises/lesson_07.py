@@ -365,7 +365,8 @@ EXERCISES = [
             ),
             Mistake(
                 "only one step",
-                "Your run ends after one step. Line `return` up with `for`.",
+                "Your run gets only one step from the start. Is `return` inside the loop, or is "
+                "the result of each update not kept?",
                 lambda right, X, y, alpha, n: train_weights(X, y, alpha, 1),
             ),
         ],
@@ -387,7 +388,7 @@ EXERCISES = [
         mistakes=[
             Mistake(
                 "the same amount at each step",
-                "You take the same amount off at every step. Each step multiplies what is left, "
+                "You multiply by the number of steps. Each step multiplies what is left, "
                 "so the factor is raised to a power.",
                 [
                     lambda right, gap, alpha, c, steps: gap * (1 - steps * alpha * c),

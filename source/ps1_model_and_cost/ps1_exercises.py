@@ -120,7 +120,7 @@ COST = Exercise(
         ),
         Mistake(
             "averaged twice",
-            "Your cost is m times too small. `np.mean` has already divided by m.",
+            "Your cost is m times too small. Do you take a mean, which divides by m already?",
             lambda right, x, *args: right / len(x),
         ),
         Mistake(

@@ -61,7 +61,7 @@ def terms(x: Array, y: Array, w: float, b: float, power: int = 1) -> Array:
 PAIR_MISTAKES = [
     Mistake(
         "sign reversed",
-        "The sign is reversed. The residual is the prediction minus the price, and the gradient "
+        "A sign is reversed. The residual is the prediction minus the price, and the gradient "
         "points uphill; it is the descent step that turns it round.",
         spoiling(lambda right, *args: -right),
     ),
@@ -104,8 +104,8 @@ GRADIENT = Exercise(
         ),
         Mistake(
             "averaged twice",
-            "A derivative is m times too small: it is divided by m twice. `np.mean` has already "
-            "divided once.",
+            "A derivative is m times too small: it is divided by m twice. Taking a mean "
+            "divides once already.",
             spoiling(lambda right, x, *args: right / len(x)),
         ),
         Mistake(
@@ -246,7 +246,7 @@ DESCENT = Exercise(
     mistakes=[
         Mistake(
             "adds the gradient",
-            "Your steps go uphill. The gradient points uphill, so descent subtracts it.",
+            "A parameter moves uphill. The gradient points uphill, so descent subtracts it.",
             [
                 following(lambda g, w, b, *rest: -g(w, b)),
                 following(lambda g, w, b, *rest: g(w, b) * [-1, 1]),
@@ -295,8 +295,8 @@ DESCENT = Exercise(
         ),
         Mistake(
             "passed-in functions ignored",
-            "You call compute_cost or compute_gradient by name. Call the parameters cost_function "
-            "and gradient_function, so that the same loop can descend any cost.",
+            "You use the usual cost or its gradient, whatever is passed in. Call the parameters "
+            "cost_function and gradient_function, so that the same loop can descend any cost.",
             [
                 given(gradient_function=lambda f: compute_gradient),
                 given(cost_function=lambda f: compute_cost),
@@ -317,8 +317,8 @@ DESCENT = Exercise(
         ),
         Mistake(
             "one list in every history entry",
-            "Every entry of p_history shows the final w and b. You append the same list each time "
-            "and then change it. Append a new `[w, b]` on every step.",
+            "Every entry of p_history shows the final w and b. Do you append the same list each "
+            "time, and then change it? Append a new `[w, b]` on every step.",
             lambda right, *args: (*right[:3], [right[:2]] * len(right[3])),
         ),
         Mistake(

@@ -98,8 +98,8 @@ FORECAST = Exercise(
         ),
         Mistake(
             "too good to be true",
-            "No forecast from the calendar and the weather is this close. Your function has seen "
-            "the answers. Let it learn from `past` alone.",
+            "No forecast from the calendar and the weather is this close. Has your function seen "
+            "the answers? Let it learn from `past` alone.",
             shows=lacks(BELIEVABLE),
             section=LEAKS,
         ),

@@ -35,6 +35,13 @@ STEPS_TO_SET_UP = 60  # copying a case's arguments, and judging its result
 STEPS_FOR_A_PROBE = 800
 MOST_NODES = 1000
 CHEAP = 2  # the highest cost of an edit that is paired blindly
+# These kinds state a fault. One edit of a pair may only make up for the other, and proves none.
+IN_A_PAIR = {
+    "goes too far": "range",
+    "starts at 1": "range",
+    "stops short": "range",
+    "whole numbers": "type",
+}
 
 
 @dataclass(frozen=True)
@@ -154,7 +161,8 @@ class Search:
             reads = [name for new in edit.replaced.values() for name in names_in(new)]
             other = self.line_of(rival.place) if rival else None
             name = getattr(edit.place, "id", "")
-            places.append(Place(self.lines_of(edit), edit.kind, name, reads, other))
+            kind = IN_A_PAIR.get(edit.kind, edit.kind) if kept else edit.kind
+            places.append(Place(self.lines_of(edit), kind, name, reads, other))
         places.sort(key=lambda place: place.lines)
         _latest.clear()
         _latest[self.function] = places, grounds

@@ -144,6 +144,8 @@ def _rewritten(node: ast.stmt, names: Names) -> Options:
                 for counter in names.counters:
                     entry = ast.Subscript(name(target.id), name(counter), ast.Store())
                     yield "index", 1.2, ast.Assign([entry], value)
+        case ast.Expr(ast.Compare(ast.Name() | ast.Subscript() as target, [ast.Eq()], [value])):
+            yield "operator", 0.9, ast.Assign([changed(target, ctx=ast.Store())], value)
         case ast.Expr(value):  # a result that is worked out and not kept
             yield "not kept", 1.5, ast.Return(value)
             for text in names_in(value):

@@ -82,6 +82,9 @@ def said(notebook):
         ("dw /= m\ndb /= m", "    dw /= m\n    db = db / m", "divides inside the loop"),
         ("    miss =", "    db = 0\n    miss =", "starts afresh inside the loop"),
         ("db /= m", "db / m", "result not kept"),
+        ("db /= m", "db == db / m", "== for ="),
+        ("m = len(x)", "m = len(x)\nw = 2", "parameter overwritten"),
+        ("db /= m", "return dw, db\ndb /= m", "lines below return"),
     ],
 )
 def test_a_slip_is_named_without_the_search_and_beside_another_fault(notebook, old, new, name):
@@ -97,6 +100,8 @@ def test_a_slip_is_named_without_the_search_and_beside_another_fault(notebook, o
     [
         "n = 0\nfor i in range(3):\n    n = i + 1",
         "n = 0\nfor i in range(3):\n    n = max(x)",
+        "n = 0\nfor i in range(3):\n    w = w / 2\n    n = np.mean(w * x)",
+        "n = 0\nfor a in x:\n    n = a * w\n    if a > 0:\n        break",
         "n = 0\nfor i in range(3):\n    n = x[i]\n    n += 1\n    n /= 2",
         "for j in range(2):\n    n = 0\n    for a in x:\n        n += a\n    n /= 3",
         "n = 1\nfor a in x:\n    if a < 99:\n        continue\n    return 0",
@@ -119,6 +124,38 @@ def test_every_line_that_had_to_move_is_shown(notebook):
 def test_a_loop_that_stops_short_is_named(notebook):
     body = LOOP.replace("range(m)", "range(m - 1)")
     assert notebook.failure("gradient", body).mistake == "loop stops one short"
+
+
+def test_one_edit_of_a_pair_proves_no_fault(notebook):
+    body = "out = []\nfor i in range(len(x) - 1):\n    out.append(w * x[i] - b)\nreturn out"
+    failure = notebook.failure("output", body)
+    assert len(failure.lines) == 2 and "stops one turn short" not in str(failure)
+
+
+def test_an_error_that_names_its_cause_gets_no_roundabout_repair(notebook):
+    body = "J = 0\nfor a, c in zip(x, y):\n    J = J + (w * a + b - c) ^ 2\nreturn J / 2 / len(x)"
+    failure = notebook.failure("cost", body)
+    assert failure.mistake == "^ for a power" and not failure.lines
+
+
+def test_round_brackets_for_an_entry(notebook):
+    assert "square brackets" in str(notebook.failure("output", "return [w * x(0) + b]"))
+
+
+def test_an_error_in_the_check_is_not_put_down_to_the_students_lines(notebook):
+    Path("probed_exercises.py").write_text(
+        "from course_lib.checker import Case, Exercise\n"
+        "def probe(function, *args):\n    first, second = function(*args)\n    return first\n"
+        "EXERCISES = [Exercise('pair', '', (*'xywb',), [Case((1, 2, 3, 4), 1)], 'abc',"
+        " probe=probe)]"
+    )
+    text = str(notebook.failure("pair", "return np.sin([x, y, w + b])"))
+    assert "the check stopped with ValueError" in text and "A line has" not in text
+
+
+def test_two_names_for_one_list(said):
+    source = DESCEND.replace("w, b, costs, path = w_in, b_in, [], []", "w, b = w_in, b_in; {}")
+    assert "two names for one list" in said("descend", STEP, source.format("costs = path = []"))
 
 
 def test_a_missing_factor(said):
@@ -163,6 +200,8 @@ def test_a_second_column_of_ones(said):
         return X.T @ (X @ weights - y) / len(y)
     """
     assert said("slopes", source).startswith("`X` already has its column of ones, and line 2")
+    without = source.replace("X = np.col", "X = X[:, :0]\n        X = np.col")
+    assert "already has" not in said("slopes", without)
 
 
 def test_a_table_made_by_accident(said):
