@@ -1,46 +1,126 @@
-"""A row of totals would pass for one enormous house. Its arithmetic gives it away."""
+"""A row of totals would pass for one enormous house. Without a label, the clues must add up.
 
-import math
-from collections.abc import Callable, Iterator
+Each clue multiplies the odds that a row is a summary: its place, how each of its numbers fits a
+statistic of the column, a cell unlike all others in its column, and an empty row beside it.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
 
+from course_lib.data.cell_odds import KINDS, SORTED, STALE, forms_of, number_in, number_odds
 from course_lib.inputs import Array
 
+REFUSED = 3000  # the odds from which a row is taken for a summary
 BLOCK = 6  # rows that may stand together: a total, an average, a median, the extremes, a count
-SEARCHED = 100_000  # rows. Among more, only a total can move a fit
-CHANCE = 1e-4  # a row is refused if a real example would fit as well more seldom than this
+WHOLE_ROWS = 1000  # in a longer table, the columns that were asked for decide alone
+ODD_CELL, SET_APART, TEXT_LIKE_THE_REST = 300, 50, 0.3
+OUT_OF_PROPORTION = 5 * REFUSED  # a miss here would move the fit by more than the whole price
+MOST_FOR_A_REPEAT = 300  # of numbers that another row has too
+LEAST_FOR_THE_REST = 1e-4  # so that no number of other columns can hide an exact total
+
+Run = slice | np.ndarray  # the rows that a row might summarise
 
 
-def find_summary_row(columns: list[Array]) -> int | None:
-    """The index of a row that summarises a run of rows above or below it."""
-    for index, run, tries in candidates(columns[-1]):
-        pairs = [(column[index], column[run]) for column in columns]
-        is_last = index == len(columns[0]) - 1
-        if is_total(pairs, is_last) or tries * chance_of_statistic(pairs) < CHANCE:
-            return index
-    return None
+class RestOfTable:
+    """What a file holds besides the columns that were asked for. `rows` go by their numbers."""
+
+    def __init__(self, rows: Mapping[int, Sequence[str]], asked_for: Sequence[int]) -> None:
+        self.rows, self.asked_for = rows, asked_for
+
+    @cached_property
+    def columns(self) -> list[tuple[Array, np.ndarray]]:
+        """Each column's numbers, and the form of each of its cells."""
+        rows, found = self.rows.values(), []
+        for i in set(range(min(max(map(len, rows)), 100))) - set(self.asked_for):
+            cells = [row[i].strip() if i < len(row) else "" for row in rows]
+            read = {cell: number_in(cell) for cell in set(cells)}
+            numbers = np.array([read[cell] for cell in cells])
+            found.append((numbers, np.array(forms_of(cells, numbers))))
+        return found
+
+    def odds(self, index: int, run: Run) -> Array:
+        """Odd cells count once, since a row that was typed in a hurry has several."""
+        odds, has_odd_cell = np.ones(len(KINDS)), False
+        for numbers, forms in self.columns:
+            alike = forms[run] == forms[index]
+            if not alike.any():
+                has_odd_cell = True
+            elif forms[index] == "number" and alike.sum() > 1:
+                odds = np.minimum(odds * number_odds(numbers[index], numbers[run][alike]), 1e100)
+            elif forms[index] != "blank":
+                odds *= TEXT_LIKE_THE_REST
+        gaps = np.flatnonzero(np.diff(list(self.rows)) > 1)
+        is_apart = len(gaps) <= len(self.rows) / 3 and bool({index - 1, index} & set(gaps))
+        return np.maximum(odds, LEAST_FOR_THE_REST) * ODD_CELL**has_odd_cell * SET_APART**is_apart
 
 
-def candidates(target: Array) -> Iterator[tuple[int, slice, int]]:
-    """A row, the rows that it might summarise, and among how many it was picked for fitting."""
+def summary_odds(columns: list[Array], rest: RestOfTable | None) -> dict[int, float]:
+    """By the row's index, for the rows at which a summary may stand. The target is last."""
+    weights = np.array(list(KINDS.values()))
+    count = len(columns[0])
+    found: dict[int, float] = {}
+    # At the end of a sorted table stands the most extreme of all its examples.
+    is_sorted = count > 3 and any(map(_is_sorted, columns))
+    for index, run, weight in candidates(columns[-1]):
+        odds = np.ones(len(KINDS))
+        for column in columns:
+            odds = np.minimum(odds * number_odds(column[index], column[run]), 1e100)
+        odds *= weights * weight / (min(count, 100) if is_sorted else 1)
+        if index == count - 1 and _outweighs_the_rest(columns):
+            odds[STALE] += OUT_OF_PROPORTION
+        if odds.sum() < 0.1:
+            continue
+        if np.all([column[run] == column[index] for column in columns], axis=0).any():
+            odds = np.minimum(odds, MOST_FOR_A_REPEAT * weights * weight)
+        if rest and count <= WHOLE_ROWS:
+            odds *= rest.odds(index, run)
+        found[index] = max(found.get(index, 0), float(odds.sum()))
+    return found
+
+
+def summary_indices(columns: list[Array], rest: RestOfTable | None = None) -> list[int]:
+    """The rows that summarise a run of rows above or below them."""
+    with np.errstate(all="ignore"):
+        return sorted(i for i, odds in summary_odds(columns, rest).items() if odds >= REFUSED)
+
+
+def _outweighs_the_rest(columns: list[Array]) -> bool:
+    """The last row is as large as all others together, in every column, and not by doubling."""
+    *rest, last = columns[-1][-5:]
+    if len(rest) < 4 or last <= 2 * max(rest):
+        return False
+    return all(column.min() >= 0 and column[-1] >= column[:-1].sum() for column in columns)
+
+
+def _is_sorted(column: Array) -> bool:
+    steps = np.diff(column[:SORTED])
+    return bool(steps.any() and (steps.min() >= 0 or steps.max() <= 0))
+
+
+def candidates(target: Array) -> Iterator[tuple[int, Run, float]]:
+    """A row, the rows that it might summarise, and how usual that is, with 1 for the last row."""
     count = len(target)
+    last = count - 1
     for index in range(max(2, count - BLOCK), count):
-        yield index, slice(index), 1 if index == count - 1 else BLOCK
-    for start in range(1, min(BLOCK, count - 3) + 1):
-        yield start - 1, slice(start, None), 1 if start == 1 else BLOCK
+        yield index, slice(index), 1 if index == last else 0.01
+    for index in range(min(BLOCK, count - 3)):
+        yield index, slice(index + 1, None), 0.02 if index else 0.2
+    if 3 < count <= SORTED:  # a row was added, which the formula's range does not take in
+        added = np.abs(target[:last].sum() - target[last] - target[:last]).argmin()
+        yield last, np.delete(np.arange(last), added), 0.3 if added == last - 1 else 0.3 / count
 
     # The first group's summary stands below it, or above it and perhaps under a grand total.
-    top = target[:SEARCHED]
+    top = target[:SORTED]
     sizes = np.arange(1, len(top))
-    sums = np.cumsum(top)[:-1]
-    for size in _closest(top[1:], sums, sizes):
-        yield size, slice(size), len(top)
+    for size in _closest(top[1:], np.cumsum(top)[:-1], sizes):
+        yield size, slice(size), 0.05 / len(top)
     for index in range(min(2, count)):
         sums = np.cumsum(top[index + 1 :])
         for size in _closest(top[index], sums, sizes[: len(sums)]):
             if size > 2:
-                yield index, slice(index + 1, index + 1 + size), len(top)
+                yield index, slice(index + 1, index + 1 + size), 0.05 / len(top)
 
 
 def _closest(value: Array | float, sums: Array, sizes: np.ndarray) -> Iterator[int]:
@@ -49,79 +129,3 @@ def _closest(value: Array | float, sums: Array, sizes: np.ndarray) -> Iterator[i
         gaps = np.abs(statistic - value)
         near = np.flatnonzero((gaps < 0.02 * np.abs(value)) & (sizes >= 2))
         yield from (int(sizes[i]) for i in near[np.argsort(gaps[near])[:3]])
-
-
-def is_total(pairs: list[tuple[float, Array]], is_last: bool) -> bool:
-    """Each pair is one column: the row's value, and the others. Short numbers agree by chance,
-    as in 1, 2, 3, so the fewer the digits, the more else must fit.
-    """
-    sums = [(value, others) for value, others in pairs if is_sum(value, others)]
-    all_fit = all(is_sum(*pair) or is_mean(*pair) for pair in pairs)
-    enormous = [value for value, others in sums if abs(value) > np.abs(others).max()]
-    if len(pairs[0][1]) == 2:
-        evenly_spaced = all(2 * others.min() == others.max() for _, others in sums)
-        telling = is_last or any(digits(value) >= 4 for value in enormous)
-        return len(enormous) == len(pairs) and telling and not evenly_spaced
-    if not all_fit:
-        return any(digits(value) >= 4 for value in enormous) or all(
-            is_stale_sum(*pair) for pair in pairs
-        )
-    return (is_last and bool(enormous)) or any(digits(value) >= 3 for value, _ in sums)
-
-
-def is_stale_sum(value: float, others: Array) -> bool:
-    """Near the sum and far beyond every row, as a total is after a row was added or deleted."""
-    return bool(0.7 * others.sum() < value < 1.5 * others.sum() and value > 6 * others.max())
-
-
-def chance_of_statistic(pairs: list[tuple[float, Array]]) -> float:
-    """Roughly how often a real example would be this near to the same statistic in each column."""
-    if not 3 <= len(pairs[0][1]) <= SEARCHED:
-        return 1.0
-    is_repeat = np.all([others == value for value, others in pairs], axis=0).any()
-    statistics: list[Callable[[Array], float]] = [np.mean, np.median, np.min, np.max]
-    return min(
-        math.prod([_chance(value, others, statistic) for value, others in pairs])
-        if all(_fits(value, statistic(others)) for value, others in reversed(pairs))
-        else 1.0
-        for statistic in (statistics[:1] if is_repeat else statistics)
-    )
-
-
-def _fits(value: float, exact: float) -> bool:
-    """As a spreadsheet may show it: 386,000 for 386,100, but not 400,000."""
-    return bool(abs(value - exact) <= max(last_place(value) / 2, _rounding(value) / 2))
-
-
-def _rounding(value: float) -> float:
-    """1000 for 386,000. Three digits are taken to be meant, so it is 1000 for 400,000 too."""
-    size = 10.0 ** np.floor(np.log10(abs(value) or 1))
-    return max(size / 10 ** max(digits(value) - 1, 2), last_place(value))
-
-
-def _chance(value: float, others: Array, statistic: Callable[[Array], float]) -> float:
-    """By the width of what would be rounded to the value, and by the rows that hold it too."""
-    ties = int(np.count_nonzero(others == value)) - (statistic is not np.mean)
-    return min(1.0, _rounding(value) / (2.5 * others.std() or 1e-300) + max(ties, 0) / len(others))
-
-
-def is_sum(value: float, others: Array) -> bool:
-    """A spreadsheet adds the values that it holds, but saves them rounded as it shows them."""
-    unit = min(map(last_place, [value, *others[:20]]))
-    rounding = min(unit * (len(others) + 1) / 2, abs(value) * (0.02 if unit < 1 else 0.001))
-    doubling = len(others) > 2 and value == 2 * others[-1] == 4 * others[-2]
-    return bool(abs(value - others.sum()) <= rounding) and not doubling
-
-
-def is_mean(value: float, others: Array) -> bool:
-    return bool(abs(value - others.mean()) <= last_place(value) / 2 + abs(value) * 1e-12)
-
-
-def last_place(value: float) -> float:
-    """1 for 1200, and 0.01 for 3.25."""
-    return 10.0 ** -len(np.format_float_positional(value).partition(".")[2])
-
-
-def digits(value: float) -> int:
-    """2 for 1200, and 3 for 3.25."""
-    return len(np.format_float_positional(abs(value)).replace(".", "").strip("0"))

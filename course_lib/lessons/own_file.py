@@ -1,5 +1,6 @@
 """Split, train, test and predict on a learner's own file, with problems told in plain words."""
 
+from collections.abc import Collection
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +25,7 @@ def report_on_file(
     new_value: float | str,
     *,
     decimal: str | None = None,
+    keep: Collection[int] = (),
     train_function: Function | None = None,
 ) -> None:
     """Print a line's test error and its prediction for `new_value`, and draw it.
@@ -32,7 +34,7 @@ def report_on_file(
     cannot be used, this prints why, and no traceback.
     """
     try:
-        _report(Path(path).expanduser(), feature, target, new_value, decimal, train_function)
+        _report(Path(path).expanduser(), feature, target, new_value, decimal, keep, train_function)
     except (OSError, ValueError) as error:
         print(f"Stopped. {error}")
 
@@ -43,12 +45,13 @@ def _report(
     target: str,
     new_value: float | str,
     decimal: str | None,
+    keep: Collection[int],
     train_function: Function | None,
 ) -> None:
     _require_file(path)
     if not isinstance(feature, str):
         raise ValueError("feature must be the heading of one column, in quotes.")
-    x, y = load_csv(path, feature, target, decimal)
+    x, y = load_csv(path, feature, target, decimal, keep=keep)
     new_x = _as_value(new_value, decimal)
     if len(y) < FEWEST_ROWS:
         raise ValueError(f"{path.name} has {len(y)} row(s). A test needs {FEWEST_ROWS} or more.")

@@ -285,6 +285,66 @@ def test_a_label_is_enough_whatever_the_numbers(load, label, at):
         load(as_csv(rows))
 
 
+WIDE = np.column_stack(king_county(KING_COUNTY_FEATURES))[16_000:16_200]
+
+
+def wide_csv(rows):
+    header = ["size", "bedrooms", "bathrooms", "grade", "built", "price"]
+    return "\n".join(",".join(map(str, row)) for row in [header, *rows])
+
+
+@pytest.mark.parametrize("x", ["size", "bedrooms", "grade"])
+@pytest.mark.parametrize("count", [4, 6, 8])  # the median of 5 is made of real cells, and may pass
+def test_the_other_columns_give_away_a_summary_of_a_few_rows(load, x, count):
+    for start in range(0, 200, 40):
+        houses, deleted = WIDE[start : start + count], WIDE[start + count]
+        rounded = [float(f"{mean:.3g}") for mean in houses.mean(0)]
+        assert len(load(wide_csv(houses), names=(x, "price"))[0]) == count
+        for summary in (np.median(houses, 0), rounded, houses.sum(0) + deleted):
+            with pytest.raises(ValueError, match=f"row {count + 2} looks like a summary"):
+                load(wide_csv([*houses, summary]), names=(x, "price"))
+
+
+FIVE = [("Elm", 3, 220000), ("Oak", 3, 540000), ("Ash", 2, 180000), ("Fir", 4, 600000)]
+FIVE.append(("Yew", 3, 510000))
+
+
+@pytest.mark.parametrize("separator", ",;")
+def test_a_blank_cell_or_an_empty_row_tips_the_balance(load, separator):
+    def with_last(*rows):
+        return load(as_csv([*FIVE, *rows], separator), decimal="." if separator == "," else ",")
+
+    assert with_last(("Box", 3, 410000))[1][-1] == 410000  # the mean, but it could be a house
+    assert with_last(("", 4, 730000))[1][-1] == with_last((), ("Box", 4, 730000))[1][-1] == 730000
+    for rows in ([("", 3, 410000)], [("#DIV/0!", 3, 410000)], [(), ("", 3, 510000)]):
+        with pytest.raises(ValueError, match=f"row {6 + len(rows)} looks like a summary"):
+            with_last(*rows)
+
+
+def test_a_row_out_of_all_proportion_is_refused_in_a_bare_table(load):
+    with pytest.raises(ValueError, match="row 6 looks like a summary"):
+        load("size,price\n0,431\n1,7200\n0,1800\n1,5100\n2,21000")
+
+
+@pytest.mark.parametrize("count", [40, 3000])
+@pytest.mark.parametrize("decimal", ".,")  # the quick reader, and the careful one
+def test_the_refusal_says_how_to_keep_a_real_example(load, count, decimal):
+    houses = HOUSES[:count]
+    text = "Sales\n\n" + as_csv([("Max", 900, 99000), *named(houses), ("", *houses.sum(0))])
+    keep = []
+    for expected in ([4], [4, count + 5]):
+        with pytest.raises(ValueError, match=re.escape(f"add keep={expected}.")):
+            load(text, decimal=decimal, keep=keep)
+        keep = expected
+    assert len(load(text, decimal=decimal, keep=keep)[0]) == count + 2
+
+
+@pytest.mark.parametrize("keep", [7, "7", [7.5], None])
+def test_keep_must_list_row_numbers(load, keep):
+    with pytest.raises(ValueError, match="keep must be a list"):
+        load("size,price\n1,2", keep=keep)
+
+
 def test_every_labelled_row_is_listed(load):
     rows = [*SALES, ("Total for Kent", 9000, 3000000), ("Min", 1, 2), ("Count", 5, 5)]
     with pytest.raises(ValueError, match=r"row 6 looks.*row 7, 8\."):

@@ -55,12 +55,12 @@ def test_the_sheet_is_the_one_with_the_columns_or_else_the_open_one(workbook):
     [
         ([3], "row 4, column 'price': the value is missing"),
         ([3, True], "'True' is not a number"),
-        ([5, 9], "row 4 looks like a summary"),
+        ([3750, 759900], "row 4 looks like a summary"),
     ],
 )
 def test_a_bad_row_is_named(workbook, row, message):
     with pytest.raises(ValueError, match=message):
-        load(workbook([["size", "price"], [1, 2], [4, 7], row]))
+        load(workbook([["size", "price"], [1180, 221900], [2570, 538000], row]))
 
 
 def test_a_workbook_is_written_back_as_csv(workbook):
