@@ -57,9 +57,14 @@ def diagnose(
         with suppress(GaveUp, RecursionError):
             search = Search(exercise, function, trials, parts)
             repair = search.repair(sound=[each for each in earlier if earlier[each]])
-    if repair and repair[1:] and (crashes.caret(trials) or crashes.python_slip(trials)):
-        repair = None  # the error names its cause, and two edits would only find a way round it
+    if repair and repair[1:] and _names_its_cause(trials, shown):
+        repair = None  # two edits would only find a way round it
     return _gathered(function, shown, helper, [*_in_results(exercise, trials, search)], repair)
+
+
+def _names_its_cause(trials: Sequence[Trial], shown: Trial) -> bool:
+    is_unknown_name = type(shown.error) is NameError
+    return bool(is_unknown_name or crashes.caret(trials) or crashes.python_slip(trials))
 
 
 def _gathered(

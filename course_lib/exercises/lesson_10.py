@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from course_lib.checker import Exercise, Mistake, solved
+from course_lib.checker.trial import Trial
 from course_lib.inputs import Array
 from course_lib.matrix import design_matrix
 from course_lib.steps import minibatch_epoch, minibatch_step, momentum_descent, momentum_step
@@ -32,6 +33,14 @@ def train_with_schedule(
         order = (shuffler if reshuffle else np.random.default_rng(0)).permutation(len(y))
         weights = minibatch_epoch(X, y, weights, alpha, batch_size, order)[-1]
     return weights
+
+
+def multiplies_by_a_path(trial: Trial) -> bool:
+    """NumPy refused to multiply a batch by a table with a row for each step of an epoch."""
+    X, y, _, batch_size = trial.args
+    steps, n = len(range(0, len(y), batch_size)), X.shape[1]
+    refusals = f"size {steps} is different from {n}", f"({steps},{n}) not aligned"
+    return any(words in str(trial.error) for words in refusals)
 
 
 rng = np.random.default_rng(101)
@@ -140,6 +149,12 @@ EXERCISES = [
                 "Every epoch has the same batches. Make rng once, before the loop, and call "
                 "rng.permutation inside it.",
                 lambda right, X, y, rates, size: train_with_schedule(X, y, rates, size, False),
+            ),
+            Mistake(
+                "the whole list as the weights",
+                "my_minibatch_epoch returns a list, with the weights after every step. The next "
+                "epoch needs only the last of them, which is entry [-1].",
+                shows=multiplies_by_a_path,
             ),
             Mistake(
                 "one rate throughout",

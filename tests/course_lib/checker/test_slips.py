@@ -136,6 +136,8 @@ def test_an_error_that_names_its_cause_gets_no_roundabout_repair(notebook):
     body = "J = 0\nfor a, c in zip(x, y):\n    J = J + (w * a + b - c) ^ 2\nreturn J / 2 / len(x)"
     failure = notebook.failure("cost", body)
     assert failure.mistake == "^ for a power" and not failure.lines
+    failure = notebook.failure("cost", "return np.sum((w * x + b - y) ** 2) / (2 * m)")
+    assert failure.mistake == "unknown name" and not failure.lines
 
 
 def test_round_brackets_for_an_entry(notebook):
