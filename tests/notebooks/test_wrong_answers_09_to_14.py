@@ -104,6 +104,7 @@ WRONG = {
     "train_with_schedule": {
         "the same order in every epoch": ("rng.perm", "np.random.default_rng(0).perm"),
         "one rate throughout": ("weights, alpha,", "weights, rates[0],"),
+        "the whole list as the weights": ("order)[-1]", "order)"),
     },
     "validation_errors": {
         "training errors": ("[val]", "[train]"),
