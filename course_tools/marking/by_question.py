@@ -33,11 +33,16 @@ def take(
     names: bool = False,
 ) -> Reply:
     """The next answer that nobody else has open."""
-    with _answers(desk, question) as (step, answers):
-        answers.let_go(marker)
-        answer = answers.next_free(after, marked_too, desk.withdrawn)
-        reply, group = _claimed(desk, step, answers, marker, answer)
-    return reply | {"answer": answer and _describe(desk, question, answer, group, names, reply)}
+    while True:
+        with _answers(desk, question) as (step, answers):
+            answers.let_go(marker)
+            answer = answers.next_free(after, marked_too, desk.withdrawn)
+            reply, group = _claimed(desk, step, answers, marker, answer)
+        if not answer:
+            return reply | {"answer": None}
+        if not marked_too or _stands_for_the_group(desk, question, group):
+            return reply | {"answer": _describe(desk, question, answer, group, names, reply)}
+        after = answer
 
 
 def reopen(desk: Desk, question: str, marker: str, answer: str, names: bool = False) -> Reply:
@@ -118,6 +123,20 @@ def _group(desk: Desk, answer: str) -> list[str]:
     return [student, *desk.partners(student)]
 
 
+def _stands_for_the_group(desk: Desk, question: str, group: list[str]) -> bool:
+    """A marked group is shown once, as a member who has the group's mark. A second look at the same
+    answer would invite the marker to overwrite the mark of a member who was marked apart."""
+    if len(group) == 1:
+        return True
+    with desk.book.step(group) as step:
+        own = {
+            each: [(kind, question) in step.results[each].own for kind in (Kind.MARK, Kind.COMMENT)]
+            for each in sorted(group)
+        }
+    is_waiting = _state(step, step.results[group[0]], question)["waiting"]
+    return is_waiting or group[0] == min(own, key=own.__getitem__)
+
+
 def _claimed(
     desk: Desk, step: Step, answers: Answers, marker: str, answer: str | None
 ) -> tuple[Reply, list[str]]:
@@ -179,6 +198,7 @@ def _describe(
         names=names,
         group=group,
         reached=reached,
+        is_own=(Kind.MARK, name) in result.own,
         readers=reach(step, group[0], Kind.COMMENT, name, together=True).students,
         marks=[each.cells[name].points for each in step.results.values() if name in each.cells],
         open_elsewhere=reply["open_elsewhere"],

@@ -82,6 +82,7 @@ function show(reply) {
   $("#paper").hidden = $("#commenting").hidden = !answer;
   $("#finished").hidden = Boolean(answer);
   $("#finished h2").textContent = !reply.progress.waiting ? "Every answer is marked"
+    : $("#review").checked ? `That was the last. Still to mark: ${reply.progress.waiting}`
     : `Other markers have the last ${reply.progress.waiting} open`;
   const draft = answer && drafts()[answer.id];
   const blank = { met: null, typed: null, comment: "" };

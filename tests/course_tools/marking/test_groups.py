@@ -32,10 +32,9 @@ def form_group(desk, *members):
 
 
 def card_of(desk, student):
-    answer = {"id": "", "who": ""}
-    while not answer["who"].startswith(student):
-        answer = by_question.take(desk, "why", "me", answer["id"], True, names=True)["answer"]
-    return answer
+    with desk.course.gradebook() as gradebook:
+        answer = gradebook.find_grade("why", NAME, NAME, student).id
+    return by_question.reopen(desk, "why", "me", answer)["answer"]
 
 
 def on_card(desk, student, points, text):
@@ -75,7 +74,7 @@ def test_a_members_own_mark_outlasts_every_change_to_the_groups(desk, for_all, f
     for_all(desk, "cy", 1, "Poor.")
     assert written(desk) == [(1, "Poor."), (2, "Absent."), (1, "Poor.")]
     assert "reach <bdi>bob</bdi>, who has 2" in by_student.show_student(desk, "ann")["html"]
-    assert "different marks: 2, 1, 1." in card_of(desk, "bob")["html"]
+    assert "different marks: 2, 1, 1. This is one member's own" in card_of(desk, "bob")["html"]
     for_all(desk, "bob", 0, "")
     assert written(desk) == [(1, "Poor."), (0, None), (1, "Poor.")]
 
@@ -103,6 +102,20 @@ def test_one_who_joins_later_has_what_the_group_was_given(desk, first):
     assert (cy.score, cy.comments) == (3.5, {"why": "Good."})
     undoing.undo(desk, cy.cells["why"].decision.step)
     assert desk.results()["cy"].score is None
+
+
+@pytest.mark.parametrize("apart", EVERYONE)
+@pytest.mark.parametrize("points", [1, 3])
+def test_going_through_marked_answers_again_leaves_a_members_own_alone(desk, apart, points):
+    on_card(desk, "ann", 3, "Good.")
+    alone(desk, apart, points, "Absent.")
+    answer, shown = {"id": ""}, 0
+    while answer := by_question.take(desk, "why", "me", answer["id"], marked_too=True)["answer"]:
+        by_question.save(desk, "why", answer["id"], answer["version"], None, 2, "Fair.")
+        shown += 1
+    own = (1 if points == 1 else 2, "Absent.")
+    assert written(desk) == [own if each == apart else (2, "Fair.") for each in EVERYONE]
+    assert shown == 1
 
 
 def test_one_who_leaves_takes_nothing_from_the_rest(desk):
