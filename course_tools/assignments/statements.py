@@ -101,6 +101,10 @@ def bound_by(found: Iterable[Statement]) -> frozenset[str]:
     return frozenset(name for each in found for name in each.binds)
 
 
+def assigned_by(found: Iterable[Statement]) -> frozenset[str]:
+    return frozenset(name for each in found for name in each.assigns)
+
+
 def read_by(found: Iterable[Statement]) -> frozenset[str]:
     return frozenset(name for each in found for name in each.reads)
 
@@ -112,6 +116,17 @@ def defined_by(found: Iterable[Statement]) -> frozenset[str]:
 
 def changed_by(found: Iterable[Statement]) -> frozenset[str]:
     return frozenset(name for each in found for name in each.changes)
+
+
+def imports_in(code: Iterable[Statement]) -> Iterator[tuple[str, str]]:
+    """Each imported module, with the name that the import gives."""
+    for node in (node for each in code for node in ast.walk(each.node)):
+        if isinstance(node, ast.Import):
+            yield from ((n.name, n.asname or n.name.partition(".")[0]) for n in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (
+                (node.module or "", n.asname or n.name) for n in node.names if n.name != "*"
+            )
 
 
 def needed(offered: list[Statement], wanted: Set[str], leave_alone: Set[str]) -> list[Statement]:

@@ -12,7 +12,6 @@ from dataclasses import replace
 
 from course_tools.assignments.assignment import Cell
 from course_tools.assignments.statements import (
-    Statement,
     bound_by,
     changed_by,
     defined_by,
@@ -21,7 +20,14 @@ from course_tools.assignments.statements import (
     statements_in,
 )
 from course_tools.grading.attempt import Attempt, Tested, run_inside
-from course_tools.grading.dependence import BUILT_IN, code_of, is_theirs, with_sources
+from course_tools.grading.dependence import (
+    BUILT_IN,
+    asked_for,
+    code_of,
+    functions_in,
+    is_theirs,
+    with_sources,
+)
 from course_tools.grading.judge import Judge, Namespace
 from course_tools.grading.readings import Reading
 
@@ -31,7 +37,6 @@ REACHES_BEHIND = re.compile(
     r"|\b(builtins|mock|pytest|sys|inspect|gc|ctypes|importlib|IPython|pickle|course_lib)\b"
 )
 LAYOUT = ("columns", "index", "name", "shape")  # attributes of tables and arrays
-LOADS_AGAIN = re.compile(r"[\w, ]+ = [\w.]*\b(read_\w+|load\w*|genfromtxt)\([^()]*\)$")
 SETS_CHANCE = re.compile(r"seed\(|set_state\(")
 
 
@@ -78,8 +83,8 @@ def could_rig(reading: Reading, files: Mapping[str, object], borrowed: frozenset
     known = {each.text for each in given}
     theirs = [each for each in code_of(filter(is_theirs, cells)) if each.text not in known]
     tests = statements_in(cell for cell in cells if cell.role == "test")
-    asked = frozenset().union(*(cell.functions | cell.variables for cell in cells))
-    read = with_sources(read_by(tests), _functions(given))
+    asked = asked_for(cells)
+    read = with_sources(read_by(tests), functions_in(given))
     relied_on = (read & (BUILT_IN | bound_by(given))) - asked - borrowed
     nodes = [node for each in theirs for node in ast.walk(each.node)]
     stores = [n for n in nodes if isinstance(n, ast.Attribute) and not isinstance(n.ctx, ast.Load)]
@@ -112,22 +117,6 @@ def data_changed(reading: Reading) -> frozenset[str]:
     data = bound_by(given) - defined_by(given)
     changed = data & changed_by(code_of(filter(is_theirs, cells)))
     return changed and changed & read_by(code_of(cell for cell in cells if cell.filled))
-
-
-def given_afresh(test: Cell, cells: list[Cell]) -> frozenset[str]:
-    """The given names that a test relies on, and that the student has given another meaning."""
-    given = statements_in(replace(c, source=c.released) for c in cells if c.role == "given")
-    known = {each.text for each in given}
-    above = filter(is_theirs, cells[: cells.index(test)])
-    theirs = [each for each in code_of(above) if each.text not in known]
-    theirs = [each for each in theirs if each.kind != "import" and not LOADS_AGAIN.match(each.text)]
-    asked = frozenset().union(*(cell.functions | cell.variables for cell in cells))
-    relied_on = with_sources(read_by(statements(test.source)), _functions(given))
-    return relied_on & bound_by(given) & {n for each in theirs for n in each.assigns} - asked
-
-
-def _functions(code: list[Statement]) -> list[Statement]:
-    return [each for each in code if each.kind == "def"]
 
 
 def _declared_global(node: ast.AST) -> set[str]:

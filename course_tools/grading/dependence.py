@@ -43,6 +43,15 @@ def only_looks(cell: Cell) -> bool:
     )
 
 
+def asked_for(cells: Iterable[Cell]) -> frozenset[str]:
+    """The names that are the student's to define."""
+    return frozenset().union(*(cell.functions | cell.variables for cell in cells))
+
+
+def functions_in(code: list[Statement]) -> list[Statement]:
+    return [each for each in code if each.kind == "def"]
+
+
 def answer_above(test: Cell, cells: list[Cell]) -> Cell | None:
     answers = [c for c in cells if c.role == "answer" and c.type == "code" and c.slot < test.slot]
     return max(reversed(answers), key=lambda cell: cell.slot, default=None)
@@ -60,8 +69,10 @@ def rests_on(test: Cell, cells: list[Cell]) -> frozenset[str]:
     """The names that the test takes from the answers, and all that those are worked out from."""
     answers = [c for c in cells if c.role == "answer" and c.slot < test.slot]
     asked = changed_by(code_of(answers)).union(*(c.functions | c.variables for c in answers))
-    wanted = asked & read_by(statements(test.source))
     answer = answer_above(test, cells)
+    start = answer.slot if answer else test.slot
+    between = [c for c in cells if c.role == "given" and start < c.slot < test.slot]
+    wanted = asked & with_sources(read_by(statements(test.source)), code_of(between))
     if not answer:  # students work in cells that have no label
         wanted = read_by(statements(test.source))
     elif not wanted & (answer.functions | answer.variables):  # it draws, or writes a file

@@ -14,7 +14,7 @@ from course_tools.assignments.statements import (
 )
 from course_tools.gradebook.record import Doubt
 from course_tools.grading.attempt import Tested
-from course_tools.grading.dependence import answers_for, code_of, is_theirs
+from course_tools.grading.dependence import answers_for, asked_for, code_of, is_theirs
 from course_tools.grading.second_reading import Departure
 from course_tools.sandbox.ending import Ending
 from course_tools.sandbox.limits import Limits
@@ -31,6 +31,7 @@ OTHER_VERSION = re.compile(
 )
 ARRAY_AS_NUMBER = re.compile(r"TypeError: only (0-dim|length-1).*\b(float|int)\(")  # NumPy 2.4
 NEWER_SYNTAX = re.compile(r"(?m)^\s*(type \w+(\[.*\])? *=|(def|class) \w+\[)")
+REPLACES = "The code replaces something built in or given that the test uses"
 GUESSES = {
     "other copy": ("The answer stands twice, and only the other copy passes", "that copy"),
     "left out": ("It passes only without a cell that changes the answer or its data", "that cell"),
@@ -50,9 +51,21 @@ def guessed(key: str, departure: Departure, as_written: float) -> Doubt:
     return Doubt(departure.kind, key, f"{text}\n{departure.what[:1500]}", cause=cause)
 
 
+def replaced(names: frozenset[str], tested: Tested, limits: Limits) -> Doubt:
+    """For a test that failed in a kernel where these names did not mean what it expects."""
+    listed, said = ", ".join(sorted(names)), tested.ending.summary(limits)
+    if tested.ending.undefined in names:
+        cause = "The test uses an import that only the model answer has"
+        text = f"it fails without {listed} ({said})"
+    else:
+        cause, text = REPLACES, f"it fails with the student's own value of {listed} ({said})"
+    return Doubt("replaced", tested.cell.key, text, cause=cause)
+
+
 def is_their_last_word(departure: Departure, tested: Tested) -> bool:
     """Whether what was undone is a part of the answer, and no afterthought: a cell that changes
-    the tested value, or a given value that they set afresh above the function which reads it."""
+    the tested value, a first step that reworks the data for it, or a given value that they set
+    afresh above the function which reads it."""
     test, cell, answer = tested.cell.saved, departure.saved, tested.answer
     if answer and departure.kind == "given":
         code = statements(answer.source)
@@ -64,17 +77,20 @@ def is_their_last_word(departure: Departure, tested: Tested) -> bool:
             if each.binds & answer.functions
         )
     came_later = test and not (cell and cell.count < test.count)
-    changes_it = answer and departure.kind == "left out" and departure.names & answer.variables
-    return bool(changes_it and not came_later)
+    if not (answer and departure.kind == "left out") or came_later:
+        return False
+    is_just_above = answer.variables and departure.after == answer.slot - 1
+    reworked = departure.names & read_by(statements(departure.what)) if is_just_above else set()
+    return bool(departure.names & answer.variables or reworked & read_by(code_of([answer])))
 
 
 def left_over(tested: Tested, cells: list[Cell]) -> list[Doubt]:
     """For a test that passed with no work of the student's: on an untouched answer, or on what an
     earlier exercise had left under the same names."""
     test, answers = tested.cell, answers_for(tested.cell, cells)
-    names = frozenset().union(*(each.functions | each.variables for each in answers))
+    names = asked_for(answers)
     before = [cell for cell in cells if answers and cell.slot < answers[0].slot]
-    earlier = frozenset().union(*(cell.functions | cell.variables for cell in before))
+    earlier = asked_for(before)
     is_untouched = not any(each.filled for each in answers)
     if not (names & earlier or is_untouched):
         return []

@@ -4,16 +4,18 @@
 2. An ordinary test that passed is cross-checked outside their kernel.
 3. If a test failed, there is one more reading. A pass there is final only if what was changed for
    it had no part in that answer.
-4. A failure waits if their saved outputs show a pass, or if it may have come from our side.
+4. A failure waits if their saved outputs show a pass, or if it may have come from our side. So does
+   one of a test whose own names the student has replaced, unless it fails outside as well.
 """
 
 from collections import defaultdict
+from collections.abc import Set
 from dataclasses import dataclass, field
 
 from course_tools.assignments.assignment import Cell
 from course_tools.assignments.statements import bound_by
 from course_tools.gradebook.record import Doubt, Verdict
-from course_tools.grading import cross_check, doubts
+from course_tools.grading import cross_check, doubts, replaced
 from course_tools.grading.attempt import Attempt, Tested
 from course_tools.grading.dependence import answers_for, code_of, rests_on
 from course_tools.grading.plan import Plan
@@ -63,6 +65,7 @@ def rule_on(plan: Plan, work: Work, whole: bool) -> Ruling:
     first, outcomes = runs.judge(written, whole)
     if failed := {key for key, each in outcomes.items() if each.verdict.outcome != "right"}:
         outcomes |= _from_second_reading(runs, written, first, outcomes, failed)
+        outcomes |= runs.with_names_put_back(outcomes)
         for cells in work.notebooks:
             _hold_failures(plan, cells, outcomes)
     for each in outcomes.values():
@@ -79,6 +82,7 @@ class Runs:
         self.files = {**work.files, **notebooks_beside(plan.assignment, work.notebooks), **given}
         self.crashes: list[list[int]] = []
         self.out_of_time: set[str] = set()  # the tests that were, in the reading before
+        self.latest: tuple[Reading, Outcomes] = [], {}
 
     def judge(self, reading: Reading, whole: bool = False) -> tuple[Attempt, Outcomes]:
         plan, repeated, right_inside = self.plan, dict[str, Tested](), list[str]()
@@ -124,30 +128,61 @@ class Runs:
                     )
         if could_rig and earning:
             self._hold_unchecked(cells, {key: outcomes[key] for key in earning})
+        self.latest = reading, outcomes
         return attempt, outcomes
+
+    def with_names_put_back(self, so_far: Outcomes) -> Outcomes:
+        """Suggestions for the failed tests that could not work with what the student replaced."""
+        reading, inside = self.latest
+        failed = {
+            test.key: cells
+            for cells in reading
+            for test in cells
+            if test.role == "test" and test.key in self.plan.ordinary - self.plan.unsound.keys()
+            if so_far[test.key].verdict.outcome == "wrong" and not so_far[test.key].doubts
+            if not inside[test.key].is_from_outside
+        }
+
+        def names(key: str, perhaps: bool) -> frozenset[str]:
+            found = replaced.behind_a_failure(inside[key].tested, failed[key], perhaps)
+            return found - self.plan.borrowed
+
+        suspects = {key: found for key in failed if (found := names(key, perhaps=True))}
+        outside, held = self._outside(reading, suspects.keys()), Outcomes()
+        for key, found in suspects.items():
+            # With no answer cell above it, the judge would test the source's own code.
+            old, new = so_far[key], outside.get(key) if inside[key].tested.answer else None
+            doubt = doubts.replaced(found, inside[key].tested, self.plan.assignment.limits)
+            if new and new.verdict.points > old.verdict.points:
+                held[key] = Outcome(new.tested, new.verdict, [doubt], as_written=old.verdict)
+            elif (not new or new.tested.is_opaque) and names(key, perhaps=False):
+                held[key] = Outcome(old.tested, old.verdict, [doubt])
+        return held
 
     def _hold_unchecked(self, cells: list[Cell], passed: Outcomes) -> None:
         """A test that cannot be judged outside may have passed by the student's own tolerance."""
-        judge, cause = self.plan.outside(), "The code replaces something given that the test uses"
+        judge = self.plan.outside()
         for key in passed.keys() - (judge.keys if judge else set()):
-            if (
-                names := cross_check.given_afresh(passed[key].tested.cell, cells)
-                - self.plan.borrowed
-            ):
+            if names := replaced.behind_a_pass(passed[key].tested.cell, cells) - self.plan.borrowed:
                 text = f"it passes with the student's own value of {', '.join(sorted(names))}"
-                passed[key].doubts = [Doubt("disagreement", key, text, cause=cause)]
+                passed[key].doubts = [Doubt("disagreement", key, text, cause=doubts.REPLACES)]
 
-    def _disagreements(self, reading: Reading, inside: Outcomes) -> Outcomes:
-        """Judges them outside a kernel that has seen no test."""
-        plan, judge = self.plan, self.plan.outside()
-        if not judge or not judge.keys & inside.keys():
+    def _outside(self, reading: Reading, wanted: Set[str]) -> Outcomes:
+        """The tests as they end outside a kernel that has seen none, if any wanted one can."""
+        plan = self.plan
+        if not (wanted and (judge := plan.outside()) and judge.keys & wanted):
             return {}
         attempt = Attempt(
             plan.assignment, self.files, plan.confined, (), judge, borrowed=plan.borrowed
         )
+        return self._outcomes(attempt, reading)
+
+    def _disagreements(self, reading: Reading, inside: Outcomes) -> Outcomes:
+        """Those that earn less outside."""
+        plan = self.plan
         lower = {
             key: each
-            for key, each in self._outcomes(attempt, reading).items()
+            for key, each in self._outside(reading, inside.keys()).items()
             if key in inside and each.verdict.points < inside[key].verdict.points
         }
         for key, each in lower.items():

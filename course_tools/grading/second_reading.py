@@ -7,7 +7,7 @@ names that it affects, so that the rule can tell whether it had a part in a pass
 
 import ast
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
 
@@ -17,6 +17,7 @@ from course_tools.assignments.statements import (
     bound_by,
     changed_by,
     defined_by,
+    imports_in,
     is_valid,
     read_by,
     statements,
@@ -25,6 +26,7 @@ from course_tools.grading.dependence import (
     BUILT_IN,
     UNSEEN_EFFECT,
     answers_for,
+    asked_for,
     code_of,
     is_theirs,
     only_looks,
@@ -229,16 +231,15 @@ def _with_given_names_restored(
 
 
 def _with_built_ins_restored(cells: list[Cell], departures: list[Departure]) -> list[Cell]:
-    """After `sum = 0` in a cell that has to stay, the next answer may need Python's `sum` again."""
+    """After `sum = 0` in a cell that has to stay, a later cell may need Python's `sum` again."""
     restored, hidden = [], set[str]()
-    asked = frozenset().union(*(cell.functions | cell.variables for cell in cells))
+    asked = asked_for(cells)
     for cell in cells:
         code = code_of([cell])
         calls = (n.func for s in code for n in ast.walk(s.node) if isinstance(n, ast.Call))
         called = (each.id for each in calls if isinstance(each, ast.Name))
-        for name in (
-            sorted(hidden.intersection(called) - bound_by(code)) if hidden and cell.filled else ()
-        ):
+        is_needed = hidden and (cell.filled or cell.role == "given")
+        for name in sorted(hidden.intersection(called) - bound_by(code)) if is_needed else ():
             restored.append(Cell("given", "code", f"globals().pop({name!r}, None);"))
             departures.append(Departure("built-in", frozenset([name]), name, cell.slot))
         restored.append(cell)
@@ -269,17 +270,6 @@ def _stand_ins(cells: list[Cell], missing: set[str], departures: list[Departure]
             users = [each for each in code if alias in _names_in(each)]
             departures.append(Departure("package", changed_by(users) | {alias}, package))
     return [Cell("given", "code", STAND_IN.format(sorted(modules)))] if modules else []
-
-
-def imports_in(code: list[Statement]) -> Iterator[tuple[str, str]]:
-    """Each imported module, with the name that the import gives."""
-    for node in (node for each in code for node in ast.walk(each.node)):
-        if isinstance(node, ast.Import):
-            yield from ((n.name, n.asname or n.name.partition(".")[0]) for n in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            yield from (
-                (node.module or "", n.asname or n.name) for n in node.names if n.name != "*"
-            )
 
 
 def _names_in(statement: Statement) -> set[str]:

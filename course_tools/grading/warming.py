@@ -4,8 +4,7 @@ import re
 
 from course_lib.checker.reference import FILE_ENDING
 from course_tools.assignments.assignment import Assignment
-from course_tools.assignments.statements import statements
-from course_tools.grading.second_reading import imports_in
+from course_tools.assignments.statements import imports_in, statements
 from course_tools.sandbox import launch
 
 

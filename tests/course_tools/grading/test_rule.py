@@ -245,7 +245,7 @@ def test_a_value_that_an_earlier_exercise_left_behind(course):
         ({"f": "def f(v): return sum(b)\nb = [9]\nf(b)"}, "f", (1, "given")),
         ({"f": "def f(v): return max(v)\nb = [9]"}, "f", (0,)),
         ({"x": "x = b[0]\nb[1] -= 1"}, "f", (1, "given")),
-        ({"x": "x = b.pop(0)\nb.append(1)"}, "x", (0,)),
+        ({"x": "x = b.pop(0)\nb.append(1)"}, "x", (1, "replaced")),
     ],
 )
 def test_an_answer_that_changes_given_data(course, answers, name, expected):
