@@ -31,6 +31,10 @@ def show_student(desk: Desk, student: str) -> Reply:
         for each in step.terms.facts.decisions
         if each.kind == Kind.UNDO or (each.kind == Kind.FILE and student in each.value["students"])
     ]
+    # One who joined a group later has marks and comments from steps that name only the others.
+    counting = [mark.decision for mark in result.cells.values()]
+    counting += [said.decision for said in result.said.values()]
+    shared = [each for each in counting if each and each.student != student]
     html = desk.html(
         "student.html.j2",
         student=student,
@@ -44,7 +48,7 @@ def show_student(desk: Desk, student: str) -> Reply:
         how_late=[wait for wait in result.waiting if wait.why in LATENESS],
         moved=next((wait.detail for wait in result.waiting if wait.why == Why.MOVED), ""),
         settlements=step.terms.settlements,
-        steps=steps_of(sorted([*files, *result.decisions], key=attrgetter("at"))),
+        steps=steps_of(sorted([*files, *shared, *result.decisions], key=attrgetter("at"))),
     )
     return {"html": html}
 

@@ -100,6 +100,7 @@ def test_one_who_joins_later_has_what_the_group_was_given(desk, first):
     assert queue.counts(desk)["questions"]["why"]["waiting"] == 0
     cy = class_results(desk.course, NAME)["cy"]
     assert (cy.score, cy.comments) == (3.5, {"why": "Good."})
+    assert "Gave 2 of 3 for why" in by_student.show_student(desk, "cy")["html"]
     undoing.undo(desk, cy.cells["why"].decision.step)
     assert desk.results()["cy"].score is None
 
