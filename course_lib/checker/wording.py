@@ -87,6 +87,8 @@ def show(value: Any, depth: int = 0) -> str:
         text = repr(float(f"{value:.11g}"))
     elif value is None or isinstance(value, str) or (isinstance(value, int) and abs(value) < 1e99):
         text = repr(value)
+    elif value is Ellipsis:
+        text = "the placeholder ..."
     elif hasattr(type(value), "__get__") and callable(value):
         text = f"the function {getattr(value, '__name__', '')}"
     else:

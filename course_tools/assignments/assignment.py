@@ -8,6 +8,8 @@ from typing import Any
 
 from course_tools.sandbox.limits import Limits
 
+LIMITS_NOTE = r"\*\*Limits during grading.*"  # the paragraph that a release adds
+
 
 @dataclass
 class Versions:

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from course_tools.assignments.assignment import Assignment, Cell, Notebook
+from course_tools.assignments.assignment import LIMITS_NOTE, Assignment, Cell, Notebook
 from course_tools.assignments.mark_scheme import Scheme, read_scheme, scheme_text
 
 HEADING = re.compile(r"^#{1,6} +(.+?)(?: \([\d.]+ points?\))?$", re.MULTILINE)
@@ -72,7 +72,7 @@ def questions_in(notebook: Notebook) -> list[Question]:
     text, pictures = "", dict[str, Any]()
     for cell in notebook.cells:
         if cell.type == "markdown" and cell.role != "answer":
-            text += f"{cell.released}\n\n"
+            text += re.sub(LIMITS_NOTE, "", cell.released).rstrip() + "\n\n"
             pictures |= cell.attachments or {}
         by_hand = cell.role == "answer" or (cell.carries_points and cell.role != "test")
         if by_hand or (cell.carries_points and not questions):

@@ -5,11 +5,11 @@ import re
 from collections import defaultdict
 from functools import lru_cache
 
-from course_tools.assignments.assignment import Cell
+from course_tools.assignments.assignment import LIMITS_NOTE, Cell
 from course_tools.assignments.statements import statements
 
 Places = list[int | None]  # for each of their cells, a position in the source notebook
-FILLED_IN = re.compile(r"\([\d.]+ points?\)|\*\*Limits during grading.*")
+FILLED_IN = re.compile(rf"\([\d.]+ points?\)|{LIMITS_NOTE}")
 
 
 @lru_cache(maxsize=256)  # most of each hand-in is the same text

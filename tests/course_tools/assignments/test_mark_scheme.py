@@ -2,7 +2,8 @@
 
 import pytest
 import small_assignment as small
-from nbformat.v4 import new_markdown_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell
+from two_exercises import Classroom, graded_cell
 
 from course_tools.assignments.mark_scheme import Item, read_scheme, scheme_text
 from course_tools.assignments.questions import questions_of
@@ -57,3 +58,11 @@ def test_a_scheme_goes_to_the_answer_under_its_own_heading(course):
     small.write(course, source)
     questions = questions_of(load_assignment(course, small.NAME))
     assert [each.scheme.notes for each in questions] == ["", "SECRET_NOTE", "THIRD"]
+
+
+def test_the_note_on_limits_is_no_part_of_the_first_question(course):
+    answer = small.cell(new_code_cell, "n = 7", "n", solution=True)
+    cells = [new_markdown_cell("# Sums\n\nAdd 3 and 4."), answer, graded_cell("t", "assert n", 1)]
+    assignment = Classroom(course, cells).assignment
+    assert "Limits during grading" in assignment.cells[0].released
+    assert questions_of(assignment)[0].question == "Add 3 and 4."
