@@ -34,6 +34,7 @@ COMMANDS = [
 sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 # Or Python spends a third of a second on taking nbgrader's modules apart as it exits.
 atexit.register(gc.freeze)
+gc.set_threshold(50_000)  # the default of 700 slows the imports, and the reading of a large class
 
 
 class Commands(click.Group):

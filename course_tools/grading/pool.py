@@ -27,7 +27,6 @@ from course_tools.errors import CourseError
 from course_tools.grading.confinement import confined_if_possible
 from course_tools.sandbox import launch
 
-GARBAGE = 50_000  # new objects between collections; the default of 700 slows the imports
 IN_FLIGHT = 64  # tasks handed to the executor at once, so memory does not grow with the class
 
 
@@ -38,7 +37,6 @@ def cores() -> int:
 @contextmanager
 def judges(most: int | None = None, unconfined: bool = False) -> Iterator[Executor]:
     count, confined = min(cores(), most or cores()), confined_if_possible(unconfined)
-    gc.set_threshold(GARBAGE)
     with ExitStack() as stack:
         parents = launch.start_warm_parents(confined, count) if _can_be_copied() else []
         for parent in parents:
@@ -91,7 +89,7 @@ def in_turn(
 def _begin(
     confined: bool, numbers: SimpleQueue, parents: list[launch.WarmParent], is_pinned: bool
 ) -> None:
-    gc.set_threshold(GARBAGE)
+    gc.set_threshold(50_000)  # as in cli.py, which a judge that starts afresh has not run
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the grader, which ends the pool
     threading.Thread(target=_end_with_the_grader, daemon=True).start()
     if launch.CAN_FORK:
