@@ -7,9 +7,15 @@ from typing import Any
 
 from course_tools.assignments.assignment import LIMITS_NOTE, Assignment, Cell, Notebook
 from course_tools.assignments.mark_scheme import Scheme, read_scheme, scheme_text
+from course_tools.assignments.statements import statements
 
 HEADING = re.compile(r"^#{1,6} +(.+?)(?: \([\d.]+ points?\))?$", re.MULTILINE)
-LABELS = {"visible": "Visible tests", "hidden": "Hidden tests", "by hand": "Marked by hand"}
+LABELS = {
+    "visible": "Visible tests",
+    "hidden": "Hidden tests",
+    "both": "Visible and hidden tests",
+    "by hand": "Marked by hand",
+}
 
 
 @dataclass
@@ -83,7 +89,8 @@ def questions_in(notebook: Notebook) -> list[Question]:
             questions.append(new)
             text, pictures = "", {}
         if cell.carries_points:
-            kind = "by hand" if by_hand else "hidden" if cell.is_hidden else "visible"
+            hidden = "both" if statements(cell.released) else "hidden"
+            kind = "by hand" if by_hand else hidden if cell.is_hidden else "visible"
             number = 1 + sum(part.kind == kind for part in questions[-1].parts)
             questions[-1].parts.append(Part(cell.key, kind, number, cell.points))
     _add_schemes(notebook.cells, [question for question in questions if question.by_hand])

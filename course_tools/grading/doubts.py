@@ -14,7 +14,7 @@ from course_tools.assignments.statements import (
 )
 from course_tools.gradebook.record import Doubt
 from course_tools.grading.attempt import Tested
-from course_tools.grading.dependence import answers_for, asked_for, code_of, is_theirs
+from course_tools.grading.dependence import answers_for, asked_for, code_of, is_theirs, only_looks
 from course_tools.grading.second_reading import Departure
 from course_tools.sandbox.ending import Ending
 from course_tools.sandbox.limits import Limits
@@ -33,7 +33,7 @@ ARRAY_AS_NUMBER = re.compile(r"TypeError: only (0-dim|length-1).*\b(float|int)\(
 NEWER_SYNTAX = re.compile(r"(?m)^\s*(type \w+(\[.*\])? *=|(def|class) \w+\[)")
 REPLACES = "The code replaces something built in or given that the test uses"
 GUESSES = {
-    "other copy": ("The answer stands twice, and only the other copy passes", "that copy"),
+    "other copy": ("It passes only if an answer in another cell is counted", "that cell"),
     "left out": ("It passes only without a cell that changes the answer or its data", "that cell"),
     "edit": ("It passes only without their changes to a given cell", "their version"),
     "given": ("It passes only if given values that the code changed are put back", "what changed"),
@@ -51,12 +51,15 @@ def guessed(key: str, departure: Departure, as_written: float) -> Doubt:
     return Doubt(departure.kind, key, f"{text}\n{departure.what[:1500]}", cause=cause)
 
 
-def replaced(names: frozenset[str], tested: Tested, limits: Limits) -> Doubt:
-    """For a test that failed in a kernel where these names did not mean what it expects."""
+def replaced(names: frozenset[str], tested: Tested, limits: Limits, is_overwritten: bool) -> Doubt:
+    """For a test that failed in a kernel where it and the answer meant two things by one name."""
     listed, said = ", ".join(sorted(names)), tested.ending.summary(limits)
     if tested.ending.undefined in names:
         cause = "The test uses an import that only the model answer has"
         text = f"it fails without {listed} ({said})"
+    elif is_overwritten:
+        cause = "A test overwrites a name of the student's own"
+        text = f"it fails after a test has given their {listed} another value ({said})"
     else:
         cause, text = REPLACES, f"it fails with the student's own value of {listed} ({said})"
     return Doubt("replaced", tested.cell.key, text, cause=cause)
@@ -97,18 +100,35 @@ def left_over(tested: Tested, cells: list[Cell]) -> list[Doubt]:
     names &= read_by(statements(test.source))
     above = cells[: cells.index(test)]
     start = max((n for n, c in enumerate(above) if c.role == "test" and c in before), default=0)
+    theirs = [*filter(is_theirs, above[start:])]
     stops = {cell.source: ending.at for cell, ending in tested.earlier if ending.failed}
     ran = [
         each
-        for cell in filter(is_theirs, above[start:])
+        for cell in theirs
         for each in statements(cell.source)
         if (each.node.end_lineno or 0) < stops.get(cell.source, math.inf)
     ]
-    if not names or names & changed_by(ran) or not (is_untouched or names <= earlier):
-        return []
-    cause = "It passes on a value that was there before, and not on this answer"
-    text = f"the student's answer does not set {', '.join(sorted(names))}"
-    return [Doubt("left over", test.key, text, cause=cause)]
+    if names:
+        is_left_over = not names & changed_by(ran) and (is_untouched or names <= earlier)
+        text = f"the student's answer does not set {', '.join(sorted(names))}"
+    else:  # the test looks at a file or a plot
+        is_asked = any(each.model != each.released for each in answers)
+        is_left_over = is_asked and is_untouched and all(map(only_looks, theirs))
+        text = "it passes, though the answer's cell is untouched"
+    cause = "It passes on something that was there before, and not on this answer"
+    return [Doubt("left over", test.key, text, cause=cause)] if is_left_over else []
+
+
+def in_a_text_cell(tested: Tested, cells: list[Cell]) -> list[Doubt]:
+    """For an untouched answer, where a cell of theirs that no kernel runs seems to hold it."""
+    names = "|".join(asked_for(c for c in answers_for(tested.cell, cells) if not c.filled))
+    defines = re.compile(rf"(?m)^\s*((def|class) ({names})\b|({names}) *=[^=])")
+    texts = [c.source for c in cells if c.role == "own" and c.type != "code"] if names else []
+    cause = "The answer may stand in a text cell, which is not run"
+    return [
+        Doubt("text cell", tested.cell.key, f"{_in_a_sentence(cause)}:\n{text[:1500]}", cause=cause)
+        for text in [*filter(defines.search, texts)][-1:]
+    ]
 
 
 def from_our_side(tested: Tested, cells: list[Cell], limits: Limits) -> list[Doubt]:

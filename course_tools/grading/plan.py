@@ -2,6 +2,7 @@
 
 import atexit
 import dataclasses
+import textwrap
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -174,8 +175,6 @@ def _fault(tested: Tested, assignment: Assignment) -> str:
         return f"With the model answers, an earlier cell fails: {earlier[-1].summary(limits)}"
     if ending.failed:
         return f"The model answers fail it: {ending.summary(limits)}"
-    if said := " ".join(ending.stderr.split()):
-        return (
-            f"With the model answers it writes to standard error, which nbgrader fails: {said:.200}"
-        )
+    if said := textwrap.shorten(ending.stderr, 200, placeholder=" ..."):
+        return f"With the model answers it writes to standard error, which nbgrader fails: {said}"
     return f"With the model answers {ending.summary(limits)}, which is read as its mark."

@@ -1,6 +1,7 @@
-"""The built-in and given names by which a test judges an answer, where the student replaced them.
+"""The names by which a test and a student mean two things, since they share one kernel.
 
-After `list = sorted(laps)`, a hidden test that calls `list` fails whatever the answer is.
+After `list = sorted(laps)`, a hidden test that calls `list` fails whatever the answer is. So does
+a function that reads the student's own `p`, once a hidden test has set `p = "poem.txt"`.
 """
 
 import re
@@ -25,6 +26,7 @@ from course_tools.grading.dependence import (
     code_of,
     functions_in,
     is_theirs,
+    rests_on,
     with_sources,
 )
 
@@ -60,6 +62,18 @@ def behind_a_failure(tested: Tested, cells: list[Cell], perhaps: bool) -> frozen
         if not ending.line or ending.line.text in test.source:  # an import that they did not need
             names |= {name for _, name in imports_in(models) if name == ending.undefined}
     return used & names - asked_for(cells)
+
+
+def overwritten(test: Cell, cells: list[Cell], perhaps: bool) -> frozenset[str]:
+    """The student's own names that the answer rests on, and that a test takes for itself.
+    `perhaps` adds those that no function of theirs reads, and those that the model answers use."""
+    given, theirs = _given_and_theirs(test, cells)
+    tests = [c for c in cells[: cells.index(test) + 1] if c.role == "test"]
+    taken = assigned_by(each for each in statements_in(tests) if each.kind != "import")
+    if not (names := taken and taken & assigned_by(theirs) - bound_by(given)):
+        return names
+    names &= rests_on(test, cells)
+    return names if perhaps else names & read_by(functions_in(theirs)) - asked_for(cells)
 
 
 def _given_and_theirs(test: Cell, cells: list[Cell]) -> tuple[list[Statement], list[Statement]]:

@@ -5,7 +5,7 @@
 3. If a test failed, there is one more reading. A pass there is final only if what was changed for
    it had no part in that answer.
 4. A failure waits if their saved outputs show a pass, or if it may have come from our side. So does
-   one of a test whose own names the student has replaced, unless it fails outside as well.
+   one where the test and the answer mean two things by one name, unless it fails outside as well.
 """
 
 from collections import defaultdict
@@ -132,7 +132,7 @@ class Runs:
         return attempt, outcomes
 
     def with_names_put_back(self, so_far: Outcomes) -> Outcomes:
-        """Suggestions for the failed tests that could not work with what the student replaced."""
+        """Suggestions for the failed tests that share a name with the student's code."""
         reading, inside = self.latest
         failed = {
             test.key: cells
@@ -145,17 +145,21 @@ class Runs:
 
         def names(key: str, perhaps: bool) -> frozenset[str]:
             found = replaced.behind_a_failure(inside[key].tested, failed[key], perhaps)
-            return found - self.plan.borrowed
+            taken = replaced.overwritten(inside[key].tested.cell, failed[key], perhaps)
+            return (found | taken) - self.plan.borrowed
 
         suspects = {key: found for key in failed if (found := names(key, perhaps=True))}
         outside, held = self._outside(reading, suspects.keys()), Outcomes()
         for key, found in suspects.items():
             # With no answer cell above it, the judge would test the source's own code.
             old, new = so_far[key], outside.get(key) if inside[key].tested.answer else None
-            doubt = doubts.replaced(found, inside[key].tested, self.plan.assignment.limits)
+            tested, limits = inside[key].tested, self.plan.assignment.limits
+            found = (certain := names(key, perhaps=False)) or found
+            is_taken = found <= replaced.overwritten(tested.cell, failed[key], perhaps=True)
+            doubt = doubts.replaced(found, tested, limits, is_taken)
             if new and new.verdict.points > old.verdict.points:
                 held[key] = Outcome(new.tested, new.verdict, [doubt], as_written=old.verdict)
-            elif (not new or new.tested.is_opaque) and names(key, perhaps=False):
+            elif (not new or new.tested.is_opaque) and certain:
                 held[key] = Outcome(old.tested, old.verdict, [doubt])
         return held
 
@@ -271,6 +275,7 @@ def _hold_failures(plan: Plan, cells: list[Cell], outcomes: Outcomes) -> None:
                 each.verdict = Verdict(each.verdict.exercise, "right", points=test.points)
             for witness in (seen + builds_on)[: not each.doubts]:
                 each.doubts = [doubts.witnessed(test.key, witness, limits)]
+            each.doubts = each.doubts or doubts.in_a_text_cell(each.tested, cells)
             if not each.doubts and _has_untried_copy(tests, cells):
                 cause = "The answer stands more than once, and the copies that were tried fail"
                 each.doubts = [Doubt("twice", test.key, cause.lower(), cause=cause)]

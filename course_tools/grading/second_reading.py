@@ -119,13 +119,15 @@ def _without_scratch_work(cells: list[Cell], departures: list[Departure]) -> lis
     kept: dict[int, int] = {}  # by position, that of the cell which it is to stand before
     for at in [at for at, cell in enumerate(cells) if cell.filled]:
         tests = next((n for n in range(at, len(cells)) if cells[n].role == "test"), len(cells))
-        for helper in _helpers(cells, at, tests):
+        run_first = _run_just_before(cells, at, tests)
+        for helper in _helpers(cells, at, tests) + run_first:
             code = code_of([cells[helper]])
             uses = read_by(each for each in code if each.kind == "other")
             stays = helper < at or (helper < tests and uses & bound_by(code_of([cells[at]])))
             kept[helper] = min(kept.get(helper, helper), helper if stays else at)
             if helper > tests:
                 computed = changed_by(each for each in code if each.kind == "other")
+                computed |= asked_for([cells[at]] if helper in run_first else [])
                 departures.append(Departure("moved", computed, cells[helper].source))
     placed, after = [], -1
     for at, cell in enumerate(cells):
@@ -175,6 +177,17 @@ def _helpers(cells: list[Cell], answer: int, tests: int) -> list[int]:
         found += offers or stars
         lacking |= read_by(each for at in offers for each in theirs[at]) - provided - seen
     return sorted(set(found))
+
+
+def _run_just_before(cells: list[Cell], answer: int, tests: int) -> list[int]:
+    """The positions of own cells below the tests that, by their counts, led up to the answer."""
+    by_count = {cell.saved.count: at for at, cell in enumerate(cells) if cell.saved}
+    count, found = saved.count if (saved := cells[answer].saved) else 0, []
+    while (at := by_count.get(count := count - 1, -1)) > tests and cells[at].role == "own":
+        changes = changed_by(code_of([cells[at]])) - asked_for(cells)
+        if changes & read_by(code_of([cells[answer]])) or UNSEEN_EFFECT.search(cells[at].source):
+            found.append(at)
+    return found
 
 
 def _read_first(code: list[Statement]) -> set[str]:

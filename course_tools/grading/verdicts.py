@@ -58,6 +58,8 @@ def _explain(tested: Tested, limits: Limits, code: str) -> str:
         return ending.text
     if ending.line_in(code) and not ending.check:
         return _raised(ending, tested.quotable, code)
+    if stopped := _why_unfinished(tested, limits, code):
+        return stopped
     if tested.quotable and ending.text:
         return ending.text if ending.error == "AssertionError" else f"{ending.error}: {ending.text}"
     which = "a hidden test" if tested.cell.is_hidden else "this test"
@@ -75,9 +77,20 @@ def _why_undefined(tested: Tested, limits: Limits, code: str) -> str:
         return f"Your answer is not valid Python: {error.msg}\n{error.text or ''}".strip()
     if not tested.earlier or tested.ending.line_in(code):
         return ""
-    _, last = tested.earlier[-1]
-    said = limits.sentence(last.limit) if last.limit else _raised(last, tested.quotable, code)
+    said = _stopped(tested.earlier[-1][1], tested.quotable, limits, code)
     return f"A name that the test needs is not defined. A cell above it did not finish:\n{said}"
+
+
+def _why_unfinished(tested: Tested, limits: Limits, code: str) -> str:
+    """The answer's own cell stopped before it had done all that the test looks at."""
+    for cell, ending in tested.earlier:
+        if cell == tested.answer and any(ending is each for each in tested.causes):
+            return f"Your cell did not finish:\n{_stopped(ending, tested.quotable, limits, code)}"
+    return ""
+
+
+def _stopped(ending: Ending, quotable: bool, limits: Limits, code: str) -> str:
+    return limits.sentence(ending.limit) if ending.limit else _raised(ending, quotable, code)
 
 
 def _raised(ending: Ending, quotable: bool, code: str) -> str:

@@ -1,5 +1,7 @@
 """The table that ends a grading run."""
 
+from textwrap import shorten
+
 from course_tools.gradebook.result import Result, Why, in_words
 
 SAID_ONCE = Why.UNMARKED, Why.UNSOUND
@@ -11,7 +13,7 @@ def summary_lines(assignment: str, results: list[Result], graded_now: int) -> li
     records = {each.label: each.record for each in marked if each.record}
     repaired = {label: record.repairs for label, record in records.items() if record.repairs}
     for_a_person = {
-        each.label: reasons
+        each.label: [shorten(reason, 300, placeholder=" ...") for reason in reasons]
         for each in results
         if (reasons := in_words(wait for wait in each.waiting if wait.why not in SAID_ONCE))
     }

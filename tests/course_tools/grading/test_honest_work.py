@@ -91,7 +91,7 @@ def test_a_second_guess_at_a_choice_is_never_final(course):
     room = room_of(course, "", "a = 'B'", "assert a == 'B'")
     notebook = room.notebook({"a": "a = 'A'"})
     again = copy.deepcopy(find(notebook, "a")) | {"id": "again", "source": "a = 'B'"}
-    assert "stands twice" in result(room, add(notebook, "t", again))[1][0]
+    assert "in another cell" in result(room, add(notebook, "t", again))[1][0]
 
 
 def test_a_later_exercise_of_the_same_name_does_not_answer_an_earlier_one(course):

@@ -60,6 +60,20 @@ def test_the_answer_and_the_test_each_keep_their_own_meaning(course):
     assert found == HELD
 
 
+@pytest.mark.parametrize(
+    ("hidden", "expected"),
+    [
+        ("p = 'a.txt'\nassert best() == 58", HELD),
+        ("for p in [1, 2]:\n    assert best() == 58", HELD),
+        ("p = 1\nassert best() == 58 and 'best' in dir()", [(0, "replaced")] * 2),
+        ("q = 1\nassert best() == 58 and 'best' in dir()", [(1,), (0,)]),
+    ],
+)
+def test_a_name_of_the_students_own_that_the_hidden_test_takes(course, hidden, expected):
+    model, answer = "def best(): return 58", "p = {}\ndef best(): return p"
+    assert marks(course, hidden, *map(answer.format, (58, 62)), model=model) == expected
+
+
 def test_an_import_that_only_the_model_answer_needed(course):
     model = f"import numpy as np\n{RIGHT}"
     assert marks(course, "assert np.isclose(best, 58)", RIGHT, WRONG, model=model) == HELD

@@ -223,6 +223,57 @@ def test_a_cell_that_was_run_after_the_test_is_an_afterthought(room):
     assert result(room, "choice", notebook) == (1, "left out")
 
 
+@pytest.mark.parametrize(
+    ("answers", "own", "expected"),
+    [
+        ({}, "", (0, ["left over"])),
+        ({}, "print(1)", (0, ["left over"])),
+        ({}, "open('out.txt', 'w').close()", (1, [])),
+        ({"save": "open('out.txt', 'a').close()"}, "", (1, [])),
+    ],
+)
+def test_a_file_that_was_there_before_an_untouched_answer(course, answers, own, expected):
+    save = cell(new_code_cell, "open('out.txt', 'w').close()", "save", solution=True)
+    first = cell(new_code_cell, "n = 1", "n", solution=True)
+    tests = graded_cell("t_n", "assert n", 1), graded_cell("t", "assert open('out.txt')", 1)
+    room = Classroom(course, [first, tests[0], save, tests[1]])
+    notebook = add(room.notebook(answers | {"n": "n = 1"}), "save", own)
+    record = room.grade({"two.ipynb": notebook, "out.txt": ""}).record
+    assert (record.verdicts["t"].points, [each.kind for each in record.doubts]) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("top", TOP, (0, "text cell")),
+        ("top", f"My answer:\n```python\n{TOP}\n```", (0, "text cell")),
+        ("choice", "a = 'B'", (0, "text cell")),
+        ("top", "I could not do top, or a = b.", (0,)),
+    ],
+)
+def test_an_answer_typed_into_a_text_cell(room, name, text, expected):
+    notebook = room.notebook({key: each for key, each in RIGHT.items() if key != name})
+    assert result(room, name, add(notebook, name, text, "markdown")) == expected
+
+
+@pytest.mark.parametrize(
+    ("seed", "counts", "expected"),
+    [(0, (1, 2), (1, "moved")), (1, (1, 2), (0,)), (0, (2, 1), (0,))],
+)
+def test_a_cell_from_further_down_that_they_ran_first(room, seed, counts, expected):
+    notebook = room.notebook(RIGHT, draw="r = np.random.rand()")
+    add(notebook, "t_place", own := new_code_cell(f"np.random.seed({seed})"))
+    for each, count in zip([own, find(notebook, "draw")], counts, strict=True):
+        each |= {"execution_count": count, "outputs": []}
+    assert result(room, "draw", notebook) == expected
+
+
+def test_feedback_names_the_line_at_which_the_answers_cell_stopped(room):
+    notebook = room.notebook(RIGHT, count="n = 5\nn -= len(skipped)")
+    message = room.explained(notebook).verdicts["t_count"].message
+    assert "did not finish" in message and "'skipped' is not defined" in message
+
+
 def test_a_value_that_an_earlier_exercise_left_behind(course):
     cells = []
     for name, key in [("one", "a"), ("two", "b")]:
