@@ -74,7 +74,8 @@ def collect(assignment: str, download: Path, roster: Path | None, timezone: str 
         )
     if result.due and any(x.zone_is_unknown for each in arrivals for x in each):
         click.echo("\nThe download's times have no zone. For lateness, collect with --timezone.")
-    echo_list("Missing", [(label(student), "") for student in collection.missing])
+    missing = collection.missing(course.students(assignment))
+    echo_list("Missing", [(label(student), "") for student in missing])
     echo_list("Not placed", collection.unplaced.items())
     if collection.unplaced:
         click.echo(f"  Give each to its students, or dismiss it, in `course mark {assignment}`.")

@@ -92,7 +92,7 @@ class Book:
                 each.of_partners.extend(sorted(shared, key=attrgetter("at")))
                 if theirs := rows.get(each.student):
                     theirs.shown = theirs.shown or self._first_shown(layout, each, theirs)
-                    adopted = formgrader.adopted(self.asked, each, theirs)
+                    adopted = map(each.with_group, formgrader.adopted(self.asked, each, theirs))
                     each.decisions.extend(add_decisions(db, self.assignment, adopted))
                     given = {k: row["auto_score"] for k, row in theirs.grades.items()}
                     each.last_points.update({k: p for k, p in given.items() if p is not None})
@@ -103,7 +103,8 @@ class Book:
             step = Step(db, layout, terms, facts, {s: result(terms, facts[s]) for s in facts})
             yield step
             if step.new:
-                for new in add_decisions(db, self.assignment, step.new, by or getpass.getuser()):
+                made = [facts[d.student].with_group(d) if d.student else d for d in step.new]
+                for new in add_decisions(db, self.assignment, made, by or getpass.getuser()):
                     (facts[new.student] if new.student else whole).decisions.append(new)
                     for partner in facts.keys() & collection.partners(new.student):
                         facts[partner].of_partners.append(new)
@@ -124,11 +125,16 @@ class Book:
 
     def choices(self, students: Several[str]) -> dict[str, list[str]]:
         """The files that a person picked to be graded, latest first. That holds while the
-        student's notebooks are the same, since new ones may be better."""
-        decisions = self.decisions(student=students, kind=[Kind.CHOICE, Kind.UNDO])
-        found: dict[str, list[str]] = {}
-        for student, theirs in by_student(decisions).items():
-            choices = not_undone(theirs)
+        student's notebooks are the same, since new ones may be better. One who joins a group
+        has the group's choice."""
+        collection, found = self.collection, dict[str, list[str]]()
+        everyone = {*students}.union(*map(collection.partners, students))
+        decisions = by_student(self.decisions(student=everyone, kind=[Kind.CHOICE, Kind.UNDO]))
+        for student in students:
+            theirs = (
+                c for each in collection.partners(student) for c in not_undone(decisions[each])
+            )
+            choices = [*not_undone(decisions[student]), *(c for c in theirs if c.group)]
             if choices and (basis := self.basis_of_choice(student)):
                 found[student] = next((c.value["files"] for c in choices if c.basis == basis), [])
         return found
@@ -139,13 +145,15 @@ class Book:
     def _on_disk(self, student: str, chosen: list[str], collection: Collection) -> StudentFacts:
         if not (folder := self.course.submitted(student, self.name)).is_dir():
             return StudentFacts(student)
+        hand_in = collection.hand_ins.get(student, HandIn())
         return StudentFacts(
             student,
             work=fingerprint_of_work(folder, chosen),
             run=read_record(self.course.autograded(student, self.name)),
             arrivals=collection.arrivals(student, folder),
             partners=collection.partners(student),
-            moves=collection.hand_ins.get(student, HandIn()).moves,
+            moves=hand_in.moves,
+            group_id=hand_in.group_id,
         )
 
     def _class_facts(self, db: Connection, layout: Layout, decisions: list[Decision]) -> ClassFacts:

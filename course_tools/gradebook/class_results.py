@@ -51,7 +51,11 @@ def counted(assignment: Assignment, results: dict[str, Result]) -> list[Question
 def absent_ids(course: Course, collection: Collection, present: Several[str]) -> list[str]:
     """Those who handed nothing in."""
     # The gradebook also keeps those who have left, so this assignment's roster comes first.
-    return sorted(set(collection.missing if collection.names else enrolled(course)) - set(present))
+    return (
+        collection.missing(present)
+        if collection.names
+        else sorted({*enrolled(course)} - {*present})
+    )
 
 
 def absent_students(course: Course, assignment: str) -> list[str]:

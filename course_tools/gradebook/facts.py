@@ -1,14 +1,14 @@
 """All that a mark is worked out from, as plain data. final.py does the working."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from course_tools.assignments.assignment import Assignment
 from course_tools.assignments.mark_scheme import Item
 from course_tools.assignments.questions import questions_of
 from course_tools.files import digest
-from course_tools.gradebook.decisions import Basis, Decision, short_digest
+from course_tools.gradebook.decisions import Basis, Decision, Kind, short_digest
 from course_tools.gradebook.record import Record
 from course_tools.submissions.arrival import Arrival
 
@@ -47,11 +47,19 @@ class StudentFacts:
     last_points: dict[str, float] = field(default_factory=dict)  # of the last work that was read
     partners: list[str] = field(default_factory=list)  # who handed it in with them
     moves: list[str] = field(default_factory=list)  # their groups, by rosters that may be old
+    group_id: str = ""  # of the group whose work it is, if the LMS names groups
     of_partners: list[Decision] = field(default_factory=list)  # about those, oldest first
 
     @property
     def group(self) -> list[str]:
         return [self.student, *self.partners]
+
+    def with_group(self, decision: Decision) -> Decision:
+        """A new mark or comment on the present work, whose basis then says which group's it is."""
+        is_on_it = self.work and decision.basis.get("work") == self.work[:16]
+        if self.group_id and is_on_it and decision.kind in (Kind.MARK, Kind.EXTRA, Kind.COMMENT):
+            return replace(decision, basis=decision.basis | {"group": self.group_id})
+        return decision
 
 
 def asked_by(assignment: Assignment) -> Asked:

@@ -72,7 +72,7 @@ def terms_of(facts: ClassFacts) -> Terms:
 
 
 def result(terms: Terms, facts: StudentFacts) -> Result:
-    asked, decisions, run = terms.facts.asked, _sorted(facts.decisions), facts.run
+    asked, decisions, run = terms.facts.asked, _sorted(_not_left_behind(facts)), facts.run
     left_out = {
         test
         for test, settlement in terms.settlements.items()
@@ -170,13 +170,25 @@ def _sorted(decisions: list[Decision]) -> Decisions:
 # ---- Groups
 
 
+def _is_another_groups(decision: Decision, facts: StudentFacts) -> bool:
+    return bool(facts.group_id) and decision.basis.get("group", facts.group_id) != facts.group_id
+
+
+def _not_left_behind(facts: StudentFacts) -> list[Decision]:
+    """What was given for a former group's work stays with it, however alike the answers are."""
+    work = facts.run and facts.run.work[:16]
+    return [
+        d for d in facts.decisions if not _is_another_groups(d, facts) or d.basis["work"] == work
+    ]
+
+
 def _add_the_groups(asked: Asked, facts: StudentFacts, decisions: Decisions, found: Result) -> None:
     """What partners were given for the same answer is this student's too, unless they have their
     own. It has to be reviewed if it was for a hand-in that they had no part in."""
     if not (facts.run and facts.partners):
         return
     works = {None, facts.run.work[:16], *(each.basis.get("work") for each in facts.decisions)}
-    of_partners = _sorted(facts.of_partners)
+    of_partners = _sorted([d for d in facts.of_partners if not _is_another_groups(d, facts)])
     for key in decisions.keys() | of_partners.keys():
         if not (now := _basis_if_shared(asked, facts, *key)):
             continue
@@ -189,8 +201,20 @@ def _add_the_groups(asked: Asked, facts: StudentFacts, decisions: Decisions, fou
         if ours and (not mine or _replaces(ours[0], mine, facts.partners)):
             decisions[key].insert(0, ours[0])
         elif theirs and not mine:
-            unsure = replace(theirs[0], basis={"points": theirs[0].basis.get("points")})
-            decisions[key].insert(0, unsure)
+            decisions[key].insert(0, _unsure(theirs[0]))
+        elif mine and _may_be_a_former_groups(mine, facts):
+            decisions[key] = [_unsure(mine)]
+
+
+def _unsure(decision: Decision) -> Decision:
+    return replace(decision, basis={"points": decision.basis.get("points")})
+
+
+def _may_be_a_former_groups(mine: Decision, facts: StudentFacts) -> bool:
+    """Where the LMS names no groups, only new partners and other work show a move."""
+    is_earlier = facts.run and mine.basis.get("work", facts.run.work[:16]) != facts.run.work[:16]
+    with_others = len(mine.group) > 1 and set(facts.partners).isdisjoint(mine.group)
+    return bool(is_earlier and with_others and "group" not in mine.basis)
 
 
 def _basis_if_shared(asked: Asked, facts: StudentFacts, kind: Kind, cell: str) -> Basis | None:

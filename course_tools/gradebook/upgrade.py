@@ -260,6 +260,8 @@ def _convert_collection(stored: dict[str, Any], folders: dict[str, Path]) -> Non
     """`folders` are those in submitted/, by student id."""
     hand_ins, kept = stored["hand_ins"], stored.setdefault("kept", {})
     is_format_1, stored["format"] = stored["format"] == 1, COLLECTION_FORMAT
+    with_work = stored.get("names", {}).keys() & {*hand_ins, *folders}
+    stored["roster"] = dict.fromkeys([*stored.pop("missing", []), *sorted(with_work)])
     stored.pop("chosen", None)  # these become decisions
     stored["unfinished"] = {"": [0, "", ""]} if stored.get("unfinished") else {}
     for name, file in kept.items():

@@ -18,6 +18,7 @@ from course_tools.gradebook.editions import assignment_of_class
 from course_tools.gradebook.result import Result, rounded
 from course_tools.lms.formulas import escape_formula
 from course_tools.lms.mark_column import MarkColumn, find_mark_column
+from course_tools.lms.regrouping import changes_of_group
 from course_tools.lms.roster import Roster, Student
 from course_tools.lms.systems import lms_of, read_sheet_of_class, roster_in
 from course_tools.submissions.collection import Collection, read_collection, write_collection
@@ -67,8 +68,9 @@ def export_marks(
         )
     folders = _match_rows(roster, set(results), collection, assignment)
     whose = _by_id_or_login(roster, everyone.keys() - results.keys(), collection) | folders
+    moved = changes_of_group(collection, lms_of(table).group_names(roster))
     for student in roster.students:
-        filled.enter(student, everyone.get(whose.get(student.id, "")))
+        filled.enter(student, everyone.get(whose.get(student.id, "")), moved.get(student.id, ""))
     for student_id in sorted(results.keys() - folders.values()):
         score = results[student_id].score
         remark = "no final mark yet" if score is None else f"{score:g} of {maximum:g}"
@@ -108,10 +110,11 @@ class FilledSheet:
         elif maxima and maxima[index] != (plain := self.lms.maximum(table, index)):
             self.changes[maxima.number][index] = plain  # Canvas too would read 1,000 as 1
 
-    def enter(self, student: Student, result: Result | None) -> None:
+    def enter(self, student: Student, result: Result | None, why_not: str) -> None:
+        """`why_not` is any reason, beyond the result's own, to give the student no mark."""
         label, row = f"{student.name} ({student.id})", student.row
         before, notes = row[self.target.index], []
-        why = TAKES_NO_MARK.get(before.upper())
+        why = TAKES_NO_MARK.get(before.upper(), why_not)
         is_excused = result and result.absent == Absent.EXCUSED
         if is_excused and not why and self.lms.excused:
             self.changes[row.number][self.target.index] = self.lms.excused

@@ -69,6 +69,7 @@ def collect_download(
         groups = lms_of(roster.table).group_names(roster) if roster else {}
         for student, new in latest.items():
             new.group = groups.get(student, "")
+            new.group_id = new.group_id or new.group
         newest = max(each.saved for each in latest.values())
         stopped = dict(collection.unfinished)
         versions = Replacer(
@@ -96,10 +97,9 @@ def collect_download(
             }
         finally:
             if roster:
-                _record_roster(course, assignment, roster, collection)
+                _record_roster(course, roster, collection)
             else:
                 name_the_nameless(course, result.outcomes)
-            collection.missing = [s for s in collection.missing if s not in result.outcomes]
             write_collection(course, assignment, collection)
     return result
 
@@ -134,6 +134,7 @@ def _describe(attempt: Upload, download: Download) -> HandIn:
     owners, part, arrival = attempt.owners, attempt.work.part(), None
     hand_in = HandIn(attempt.work.digest(), part, max(x.upload for x in owners), attempt.saved)
     replies = [owner.reply_as for owner in owners if owner.reply_as]
+    hand_in.group_id = owners[0].group_id
     hand_in.reply_as = max(replies, key=_suits_feedback, default="")
     if clock := owners[0].clock:
         hand_in.upload, arrival = int(f"{clock:%Y%m%d%H%M%S}"), at_clock(part, clock, download.zone)
@@ -170,17 +171,17 @@ def _check(work: Bundle) -> list[str]:
     return notes
 
 
-def _record_roster(course: Course, assignment: str, roster: Roster, collection: Collection) -> None:
+def _record_roster(course: Course, roster: Roster, collection: Collection) -> None:
     people = []
     for student in roster.students:
         last, _, first = student.name.partition(", ")
         people.append(Person(student.id, last, first, student.email))
     enrol(course, people)
     note_roster(course, {student.id for student in roster.students})
-    present = set(course.students(assignment))
     collection.names |= {student.id: student.name for student in roster.students}
     lms = lms_of(roster.table)
     if participants := lms.participants(roster):
         collection.participants |= participants
         collection.individual = lms.rules_out_groups(roster.table)
-    collection.missing = [student.id for student in roster.students if student.id not in present]
+    groups = lms.group_names(roster)
+    collection.roster = {student.id: groups.get(student.id) for student in roster.students}

@@ -49,6 +49,7 @@ class Owner:
     upload: int = 0  # a number that rises with time
     reply_as: str = ""
     remark: str = ""
+    group_id: str = ""  # the LMS's number for the group whose work it is
     dated: str = ""  # the roster's words for when it came, which the roster's `delay` is about
 
 

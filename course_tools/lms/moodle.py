@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from course_lib.data.numerals import decimal_marks
 from course_lib.data.tables import Row, Table
@@ -196,7 +197,8 @@ class Folders:
             if not match["number"] or len(set(map(self._group, members))) > 1:
                 return Unplaced("it is not certainly one group's work", path, members)
             reply_as = REPLY.format("Group", match["number"])
-            return [self._owner(member, path, reply_as) for member in members]
+            owners = (self._owner(member, path, reply_as) for member in members)
+            return [replace(each, group_id=match["number"]) for each in owners]
         student, namesakes = (
             self.roster.by_number.get(match["number"]),
             self.roster.called(match["name"]),

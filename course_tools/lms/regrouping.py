@@ -37,3 +37,13 @@ def follow_roster(collection: Collection, groups: dict[str, str]) -> None:
         theirs = members[hand_in.group] if student in members[hand_in.group] else set()
         given = (each.partners for each in hand_in.given.values())
         hand_in.partners = sorted(theirs.union(*given) - {student})
+
+
+def changes_of_group(collection: Collection, groups: dict[str, str]) -> dict[str, str]:
+    """What to say of each student whom a sheet puts in another group than the collected roster."""
+    return {
+        student: f"this sheet has them in {now or 'no group'}, but they were collected in "
+        f"{was or 'no group'}. Collect a new download with its worksheet, then export again"
+        for student, now in groups.items()
+        if (was := collection.roster.get(student)) not in (None, now)
+    }

@@ -1,6 +1,7 @@
 """Keeps each student's newest work in submitted/, and every other version in collected/."""
 
 import shutil
+from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
@@ -28,6 +29,12 @@ class Replacer:
     is_newest: bool  # the download has an upload that is newer than any that was collected
     notes: list[tuple[str, str]] = field(default_factory=list)  # a student's id, and a remark
 
+    def __post_init__(self) -> None:
+        self.had: dict[str, list[str]] = defaultdict(list)  # each version, before this download
+        for student, hand_in in self.collection.hand_ins.items():
+            if self.course.submitted(student, self.assignment).is_dir():
+                self.had[hand_in.digest].append(student)
+
     def place(self, student: str, work: Bundle, new: HandIn) -> str:
         folder = self.course.submitted(student, self.assignment)
         old = self.collection.hand_ins.get(student, HandIn())
@@ -46,6 +53,7 @@ class Replacer:
         if is_there and new.digest == old.digest and not is_in_doubt:
             if new.recency >= old.recency or moved:
                 old.upload, old.saved, old.group = *new.recency, new.group or old.group
+                old.group_id = new.group_id or old.group_id
                 old.partners = new.partners or old.partners
                 old.reply_as = new.reply_as or old.reply_as
             self._write_time(folder, old)
@@ -62,6 +70,7 @@ class Replacer:
         new.earlier = [*old.earlier, old.digest] if old.digest else []
         if moved and not self.is_newest:
             note_move(new, old.group, new.group)
+        self._join(student, new, ready)
         self._carry_given(student, old, new, ready)
         if folder.is_dir():
             set_aside(self.course, self.assignment, student, folder)
@@ -70,10 +79,34 @@ class Replacer:
         self.collection.hand_ins[student] = new
         return outcome
 
+    def _join(self, student: str, new: HandIn, ready: Path) -> None:
+        """One who joins a group gets its work as it stands, with all that a person has added to
+        every member's folder, mended there or taken out."""
+        members = {
+            each: theirs
+            for each in self.had[new.digest]
+            if each != student and (theirs := self.collection.hand_ins[each]).digest == new.digest
+            if each in new.partners or (new.upload and theirs.upload == new.upload)
+        }
+        folders = [handed_in(self.course.submitted(each, self.assignment)) for each in members]
+        if not (folders and all(folders)):
+            return
+        for name, path in handed_in(ready).items():
+            if not any(name in each for each in folders):
+                path.unlink()
+        for name, path in folders[0].items():
+            if len({name in each and content_digest(each[name]) for each in folders}) == 1:
+                fill_folder(ready, {name: path})
+        first, *others = (each.given for each in members.values())
+        for name in set(first).intersection(*others):
+            new.given[name] = replace(first[name], partners=[])
+
     def _carry_given(self, student: str, old: HandIn, new: HandIn, ready: Path) -> None:
         """A file that a person gave stays, unless the student has surely resubmitted since."""
         for name, given in old.given.items():
             kept = self.collection.kept[name]
+            if name in new.given:  # their new group has it too
+                continue
             if old.digest and kept.saved and new.saved >= kept.saved:
                 who = self.collection.label(student)
                 self.collection.unplaced[name] = f"you gave it to {who}, whose work is now replaced"

@@ -10,7 +10,7 @@ from course_tools.course import Course
 from course_tools.files import write_whole
 from course_tools.lms.interface import Lms, Reply
 from course_tools.lms.systems import SYSTEMS
-from course_tools.submissions.collection import read_collection
+from course_tools.submissions.collection import HandIn, read_collection
 
 NO_NUMBER = "no download has given the number of their work; collect it again, if it is in one"
 NO_PLACE = "the download had no notebook or zip of theirs"
@@ -38,6 +38,7 @@ def zip_feedback(
     read, if anything, and whether that is their whole feedback.
     Canvas gives each file the name of the student's own, so it has to be of the same kind.
     """
+    collection = read_collection(course, assignment)
     kinds: dict[str, Callable[[str], str | bytes]] = {
         ".html": str,
         ".ipynb": as_notebook,
@@ -50,12 +51,13 @@ def zip_feedback(
             return "", NO_PLACE if reply.name else NO_NUMBER
         if not all(each in pages for each in reply.readers):
             return "", NOT_ALIKE
-        if len(reply.readers) == 1:
+        hand_in = collection.hand_ins.get(reply.readers[0], HandIn())
+        if len(reply.readers) == 1 and not hand_in.group:  # someone may join a group of one
             return convert(pages[reply.readers[0]].read_bytes().decode()), ""
         page, is_whole = group_page(reply.readers)
         return (convert(page), "" if is_whole else IN_PART) if page else ("", NOT_ALIKE)
 
-    collection, made = read_collection(course, assignment), []
+    made = []
     for lms in SYSTEMS:
         if replies := lms.replies(collection, assignment):
             files, why = {}, dict[str, str]()

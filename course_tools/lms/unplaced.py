@@ -114,7 +114,6 @@ def take_back(course: Course, assignment: str, name: str) -> None:
             hand_in.partners = [each for each in hand_in.partners if each not in given.partners]
             if not _remove(course, assignment, student, given.files or {}):
                 del collection.hand_ins[student]
-                collection.missing += [student] * (student in collection.names)
             # Their page may show the file, which may be someone else's.
             shutil.rmtree(course.feedback(student, assignment), ignore_errors=True)
         was = f"given to {', '.join(map(collection.label, having))}" if having else "dismissed"

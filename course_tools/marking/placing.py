@@ -1,6 +1,7 @@
 """The requests that choose, add or place a file, and the undoing of each."""
 
 import base64
+import shutil
 from itertools import count
 from pathlib import Path, PureWindowsPath
 
@@ -73,15 +74,19 @@ def move_files(desk: Desk, decision: Decision, counts: bool) -> list[str]:
         return students
     if decision.kind != Kind.CHOICE:
         return []
+    partners = desk.book.collection.partners(decision.student) if decision.group else []
+    students = [decision.student, *(each for each in partners if each not in decision.group)]
     if name := decision.value.get("added"):
-        folder, aside = desk.folder(decision.student), _taken_back(desk, decision.student)
-        source, target = (aside, folder) if counts else (folder, aside)
-        if (source / name).is_file():
-            target.mkdir(parents=True, exist_ok=True)
-            (source / name).rename(target / name)
-            if not any(source.iterdir()):
-                source.rmdir()
-    return [decision.student]
+        source, target = (_taken_back, Desk.folder) if counts else (Desk.folder, _taken_back)
+        files = {each: source(desk, each) / name for each in students}
+        held = {each: path.read_bytes() for each, path in files.items() if path.is_file()}
+        for student in [each for each in held if held[each] == held.get(decision.student)]:
+            target(desk, student).mkdir(parents=True, exist_ok=True)
+            files[student].rename(target(desk, student) / name)
+            if not any(source(desk, student).iterdir()):
+                source(desk, student).rmdir()
+            shutil.rmtree(desk.course.feedback(student, desk.name), ignore_errors=True)
+    return students
 
 
 def unplaced_file(desk: Desk, name: str) -> unplaced.UnplacedFile:
@@ -107,11 +112,13 @@ def _choose(
         for student in students if content is not None else ():
             write_whole(desk.folder(student) / name, content or b"")
         with desk.book.step(students, by) as step:
+            is_for_all = {*students} == {*step.facts[students[0]].group}
+            group = students if is_for_all else []
             for student in students:
                 files = [*dict.fromkeys([name, *earlier.get(student, [])])]
                 value = {"files": files, "added": name * (content is not None)}
                 basis = desk.book.basis_of_choice(student)
-                step.new.append(Decision(Kind.CHOICE, student, "", value, basis))
+                step.new.append(Decision(Kind.CHOICE, student, "", value, basis, group=group))
     desk.grade(students)
     return {"message": f"Graded {name}."}
 

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
@@ -39,6 +40,7 @@ class HandIn:
     reply_as: str = ""  # the name under which the LMS takes feedback on it
     partners: list[str] = field(default_factory=list)  # who handed it in with them
     group: str = ""  # whose work it is, if the roster names groups
+    group_id: str = ""  # its number in the LMS, which outlasts a new name, or else its name
     moves: list[str] = field(default_factory=list)  # their groups, by rosters that may be old
     earlier: list[str] = field(default_factory=list)  # the digests of the versions it replaced
     is_flat: bool = False  # `digest` is of its files without their subfolders
@@ -69,7 +71,8 @@ class Collection:
     participants: dict[str, str] = field(default_factory=dict)  # numbers for this assignment only
     individual: bool = False  # a Moodle worksheet has shown that the work is not done in groups
     hand_ins: dict[str, HandIn] = field(default_factory=dict)
-    missing: list[str] = field(default_factory=list)
+    # Everyone on the roster that was collected last, with their group. None if that is not known.
+    roster: dict[str, str | None] = field(default_factory=dict)
     unplaced: dict[str, str] = field(default_factory=dict)  # why, by the file's name
     kept: dict[str, KeptFile] = field(default_factory=dict)  # those, and the ones dealt with
     newest: str = ""  # when the latest upload in any download was saved
@@ -77,6 +80,10 @@ class Collection:
     # While a download is being collected, or was stopped: its upload, date and digest by student.
     unfinished: dict[str, tuple[int, str, str]] = field(default_factory=dict)
     format: int = FORMAT
+
+    def missing(self, present: Iterable[str]) -> list[str]:
+        """Those on the roster who are not among the students with work in submitted/."""
+        return sorted(self.roster.keys() - present)
 
     def partners(self, student: str) -> list[str]:
         """Those who share the student's hand-in, and have not replaced it with their own."""
@@ -153,13 +160,10 @@ def read_collection(course: Course, assignment: str) -> Collection:
     fields = stored_collection(path := collection_file(course, assignment))
     if fields["format"] < FORMAT:  # put back while a command was running
         raise CourseError(f"{path} is in an older format now. Run the command again.")
-    present = set(course.students(assignment))  # work may have been put in by hand since
     fields["hand_ins"] = {key: _hand_in(**each) for key, each in fields["hand_ins"].items()}
     fields["kept"] = {name: _kept_file(**each) for name, each in fields["kept"].items()}
     fields["unfinished"] = {key: tuple(each) for key, each in fields["unfinished"].items()}
-    collection = Collection(**fields)
-    collection.missing = [student for student in collection.missing if student not in present]
-    return collection
+    return Collection(**fields)
 
 
 def write_collection(course: Course, assignment: str, collection: Collection) -> None:

@@ -181,7 +181,10 @@ def test_an_unplaced_file_waits_until_it_is_given_or_dismissed(course):
         "4401": {"x.ipynb": "mine", "x (2).ipynb": "ours", "utils/maths.py": "m"},
         "4402": {"x.ipynb": "ours", "utils/maths.py": "m"},
     }
-    assert "4402" not in read_collection(course, PS1).missing and stray.path.is_file()
+    assert (
+        "4402" not in read_collection(course, PS1).missing(course.students(PS1))
+        and stray.path.is_file()
+    )
     collect(course, files | {"notes.txt": "another file of that name"})
     assert [each.name for each in unplaced_files(course, PS1)] == ["notes.txt (2)"]
     assert read_collection(course, PS1).partners("4402") == ["4401"]

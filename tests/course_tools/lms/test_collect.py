@@ -35,7 +35,9 @@ def test_a_canvas_download(course):
         "4404": {"text.html": "text"},
     }
     collection = read_collection(course, PS1)
-    assert collection.missing == ["4405"] and "Late (1):\n  Student 02" in output
+    assert (
+        collection.missing(course.students(PS1)) == ["4405"] and "Late (1):\n  Student 02" in output
+    )
     assert len(collection.unplaced) == 3
     for expected in [*collection.unplaced, "Student 05, Simulated (4405)", "only text.html"]:
         assert expected in output
@@ -176,7 +178,7 @@ def test_collecting_again_keeps_a_repair_by_hand_and_students_not_in_the_downloa
     (course.submitted("4401", PS1) / "x.ipynb").write_text("mended")
     assert "1 unchanged" in collect(course, {"a_4401_1_x.ipynb": "broken"})
     assert work(course) == {"4401": {"x.ipynb": "mended"}, "4402": {"x.ipynb": "two"}}
-    assert read_collection(course, PS1).missing == ["4403", "4404", "4405"]
+    assert read_collection(course, PS1).missing(course.students(PS1)) == ["4403", "4404", "4405"]
 
 
 @pytest.mark.parametrize("order", [(0, 1), (1, 0), (0, 1, 0, 1, 0)])

@@ -1,22 +1,29 @@
 """A student changes group in Moodle between two downloads."""
 
+import base64
 import io
 from zipfile import ZipFile, ZipInfo
 
 import marking_class
 import pytest
 from lms_course import collect
-from lms_files import MOODLE_HEADER, moodle_row
+from lms_files import MOODLE_HEADER, moodle_row, write_sheet
 from small_assignment import NAME
 
 from course_tools.grading.batch import grade_class
+from course_tools.lms.exporting import export_marks
 from course_tools.lms.returning import zip_feedback
-from course_tools.marking import queue
+from course_tools.marking import placing, queue, undoing
 from course_tools.marking.desk import Desk
 from course_tools.submissions.collection import read_collection
 
 ANN, BOB, CY = (f"s0{n}@example.org" for n in (1, 2, 3))
-NUMBERS = {"Red": 7, "Blue": 8, "Green": 9}
+NUMBERS = {"Red": 7, "Blue": 8, "Green": 9, "Crimson": 7}
+
+
+def worksheet(groups):
+    rows = [MOODLE_HEADER, *(moodle_row(n, n) for n in (1, 2, 3))]
+    return [[*r[:4], group, *r[4:]] for r, group in zip(rows, ["Group", *groups], strict=True)]
 
 
 def download(course, groups, **uploads):
@@ -27,9 +34,7 @@ def download(course, groups, **uploads):
             name = f"{group}_{NUMBERS[group]}_assignsubmission_file/small.ipynb"
             info = ZipInfo(name, (2026, 10, day, 0, 0, 0))
             archive.writestr(info, marking_class.work(course, text=text))
-    rows = [MOODLE_HEADER, *(moodle_row(n, n) for n in (1, 2, 3))]
-    rows = [[*r[:4], group, *r[4:]] for r, group in zip(rows, ["Group", *groups], strict=True)]
-    collect(course, data.getvalue(), rows, NAME)
+    collect(course, data.getvalue(), worksheet(groups), NAME)
     grade_class(course, NAME)
 
 
@@ -64,7 +69,7 @@ def readers(desk):
     """Who shares each group's page of feedback."""
     pages, groups = dict.fromkeys([ANN, BOB, CY], desk.course.root / "roster.csv"), []
     zip_feedback(desk.course, NAME, pages, str, lambda group: groups.append(group) or ("", False))
-    return groups
+    return [group for group in groups if len(group) > 1]
 
 
 RED, BLUE = (6, "To Red."), (4, "To Blue.")
@@ -106,3 +111,62 @@ def test_one_who_leaves_without_other_work_waits_and_hears_no_more_of_the_group(
     assert read_collection(desk.course, NAME).partners(CY) == [BOB]
     marking_class.confirm(desk, CY)
     assert outcome(desk) == [RED, (5, "Later."), (5, "Later.")]
+
+
+@pytest.mark.parametrize("mover", [ANN, CY])
+@pytest.mark.parametrize("together", [True, False])
+def test_what_was_given_for_the_old_groups_work_stays_with_it(desk, mover, together):
+    """Both groups have the same code, and only the mover's old one has lost points for it."""
+    marking_class.confirm(desk, mover, {"hidden": 0}, {"double": "Copied."}, together=together)
+    if mover == ANN:
+        download(desk.course, ["Blue"] * 3, Blue=("Blue's.", 3))
+    else:
+        download(desk.course, ["Red", "Blue", "Red"], Red=("Red's.", 3), Blue=("Blue's.", 2))
+    new_group = [ANN, BOB, CY] if mover == ANN else [ANN, CY]
+    score, comment = BLUE if mover == ANN else RED
+    results = [desk.results()[each] for each in new_group]
+    assert all((each.score, each.comments) == (score, {"why": comment}) for each in results)
+
+    first(desk.course)
+    marking_class.confirm(desk, mover)
+    assert desk.results()[mover].comments["double"] == "Copied."
+
+
+def test_a_group_with_a_new_name_and_a_new_upload_keeps_its_marks(desk):
+    marking_class.confirm(desk, ANN, {"hidden": 0}, together=True)
+    download(desk.course, ["Crimson", "Blue", "Blue"], Crimson=("Anew.", 3), Blue=("Blue's.", 2))
+    marking_class.confirm(desk, ANN, {"why": 3}, {"why": "To Red."}, together=True)
+    assert outcome(desk) == [(4, "To Red."), BLUE, BLUE]
+
+
+def test_one_who_joins_has_the_notebook_that_the_group_mailed_until_that_is_undone(desk):
+    content = base64.b64encode(marking_class.work(desk.course, text="Mailed.").encode()).decode()
+    placing.add_file(desk, BOB, {"name": "small.ipynb", "content": content}, together=True)
+    step = desk.results()[BOB].decisions[-1].step
+    marking_class.confirm(desk, BOB, {"why": 2}, {"why": "Better."}, together=True)
+    download(desk.course, ["Blue"] * 3, Blue=("Blue's.", 3))
+    assert outcome(desk) == [(5, "Better.")] * 3
+    undoing.undo(desk, step)
+    assert outcome(desk) == [BLUE] * 3
+    undoing.undo(desk, step, restore=True)
+    assert outcome(desk) == [(5, "Better.")] * 3
+
+
+def test_one_whose_mailed_notebook_is_taken_back_has_handed_in_nothing_again(desk):
+    dee, rows = "s04@example.org", worksheet(["Red", "Blue", "Blue"])
+    rows.append([*moodle_row(4, 4)[:4], "", *moodle_row(4, 4)[4:]])
+    same = (desk.course.root / "download.zip").read_bytes()
+    collect(desk.course, same, rows, NAME)
+    queue.settle_absent(desk, {dee: "zero"})
+    content = base64.b64encode(marking_class.work(desk.course).encode()).decode()
+    placing.add_file(desk, dee, {"name": "small.ipynb", "content": content})
+    collect(desk.course, same, rows, NAME)
+    undoing.undo(desk, desk.results()[dee].decisions[-1].step)
+    assert desk.results()[dee].score == 0
+
+
+def test_no_mark_is_exported_for_one_whom_the_sheet_has_moved_since(desk):
+    sheet = write_sheet(desk.course.root / "later.csv", worksheet(["Red", "Blue", "Red"]))
+    done = export_marks(desk.course, NAME, sheet, desk.course.root / "out.csv")
+    assert done.marks.keys() == {ANN, BOB}
+    assert "has them in Red, but they were collected in Blue" in str(done.blank)

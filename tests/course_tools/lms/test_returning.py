@@ -96,7 +96,7 @@ def test_moodle_gets_one_page_under_each_groups_id(course):
     assert pages.keys() == {"3", "1"}
     assert "# red" in pages["3"] and "# blue" in pages["1"]
     assert "Shared remark" in pages["3"] and ">5 <small>of 6" in pages["3"]
-    assert "Student 0" not in pages["3"] and "example.org" not in pages["3"]
+    assert not any("Student 0" in each or "example.org" in each for each in pages.values())
 
 
 @pytest.mark.parametrize(

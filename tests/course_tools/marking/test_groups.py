@@ -179,3 +179,14 @@ def test_one_who_comes_back_from_other_work_has_the_groups_latest(desk):
         for points, student in enumerate(marked):
             on_card(desk, student, points, f"To {student}.")
     assert written(desk)[:2] == [(1, "To ann.")] * 2
+
+
+def test_where_groups_have_no_names_a_former_groups_mark_is_only_suggested(desk):
+    form_group(desk, "ann", "bob")
+    marking_class.confirm(desk, "ann", {"hidden": 0}, together=True)
+    for student in ("ann", "cy"):
+        hand_in(desk.course, student, work(desk.course, text="Another group's."))
+    form_group(desk, "ann", "cy")
+    grade_class(desk.course, NAME)
+    on_card(desk, "cy", 3, "")
+    assert "review the mark of 0 for hidden" in desk.results()["ann"].why_not_final[0]
