@@ -2,6 +2,7 @@
 
 import math
 import re
+from difflib import get_close_matches
 from os.path import commonprefix
 
 from course_tools.assignments.assignment import Cell
@@ -148,6 +149,11 @@ def from_our_side(tested: Tested, cells: list[Cell], limits: Limits) -> list[Dou
         if ending.undefined and ending.undefined in defined_by(code_of(below)):
             cause = "The code uses a name that is only defined further down"
             return [Doubt("moved", key, f"{_in_a_sentence(cause)} ({said})", cause=cause)]
+        if tested.answer and ending.undefined in tested.answer.functions:
+            theirs = defined_by(statements(source)) - tested.answer.functions
+            if alike := get_close_matches(ending.undefined, theirs, n=1):
+                cause = "The function's name is spelt otherwise than in the question"
+                return [Doubt("spelling", key, f"it is called {alike[0]} ({said})", cause=cause)]
     if "\n<<<<<<< " in f"\n{source}":
         cause = "The answer holds an unresolved merge conflict"
         return [Doubt("twice", key, _in_a_sentence(cause), cause=cause)]

@@ -99,6 +99,8 @@ def result(room, name, notebook, files=None):
         ("top", "import math\ndef top(a, b): return math.later(a, b)", "", (0, "our side")),
         ("top", f"from itertools import later\n{TOP}", "", (0, "our side")),
         ("top", f"open('/content/drive/MyDrive/a.png', 'w')\n{TOP}", "", (0, "our side")),
+        ("top", "def tops(a, b): return max(a, b)", "", (0, "spelling")),
+        ("top", "def helper(a, b): return a", "", (0,)),
         ("top", f"print(tpyo)\n{TOP}", "", (0,)),
         ("size", "def size(): return {1: 2, 3: 4}.items()", "", (1,)),
         ("size", "def size(): return np.ma.masked_less([1, 2], 2)", "", (1,)),
