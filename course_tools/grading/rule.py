@@ -236,11 +236,13 @@ def _from_second_reading(
                 has_dummy and not guesses and _worth(new) == _worth(old)
             ):
                 better |= new
+                is_mixed = any(new[key].verdict.points < old[key].verdict.points for key in new)
                 for key, each in new.items():
                     if guesses and each.verdict.points != old[key].verdict.points:
                         each.as_written = old[key].verdict
                         each.doubts = [doubts.guessed(key, guesses[0], old[key].verdict.points)]
-                        if any(doubts.is_their_last_word(guess, each.tested) for guess in guesses):
+                        theirs = any(doubts.is_their_last_word(g, each.tested) for g in guesses)
+                        if theirs or is_mixed:
                             each.verdict = old[key].verdict
     return better
 
@@ -291,9 +293,10 @@ def _is_imported(answer: Cell | None) -> bool:
 
 def _has_untried_copy(tests: list[Cell], cells: list[Cell]) -> bool:
     """One reading cannot try several copies, or both a copy and the answer without scratch work."""
-    if any(test.saved for test in tests):  # then their outputs have had their say
-        return False
     copies = [copy for each in answers_for(tests[0], cells) for copy in other_copies(each, cells)]
+    if any(test.saved for test in tests):  # their outputs speak only for what the tests saw then
+        between = cells[cells.index(tests[0]) : cells.index(tests[-1])]
+        return len(copies) > 1 and any(copy in between for copy in copies)
     above = [c for c in cells[: cells.index(tests[-1])] if c.role == "own" and c.type == "code"]
     return len(copies) > 1 or bool(copies and any(cell not in copies for cell in above))
 

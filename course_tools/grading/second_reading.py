@@ -103,9 +103,12 @@ def other_copies(answer: Cell, cells: list[Cell]) -> list[Cell]:
 def _with_other_copies(
     cells: list[Cell], failed: Collection[str], departures: list[Departure]
 ) -> list[Cell]:
-    tests = [cell for cell in cells if cell.key in failed]
-    for answer in {a.slot: a for test in tests for a in answers_for(test, cells)}.values():
-        for copy in other_copies(answer, cells)[-1:]:
+    """A copy that stands between an answer and its first failed test has had its turn."""
+    tests = [cell for cell in reversed(cells) if cell.key in failed]
+    first_failed = {a.slot: (a, test) for test in tests for a in answers_for(test, cells)}
+    for _, (answer, test) in sorted(first_failed.items()):
+        tried = cells[cells.index(answer) : cells.index(test)]
+        for copy in [each for each in other_copies(answer, cells) if each not in tried][-1:]:
             names = bound_by(statements(copy.source))
             departures.append(Departure("other copy", names, copy.source, answer.slot))
             cells = [cell for cell in cells if cell is not copy or cell.filled]

@@ -276,6 +276,28 @@ def test_feedback_names_the_line_at_which_the_answers_cell_stopped(room):
     assert "did not finish" in message and "'skipped' is not defined" in message
 
 
+@pytest.mark.parametrize(
+    ("answer", "between", "below", "expected"),
+    [
+        (TOP, "a", None, [1, 2, "left out"]),
+        (TOP, "a", "0", [1, 0, "twice"]),
+        ("def top(a, b): return a", "a + 0", None, [1, 0]),
+        ("def top(a, b): return 0", "max(a, b)", None, [1, 2, "other copy"]),
+        ("def top(a, b): return a", None, "b", [1, 0, "other copy", "other copy"]),
+    ],
+)
+def test_a_copy_between_the_visible_and_the_hidden_test(course, answer, between, below, expected):
+    hidden = "### BEGIN HIDDEN TESTS\nassert top(2, 7) == 7\n### END HIDDEN TESTS"
+    tests = graded_cell("seen", "assert top(1, 0) == 1", 1), graded_cell("unseen", hidden, 2)
+    room = Classroom(course, [cell(new_code_cell, TOP, "top", solution=True), *tests])
+    notebook = ran(room.notebook({"top": answer}))
+    for after, value in [("seen", between), ("unseen", below)]:
+        add(notebook, after, f"def top(a, b): return {value}" if value else "")
+    record = room.grade(notebook).record
+    points = [record.verdicts[each].points for each in ("seen", "unseen")]
+    assert [*points, *(each.kind for each in record.doubts)] == expected
+
+
 def test_a_value_that_an_earlier_exercise_left_behind(course):
     cells = []
     for name, key in [("one", "a"), ("two", "b")]:
