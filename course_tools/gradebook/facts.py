@@ -47,7 +47,7 @@ class StudentFacts:
     last_points: dict[str, float] = field(default_factory=dict)  # of the last work that was read
     partners: list[str] = field(default_factory=list)  # who handed it in with them
     moves: list[str] = field(default_factory=list)  # their groups, by rosters that may be old
-    group_id: str = ""  # of the group whose work it is, if the LMS names groups
+    group_id: str = ""  # the LMS's number for the group whose work it is, if it gives one
     of_partners: list[Decision] = field(default_factory=list)  # about those, oldest first
 
     @property

@@ -72,7 +72,7 @@ def terms_of(facts: ClassFacts) -> Terms:
 
 
 def result(terms: Terms, facts: StudentFacts) -> Result:
-    asked, decisions, run = terms.facts.asked, _sorted(_not_left_behind(facts)), facts.run
+    asked, decisions, run = terms.facts.asked, _of_this_group(facts.decisions, facts), facts.run
     left_out = {
         test
         for test, settlement in terms.settlements.items()
@@ -170,16 +170,10 @@ def _sorted(decisions: list[Decision]) -> Decisions:
 # ---- Groups
 
 
-def _is_another_groups(decision: Decision, facts: StudentFacts) -> bool:
-    return bool(facts.group_id) and decision.basis.get("group", facts.group_id) != facts.group_id
-
-
-def _not_left_behind(facts: StudentFacts) -> list[Decision]:
+def _of_this_group(decisions: list[Decision], facts: StudentFacts) -> Decisions:
     """What was given for a former group's work stays with it, however alike the answers are."""
-    work = facts.run and facts.run.work[:16]
-    return [
-        d for d in facts.decisions if not _is_another_groups(d, facts) or d.basis["work"] == work
-    ]
+    now = facts.group_id
+    return _sorted([each for each in decisions if not now or each.basis.get("group", now) == now])
 
 
 def _add_the_groups(asked: Asked, facts: StudentFacts, decisions: Decisions, found: Result) -> None:
@@ -188,7 +182,7 @@ def _add_the_groups(asked: Asked, facts: StudentFacts, decisions: Decisions, fou
     if not (facts.run and facts.partners):
         return
     works = {None, facts.run.work[:16], *(each.basis.get("work") for each in facts.decisions)}
-    of_partners = _sorted([d for d in facts.of_partners if not _is_another_groups(d, facts)])
+    of_partners = _of_this_group(facts.of_partners, facts)
     for key in decisions.keys() | of_partners.keys():
         if not (now := _basis_if_shared(asked, facts, *key)):
             continue
@@ -211,7 +205,7 @@ def _unsure(decision: Decision) -> Decision:
 
 
 def _may_be_a_former_groups(mine: Decision, facts: StudentFacts) -> bool:
-    """Where the LMS names no groups, only new partners and other work show a move."""
+    """Where groups have no numbers, only new partners and other work show a move."""
     is_earlier = facts.run and mine.basis.get("work", facts.run.work[:16]) != facts.run.work[:16]
     with_others = len(mine.group) > 1 and set(facts.partners).isdisjoint(mine.group)
     return bool(is_earlier and with_others and "group" not in mine.basis)

@@ -69,7 +69,6 @@ def collect_download(
         groups = lms_of(roster.table).group_names(roster) if roster else {}
         for student, new in latest.items():
             new.group = groups.get(student, "")
-            new.group_id = new.group_id or new.group
         newest = max(each.saved for each in latest.values())
         stopped = dict(collection.unfinished)
         versions = Replacer(

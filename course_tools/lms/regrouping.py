@@ -43,7 +43,7 @@ def changes_of_group(collection: Collection, groups: dict[str, str]) -> dict[str
     """What to say of each student whom a sheet puts in another group than the collected roster."""
     return {
         student: f"this sheet has them in {now or 'no group'}, but they were collected in "
-        f"{was or 'no group'}. Collect a new download with its worksheet, then export again"
+        f"{was or 'no group'}. Collect a new download, then write the feedback and export again"
         for student, now in groups.items()
         if (was := collection.roster.get(student)) not in (None, now)
     }

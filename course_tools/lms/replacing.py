@@ -51,6 +51,8 @@ class Replacer:
         stopped = self.stopped.get(student)
         is_in_doubt = stopped and stopped[2] != new.digest and stands_for(new, stopped)
         if is_there and new.digest == old.digest and not is_in_doubt:
+            if not self.is_newest and old.group_id and new.group_id not in ("", old.group_id):
+                note_move(old, old.group, new.group)  # to a group that handed in the same files
             if new.recency >= old.recency or moved:
                 old.upload, old.saved, old.group = *new.recency, new.group or old.group
                 old.group_id = new.group_id or old.group_id

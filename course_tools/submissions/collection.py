@@ -40,7 +40,7 @@ class HandIn:
     reply_as: str = ""  # the name under which the LMS takes feedback on it
     partners: list[str] = field(default_factory=list)  # who handed it in with them
     group: str = ""  # whose work it is, if the roster names groups
-    group_id: str = ""  # its number in the LMS, which outlasts a new name, or else its name
+    group_id: str = ""  # its number, if the download gives one. That outlasts a new name
     moves: list[str] = field(default_factory=list)  # their groups, by rosters that may be old
     earlier: list[str] = field(default_factory=list)  # the digests of the versions it replaced
     is_flat: bool = False  # `digest` is of its files without their subfolders

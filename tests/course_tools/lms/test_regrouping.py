@@ -170,3 +170,13 @@ def test_no_mark_is_exported_for_one_whom_the_sheet_has_moved_since(desk):
     done = export_marks(desk.course, NAME, sheet, desk.course.root / "out.csv")
     assert done.marks.keys() == {ANN, BOB}
     assert "has them in Red, but they were collected in Blue" in str(done.blank)
+
+
+def test_a_members_own_mark_stays_behind_though_both_groups_have_the_same_file(desk):
+    same = {"Red": ("Blue's.", 3), "Blue": ("Blue's.", 2)}
+    download(desk.course, ["Red", "Blue", "Red"], **same)
+    marking_class.confirm(desk, CY, {"why": 0}, {"why": "Absent."})
+    download(desk.course, ["Red", "Blue", "Blue"], **same)
+    assert "from Red to Blue" in desk.results()[CY].why_not_final[0]
+    marking_class.confirm(desk, CY)
+    assert outcome(desk)[1:] == [BLUE, BLUE]
