@@ -288,8 +288,10 @@ def _automatic(
     asked, run = terms.facts.asked, facts.run
     if run is None or not run.was_read:
         return facts.last_points.get(cell), Wait(Why.UNMARKED, cell)
+    doubts = "; ".join(each.text for each in run.doubts_about(cell))
+    doubt = Wait(Why.DOUBT, cell, doubts) if doubts else None
     if (verdict := run.verdicts.get(cell)) is None or cell not in asked.tests:
-        return (0.0, None) if cell in run.blank else (None, Wait(Why.UNMARKED, cell))
+        return (0.0, doubt) if cell in run.blank else (None, doubt or Wait(Why.UNMARKED, cell))
     if settlement == Settlement.GIVE:
         return asked.points[cell], None
     if not settlement and (unsound := terms.unsound.get(cell) or run.unsound.get(cell)):
@@ -298,9 +300,7 @@ def _automatic(
     same = [e.value for e in decisions[Kind.EARLIER, cell] if e.basis.items() <= now.items()]
     if same and max(same) > verdict.points:
         return max(same), Wait(Why.LOWER, cell, f"{max(same):g}")
-    if doubts := run.doubts_about(cell):
-        return verdict.points, Wait(Why.DOUBT, cell, "; ".join(each.text for each in doubts))
-    return verdict.points, None
+    return verdict.points, doubt
 
 
 def _comments(asked: Asked, run: Record | None, decisions: Decisions) -> Iterator[tuple[str, Said]]:

@@ -76,16 +76,14 @@ def _grade(plan: Plan, work: Work, record: Record) -> Graded:
 
 
 def _doubts_about_files(work: Work, record: Record) -> Iterator[Doubt]:
-    """If it may be the wrong file, every cell that lacks its points waits."""
+    """If it may be the wrong file, every cell waits that lacks its points or could have others.
+    A test waits with those that a person marks, so that marking them does not settle the file."""
     for cells, doubts in zip(work.notebooks, work.doubts, strict=True):
-        failed = [
-            c.key for c in cells if c.role == "test" and record.verdicts[c.key].outcome != "right"
-        ]
-        failed += [c.key for c in cells if c.carries_points and c.key in work.blank]
-        if not failed and any(
-            c.key in work.contested for c in cells
-        ):  # or a draft's essay is marked
-            failed = [c.key for c in cells if c.role == "test"][:1]
+        tests = [c.key for c in cells if c.role == "test" and c.points]
+        failed = [key for key in tests if record.verdicts[key].outcome != "right"]
+        unsure = [c for c in cells if c.key in work.contested or (c.points and c.key in work.blank)]
+        failed = failed or tests[: bool(unsure)]
+        failed += [c.key for c in unsure if c.points]
         for text, files in doubts:
             yield from (Doubt("files", key, text, files, cause=WRONG_FILE) for key in failed)
 

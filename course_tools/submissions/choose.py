@@ -24,7 +24,7 @@ class Work:
     notebooks: list[list[Cell]] = field(default_factory=list)  # one for each of the assignment's
     # For each of those, why it may be the wrong file, with the files in question.
     doubts: list[list[tuple[str, list[str]]]] = field(default_factory=list)
-    contested: set[str] = field(default_factory=set)  # written answers that a rival has otherwise
+    contested: set[str] = field(default_factory=set)  # answers for a marker that a rival differs in
     files: dict[str, Path] = field(default_factory=dict)  # their modules and data, for the worker
     other_files: list[str] = field(default_factory=list)  # which may hold a written answer
     enclosed: str = ""  # a fingerprint of all those, and of the pictures that they pasted in
@@ -53,9 +53,8 @@ def work_in(assignment: Assignment, files: dict[str, Path], chosen: Sequence[str
         graded += [name] * bool(name)
         work.doubts.append(_doubts(notebook, name, found, damaged))
         ours = {cell.key: cell.source for cell in repaired.cells}
-        written = (
-            c for each in found.values() for c in each.cells if c.filled and c.type != "code"
-        )
+        filled = (cell for each in found.values() for cell in each.cells if cell.filled)
+        written = (cell for cell in filled if cell.type != "code" or cell.carries_points)
         work.contested |= {cell.key for cell in written if cell.source != ours.get(cell.key)}
         work.notebooks.append(repaired.cells)
         work.notes += repaired.notes
