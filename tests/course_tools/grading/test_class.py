@@ -234,11 +234,11 @@ def test_a_held_mark_waits_until_it_is_confirmed_once(room):
     room.hand_in({"two.ipynb": room.notebook(HALF), "backup.ipynb": room.notebook(WRONG)})
     grade(room)
     assert standing(room).why_not_final == [
-        "confirm the mark for cost_visible, cost_hidden: "
+        "confirm the mark for cost_visible, cost_hidden, why: "
         "backup.ipynb has answers too; two.ipynb was graded"
     ]
-    for test in ("cost_visible", "cost_hidden"):
-        mark_by_hand(room, test, None)  # Formgrader's Resolve
+    for key in ("cost_visible", "cost_hidden", "why"):
+        mark_by_hand(room, key, None)  # Formgrader's Resolve
     grade_class(room.course, "two", force=True, executor=Inline())
     assert standing(room).score == 5
     cells = source_cells()
