@@ -15,6 +15,9 @@ from course_tools.assignments.statements import (
 )
 
 BUILT_IN = frozenset(vars(builtins))
+# The built-in names that `import *` takes from NumPy, pandas, math, os or re.
+UNDER_A_STAR = {"abs", "all", "any", "bool", "divmod", "max", "min", "open", "pow", "round", "sum"}
+UNDER_A_STAR |= {"bytes", "compile", "eval"}
 SHOWING = {"print", "display", "len", "type", "round", "head", "tail", "info", "describe"}
 # What a cell can do for another without giving it a name.
 UNSEEN_EFFECT = re.compile(

@@ -22,6 +22,7 @@ from course_tools.assignments.statements import (
 from course_tools.grading.attempt import Tested
 from course_tools.grading.dependence import (
     BUILT_IN,
+    UNDER_A_STAR,
     asked_for,
     code_of,
     functions_in,
@@ -31,8 +32,6 @@ from course_tools.grading.dependence import (
 )
 
 LOADS_AGAIN = re.compile(r"[\w, ]+ = [\w.]*\b(read_\w+|load\w*|genfromtxt)\([^()]*\)$")
-# The built-in names that `import *` takes from NumPy, math or os.
-UNDER_A_STAR = {"abs", "all", "any", "bool", "divmod", "max", "min", "open", "pow", "round", "sum"}
 
 
 def behind_a_pass(test: Cell, cells: list[Cell]) -> frozenset[str]:

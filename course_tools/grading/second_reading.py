@@ -24,6 +24,7 @@ from course_tools.assignments.statements import (
 )
 from course_tools.grading.dependence import (
     BUILT_IN,
+    UNDER_A_STAR,
     UNSEEN_EFFECT,
     answers_for,
     asked_for,
@@ -262,7 +263,7 @@ def _with_built_ins_restored(cells: list[Cell], departures: list[Departure]) -> 
         if is_theirs(cell):
             values = bound_by(each for each in code if each.kind == "other")
             is_star = any("import *" in each.text for each in code)
-            hidden |= (BUILT_IN if is_star else values & BUILT_IN) - asked
+            hidden |= (values & BUILT_IN).union(UNDER_A_STAR if is_star else ()) - asked
     return restored
 
 

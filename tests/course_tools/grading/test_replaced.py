@@ -102,3 +102,17 @@ def test_a_cell_that_changes_the_answer_before_a_given_cell_uses_it(course):
 def test_a_first_step_is_part_of_the_answer_and_a_trial_is_not(course, own, points):
     found = marks(course, "assert best == 58", f"{RIGHT}\n# own cell\n{own}")
     assert found == [(points, "left out")]
+
+
+def test_under_a_star_import_the_hold_names_the_function_that_was_hidden(course):
+    cells = [
+        cell(new_code_cell, GIVEN, "setup"),
+        cell(new_code_cell, RIGHT, "best", solution=True),
+        graded_cell("t", "assert best == 58", 1),
+    ]
+    room = Classroom(course, cells)
+    work = room.notebook({"best": "best = min(len(times) * 100, 58)"})
+    [doubt] = room.grade(
+        add(work, "setup", "from numpy import *\ntimes = array(laps)")
+    ).record.doubts
+    assert doubt.text.endswith("its name:\nmin")
