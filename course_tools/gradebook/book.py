@@ -67,11 +67,13 @@ class Book:
         return self._collection[1]
 
     def results(self, students: Several[str]) -> dict[str, Result]:
-        found, left = dict[str, Result](), iter(students)
+        """A group is read together, so that each sees what Formgrader has for the others."""
+        found, partners = dict[str, Result](), self.collection.partners
+        left = (each for each in students if each not in found)
         while some := list(islice(left, AT_A_TIME)):
-            with self.step(some) as step:
+            with self.step(sorted({*some}.union(*map(partners, some)))) as step:
                 found |= step.results
-        return found
+        return {each: found[each] for each in students}
 
     @contextmanager
     def step(self, students: Several[str] = (), by: str = "") -> Iterator[Step]:
@@ -88,8 +90,6 @@ class Book:
             whole = self._class_facts(db, layout, decisions[""])
             for each in on_disk:
                 each = replace(each, decisions=decisions[each.student])
-                shared = [d for partner in each.partners for d in decisions[partner]]
-                each.of_partners.extend(sorted(shared, key=attrgetter("at")))
                 if theirs := rows.get(each.student):
                     theirs.shown = theirs.shown or self._first_shown(layout, each, theirs)
                     adopted = map(each.with_group, formgrader.adopted(self.asked, each, theirs))
@@ -98,6 +98,9 @@ class Book:
                     each.last_points.update({k: p for k, p in given.items() if p is not None})
                 name = names.get(each.student) or collection.names.get(each.student, "")
                 facts[each.student] = replace(each, name=name)
+            for each in facts.values():
+                shared = [d for partner in each.partners for d in decisions[partner]]
+                each.of_partners.extend(sorted(shared, key=attrgetter("at")))
 
             terms = terms_of(whole)
             step = Step(db, layout, terms, facts, {s: result(terms, facts[s]) for s in facts})

@@ -9,6 +9,7 @@ from typing import Any
 
 Basis = dict[str, Any]  # what a decision was made on, in named parts
 BY_GRADER, BY_SOURCE = "the grader", "the source notebook"
+BY_FORMGRADER = "someone in Formgrader or nbgrader"
 
 
 class Kind(StrEnum):

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 from course_tools.gradebook.decisions import (
+    BY_FORMGRADER,
     Absent,
     Basis,
     Decision,
@@ -44,6 +45,7 @@ PARTS = OF_THE_WORK | {
 }
 
 Decisions = dict[tuple[Kind, str], list[Decision]]  # by kind and cell, latest first
+Works = set[tuple[str, str | None]]  # each member of a group, with each hand-in that was theirs
 
 
 @dataclass
@@ -177,38 +179,67 @@ def _of_this_group(decisions: list[Decision], facts: StudentFacts) -> Decisions:
 
 
 def _add_the_groups(asked: Asked, facts: StudentFacts, decisions: Decisions, found: Result) -> None:
-    """What partners were given for the same answer is this student's too, unless they have their
-    own. It has to be reviewed if it was for a hand-in that they had no part in."""
+    """Members with no decision of their own all take the same one, whether it stands or waits."""
     if not (facts.run and facts.partners):
         return
-    works = {None, facts.run.work[:16], *(each.basis.get("work") for each in facts.decisions)}
     of_partners = _of_this_group(facts.of_partners, facts)
+    works = {(each.student, each.basis.get("work")) for each in facts.decisions + facts.of_partners}
+    works |= {(each, work) for each in facts.group for work in (None, facts.run.work[:16])}
     for key in decisions.keys() | of_partners.keys():
         if not (now := _basis_if_shared(asked, facts, *key)):
             continue
         mine = _standing(decisions[key], now)
+        shared = [each for each in decisions[key] + of_partners[key] if each.group]
         if decisions[key] and not (mine or decisions[key][0]).group:
             found.own.add(key)
-            continue
-        theirs = [e for e in of_partners[key] if e.group and not changed_parts(e.basis, now)]
-        ours = [e for e in theirs if facts.student in e.group or e.basis.get("work") in works]
-        if ours and (not mine or _replaces(ours[0], mine, facts.partners)):
-            decisions[key].insert(0, ours[0])
-        elif theirs and not mine:
-            decisions[key].insert(0, _unsure(theirs[0]))
-        elif mine and _may_be_a_former_groups(mine, facts):
-            decisions[key] = [_unsure(mine)]
+        elif not _standing(shared, now) and (alike := _one_by_one(of_partners[key], now, facts)):
+            decisions[key] = [_unsure(alike)]
+        elif shared:
+            decisions[key] = [_the_groups(shared, mine, now, works, facts)]
+
+
+def _the_groups(
+    shared: list[Decision], mine: Decision | None, now: Basis, works: Works, facts: StudentFacts
+) -> Decision:
+    """The latest on this answer, but what a member brought from elsewhere gives way. Where groups
+    have no numbers, only other partners and other work show that. It has to be reviewed if it was
+    for a hand-in that the student had no part in."""
+
+    def members_with(decision: Decision) -> set[str]:
+        return {each for each in facts.group if (each, decision.basis.get("work")) in works}
+
+    def with_others(decision: Decision) -> bool:
+        return len({*facts.group} & {*decision.group}) == 1 < len(decision.group)
+
+    def rank(each: Decision) -> tuple[bool, bool, bool, bool, datetime]:
+        changed, is_ours = changed_parts(each.basis, now), len(members_with(each)) > 1
+        at = each.at or datetime.min
+        return not changed, "answer" not in changed, is_ours, not with_others(each), at
+
+    best = max(shared, key=rank)
+    if changed_parts(best.basis, now):
+        return best
+    if mine and len(mine.group) == len(best.group) == 1:
+        return mine  # the two were marked singly, before they were known to be a group
+    is_former = with_others(best) and len(members_with(best)) == 1 and "group" not in best.basis
+    had_a_part = facts.student in {*best.group, *members_with(best)}
+    return best if had_a_part and not is_former else _unsure(best)
+
+
+def _one_by_one(theirs: list[Decision], now: Basis, facts: StudentFacts) -> Decision | None:
+    """Formgrader marks one member at a time, so what all the others were given there may be meant
+    for the group. Comments that differ are not."""
+    each_has = [_standing([e for e in theirs if e.student == who], now) for who in facts.partners]
+    there = [each for each in each_has if each and each.by == BY_FORMGRADER]
+    if len(there) < max(2, len(each_has)):
+        return None
+    is_alike = all(each.value == there[0].value for each in there)
+    is_shared = there[0].kind == Kind.MARK or (there[0].kind == Kind.COMMENT and is_alike)
+    return there[0] if is_shared else None
 
 
 def _unsure(decision: Decision) -> Decision:
     return replace(decision, basis={"points": decision.basis.get("points")})
-
-
-def _may_be_a_former_groups(mine: Decision, facts: StudentFacts) -> bool:
-    """Where groups have no numbers, only new partners and other work show a move."""
-    is_earlier = facts.run and mine.basis.get("work", facts.run.work[:16]) != facts.run.work[:16]
-    with_others = len(mine.group) > 1 and set(facts.partners).isdisjoint(mine.group)
-    return bool(is_earlier and with_others and "group" not in mine.basis)
 
 
 def _basis_if_shared(asked: Asked, facts: StudentFacts, kind: Kind, cell: str) -> Basis | None:
@@ -217,15 +248,6 @@ def _basis_if_shared(asked: Asked, facts: StudentFacts, kind: Kind, cell: str) -
     if kind == Kind.COMMENT:
         return basis_of_answer(facts.run, cell)
     return basis_of_time(facts) if kind == Kind.TIME else None
-
-
-def _replaces(theirs: Decision, mine: Decision, partners: list[str]) -> bool:
-    """The later counts. But a former group's gives way, and two who were marked singly, before
-    they were known to be a group, keep their marks."""
-    if len(mine.group) > 1 and set(partners).isdisjoint(mine.group):
-        return True
-    is_later = bool(theirs.at and mine.at and theirs.at > mine.at)
-    return is_later and len(theirs.group) + len(mine.group) > 2
 
 
 def _for_a_move(facts: StudentFacts, decisions: Decisions) -> list[Wait]:
@@ -278,6 +300,10 @@ def _mark(terms: Terms, facts: StudentFacts, decisions: Decisions, cell: str) ->
         mark.breakdown = terms.criteria[cell].breakdown(given.ticks, points)
     why = Why.NO_BASIS if not decision.basis.get("work") else PARTS[parts[0]] if parts else None
     mark.wait = Wait(why, cell, f"{points:g}") if parts and why else None
+    if why in (Why.RESUBMITTED, Why.CODE_CHANGED) and mark.automatic:
+        was = decision.basis.get("result")
+        if isinstance(was, int | float) and mark.automatic > max(was, points):
+            mark.points = mark.automatic  # they have mended the code, so that is what we suggest
     return mark
 
 

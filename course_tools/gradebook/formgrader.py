@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from course_tools.gradebook.decisions import BY_GRADER, Basis, Decision, Given, Kind
+from course_tools.gradebook.decisions import BY_FORMGRADER, BY_GRADER, Basis, Decision, Given, Kind
 from course_tools.gradebook.facts import Asked, StudentFacts
 from course_tools.gradebook.final import basis_of_answer, basis_of_time
 from course_tools.gradebook.record import Record
@@ -27,7 +27,6 @@ from course_tools.gradebook.rows import (
 )
 from course_tools.gradebook.tables import SHOWN
 
-BY_FORMGRADER = "someone in Formgrader or nbgrader"
 FLAGGED = Why.UNREADABLE_AGAIN, Why.RESUBMITTED, Why.CODE_CHANGED, Why.FILES_CHANGED
 
 # By the id of a row: its values as we wrote them, and the "basis" of what Formgrader showed.

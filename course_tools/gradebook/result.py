@@ -69,7 +69,7 @@ SENTENCES = {
     Why.RESUBMITTED: "review the mark of {detail} for {cell}: the answer was resubmitted since",
     Why.POINTS_CHANGED: "review the mark of {detail} for {cell}: its points changed after marking",
     Why.TEST_CHANGED: "review the mark of {detail} for {cell}: the test now gives another result",
-    Why.OLD_COMMENT: "keep or delete the comment on {cell}: it was written on an earlier hand-in",
+    Why.OLD_COMMENT: "keep or delete the comment on {cell}: it may have been for other work",
     Why.OLD_EXTRA: "review the extra credit of {detail} for {cell}: it was for an earlier hand-in",
     Why.UNMARKED: "written answer not marked yet",
     Why.MOVED: "confirm their group: the last download moved them {detail}",

@@ -40,7 +40,15 @@ class Feedback:
         }
 
     def page(self, student: str) -> str:
-        return self._render(self.results[student], self._breakdowns(student))
+        """Without any suggestion that comes from a partner, who may have had it for other work."""
+        result = self.results[student]
+        cells = {
+            key: mark
+            for key, mark in result.cells.items()
+            if not (mark.wait and mark.decision and mark.decision.student != student)
+        }
+        result = replace(result, cells=cells)
+        return self._render(result, result.breakdowns)
 
     def group_page(self, members: list[str]) -> tuple[str, bool]:
         """What is the same for every member, and whether that is everything.

@@ -15,7 +15,7 @@ HEADLINES = {
     Why.CODE_CHANGED: "Code that the answer uses changed after marking",
     Why.FILES_CHANGED: "Other files changed after marking",
     Why.NO_BASIS: "The mark may have been for other work",
-    Why.OLD_COMMENT: "A comment was written on an earlier hand-in",
+    Why.OLD_COMMENT: "A comment may have been for other work",
     Why.OLD_EXTRA: "Extra credit was given for an earlier hand-in",
     Why.MOVED: "Has their group changed?",
     Why.ABSENT: "Nothing was handed in",

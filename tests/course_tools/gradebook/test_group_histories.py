@@ -12,7 +12,7 @@ from course_tools.gradebook.book import Step
 from course_tools.gradebook.decisions import Decision, Kind
 from course_tools.gradebook.facts import Asked, ClassFacts, StudentFacts
 from course_tools.gradebook.final import result, terms_of
-from course_tools.gradebook.record import Record
+from course_tools.gradebook.record import Record, Verdict
 
 TERMS = terms_of(ClassFacts(Asked("tests", {"why": 9}, {"why": "why"}, in_words={"why"})))
 RUN = Record("tests", "work", answers={"why": "Ours."})
@@ -49,5 +49,59 @@ def test_each_member_has_their_own_mark_or_else_the_groups():
                 step.new += [Decision(Kind.UNDO, each, value=name) for each in students]
             elif event in ("join", "leave"):
                 members = ["ann", "bob", *["cy"] * (event == "join")]
+            at = datetime(2027, 3, 1) + timedelta(minutes=number)
+            decisions += [replace(each, step=str(number), at=at) for each in step.new]
+
+
+CODE = terms_of(ClassFacts(Asked("tests", {"t": 9}, {"t": "f"}, tests={"t": {}})))
+
+
+def with_code(groups, works, decisions):
+    facts = {}
+    for members in groups:
+        for who in members:
+            work, verdicts = (
+                f"work {works[who]}",
+                {"t": Verdict("f", "wrong", points=works[who] % 3)},
+            )
+            run = Record("tests", work, answers={"f": f"code {works[who] // 2}"}, verdicts=verdicts)
+            run.uses["f"] = ""
+            partners = [each for each in members if each != who]
+            facts[who] = StudentFacts(who, who, work, run, partners=partners)
+            facts[who].decisions.extend(each for each in decisions if each.student == who)
+            facts[who].of_partners.extend(each for each in decisions if each.student in partners)
+    return Step(None, None, CODE, facts, {who: result(CODE, facts[who]) for who in facts})
+
+
+def test_while_groups_change_partners_never_have_two_final_marks():
+    """Nor does a member wait with a suggestion that would change a partner's final mark.
+    Two who were each marked singly do keep their marks."""
+    everyone = ["ann", "bob", "cy", "di"]
+    for seed in range(1000):
+        rng, decisions = random.Random(seed), []
+        groups, works = [everyone[:2], everyone[2:]], {"ann": 0, "bob": 0, "cy": 7, "di": 7}
+        for number in range(10):
+            step, who = with_code(groups, works, decisions), rng.choice(everyone)
+            for members in groups:
+                results = [step.results[each] for each in members]
+                final = {each.score for each in results if each.final}
+                given = [each.cells["t"].decision for each in results]
+                if final and sum(len(each.group) == 1 for each in given if each) < 2:
+                    assert {each.marks["t"] for each in results} == final, f"seed {seed}"
+                    assert len(final) == 1, f"seed {seed}"
+
+            event = rng.choice(["mark", "mark", "confirm", "hand in", "move"])
+            if event in ("mark", "confirm"):
+                points = rng.randrange(5) if event == "mark" else step.results[who].marks["t"]
+                by_hand.give_points(step, who, "t", points, together=True)
+            else:
+                members = rng.choice(groups)
+                if event == "move":
+                    groups = [[each for each in group if each != who] for group in groups]
+                    groups[place := rng.randrange(2)].append(who)
+                    members = groups[place]
+                new = event == "hand in" or rng.random() < 0.5
+                work = rng.randrange(12) if new else works[members[0]]
+                works |= dict.fromkeys(members, work)
             at = datetime(2027, 3, 1) + timedelta(minutes=number)
             decisions += [replace(each, step=str(number), at=at) for each in step.new]

@@ -9,6 +9,7 @@ from course_tools.gradebook.class_results import class_results
 from course_tools.grading.batch import grade_class
 from course_tools.marking import by_question, by_student, queue, undoing
 from course_tools.marking.desk import Desk
+from course_tools.pages.feedback import Feedback
 from course_tools.submissions.collection import Collection, HandIn, write_collection
 
 EVERYONE = "ann", "bob", "cy"
@@ -190,3 +191,35 @@ def test_where_groups_have_no_names_a_former_groups_mark_is_only_suggested(desk)
     grade_class(desk.course, NAME)
     on_card(desk, "cy", 3, "")
     assert "review the mark of 0 for hidden" in desk.results()["ann"].why_not_final[0]
+
+
+def test_one_who_joins_with_new_work_waits_with_the_others_and_mended_code_is_suggested(desk):
+    form_group(desk, "ann", "bob")
+    for student in ("ann", "bob"):
+        hand_in(desk.course, student, work(desk.course, "def double(x): return 4"))
+    grade_class(desk.course, NAME)
+    marking_class.confirm(desk, "ann", {"hidden": 1}, together=True)
+    for student in EVERYONE:
+        hand_in(desk.course, student, work(desk.course, text="With Cy."))
+    form_group(desk, *EVERYONE)
+    grade_class(desk.course, NAME)
+    on_card(desk, "cy", 3, "")
+    for each in desk.results().values():
+        assert each.why_not_final == [
+            "review the mark of 1 for hidden: the answer was resubmitted since"
+        ]
+        assert each.marks["hidden"] == 2
+    marking_class.confirm(desk, "cy", {"hidden": 2})
+    assert [each.score for each in desk.results().values()] == [6, 6, 6]
+
+
+@pytest.mark.parametrize(("to_cy", "to_ann"), [("Good.", "Good."), ("Absent.", None)])
+def test_what_all_the_others_were_given_in_formgrader_is_suggested(desk, to_cy, to_ann):
+    in_formgrader(desk, "bob", 2, "Good.")
+    in_formgrader(desk, "cy", 2, to_cy)
+    ann = class_results(desk.course, NAME, ["ann"])["ann"]
+    assert (ann.score, ann.marks["why"], ann.comments) == (None, 2, {})
+    assert ("why" in ann.said) == bool(to_ann)
+    assert '<p class="big">3 <small>' in Feedback(desk.course, NAME).page("ann")  # her code alone
+    marking_class.confirm(desk, "ann", {"why": 2}, {"why": to_ann or ""})
+    assert written(desk) == [(2, to_ann), (2, "Good."), (2, to_cy)]
