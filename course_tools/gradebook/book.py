@@ -6,6 +6,7 @@ from collections.abc import Collection as Several
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from itertools import islice
 from operator import attrgetter
 
@@ -84,7 +85,7 @@ class Book:
         with transaction(self.course) as db:
             layout, names = read_layout(db, self.assignment), names_of(db, students)
             rows = read_rows(db, layout, students)
-            everyone = {"", *students}.union(*(each.partners for each in on_disk))
+            everyone = {"", *students}.union(*map(collection.past_and_present, students))
             decisions = by_student(read_decisions(db, self.assignment, student=everyone))
             facts = {}
             whole = self._class_facts(db, layout, decisions[""])
@@ -100,6 +101,8 @@ class Book:
                 facts[each.student] = replace(each, name=name)
             for each in facts.values():
                 shared = [d for partner in each.partners for d in decisions[partner]]
+                for former, left in collection.former_members(each.student).items():
+                    shared += _until(left, decisions[former])
                 each.of_partners.extend(sorted(shared, key=attrgetter("at")))
 
             terms = terms_of(whole)
@@ -131,12 +134,11 @@ class Book:
         student's notebooks are the same, since new ones may be better. One who joins a group
         has the group's choice."""
         collection, found = self.collection, dict[str, list[str]]()
-        everyone = {*students}.union(*map(collection.partners, students))
+        everyone = {*students}.union(*map(collection.past_and_present, students))
         decisions = by_student(self.decisions(student=everyone, kind=[Kind.CHOICE, Kind.UNDO]))
         for student in students:
-            theirs = (
-                c for each in collection.partners(student) for c in not_undone(decisions[each])
-            )
+            others = collection.past_and_present(student)
+            theirs = (choice for each in others for choice in not_undone(decisions[each]))
             choices = [*not_undone(decisions[student]), *(c for c in theirs if c.group)]
             if choices and (basis := self.basis_of_choice(student)):
                 found[student] = next((c.value["files"] for c in choices if c.basis == basis), [])
@@ -182,6 +184,11 @@ class Book:
 
     def _penalty(self, student: str, points: float, seconds_late: float) -> float:
         return self.plugin.late_submission_penalty(student, points, seconds_late) or 0
+
+
+def _until(time: datetime, decisions: list[Decision]) -> list[Decision]:
+    """Any of them can still be undone later."""
+    return [each for each in decisions if each.kind == Kind.UNDO or (each.at or time) <= time]
 
 
 def _has_marks(found: Result) -> bool:

@@ -48,7 +48,8 @@ class StudentFacts:
     partners: list[str] = field(default_factory=list)  # who handed it in with them
     moves: list[str] = field(default_factory=list)  # their groups, by rosters that may be old
     group_id: str = ""  # the LMS's number for the group whose work it is, if it gives one
-    of_partners: list[Decision] = field(default_factory=list)  # about those, oldest first
+    # About those, and about former members until they left. Oldest first.
+    of_partners: list[Decision] = field(default_factory=list)
 
     @property
     def group(self) -> list[str]:

@@ -180,7 +180,7 @@ def _of_this_group(decisions: list[Decision], facts: StudentFacts) -> Decisions:
 
 def _add_the_groups(asked: Asked, facts: StudentFacts, decisions: Decisions, found: Result) -> None:
     """Members with no decision of their own all take the same one, whether it stands or waits."""
-    if not (facts.run and facts.partners):
+    if not (facts.run and (facts.partners or facts.of_partners)):
         return
     of_partners = _of_this_group(facts.of_partners, facts)
     works = {(each.student, each.basis.get("work")) for each in facts.decisions + facts.of_partners}
@@ -192,7 +192,7 @@ def _add_the_groups(asked: Asked, facts: StudentFacts, decisions: Decisions, fou
         shared = [each for each in decisions[key] + of_partners[key] if each.group]
         if decisions[key] and not (mine or decisions[key][0]).group:
             found.own.add(key)
-        elif not _standing(shared, now) and (alike := _one_by_one(of_partners[key], now, facts)):
+        elif not _standing(shared, now) and (alike := _one_by_one(of_partners[key], now)):
             decisions[key] = [_unsure(alike)]
         elif shared:
             decisions[key] = [_the_groups(shared, mine, now, works, facts)]
@@ -208,30 +208,33 @@ def _the_groups(
     def members_with(decision: Decision) -> set[str]:
         return {each for each in facts.group if (each, decision.basis.get("work")) in works}
 
+    def is_ours(decision: Decision) -> bool:
+        is_on_this_work = decision.basis.get("work") == now.get("work")
+        return is_on_this_work or len(members_with(decision)) > 1
+
     def with_others(decision: Decision) -> bool:
         return len({*facts.group} & {*decision.group}) == 1 < len(decision.group)
 
     def rank(each: Decision) -> tuple[bool, bool, bool, bool, datetime]:
-        changed, is_ours = changed_parts(each.basis, now), len(members_with(each)) > 1
-        at = each.at or datetime.min
-        return not changed, "answer" not in changed, is_ours, not with_others(each), at
+        changed, at = changed_parts(each.basis, now), each.at or datetime.min
+        return not changed, "answer" not in changed, is_ours(each), not with_others(each), at
 
     best = max(shared, key=rank)
     if changed_parts(best.basis, now):
         return best
     if mine and len(mine.group) == len(best.group) == 1:
         return mine  # the two were marked singly, before they were known to be a group
-    is_former = with_others(best) and len(members_with(best)) == 1 and "group" not in best.basis
+    is_former = with_others(best) and not is_ours(best) and "group" not in best.basis
     had_a_part = facts.student in {*best.group, *members_with(best)}
     return best if had_a_part and not is_former else _unsure(best)
 
 
-def _one_by_one(theirs: list[Decision], now: Basis, facts: StudentFacts) -> Decision | None:
-    """Formgrader marks one member at a time, so what all the others were given there may be meant
+def _one_by_one(theirs: list[Decision], now: Basis) -> Decision | None:
+    """Formgrader marks one member at a time, so what several others were given there may be meant
     for the group. Comments that differ are not."""
-    each_has = [_standing([e for e in theirs if e.student == who], now) for who in facts.partners]
-    there = [each for each in each_has if each and each.by == BY_FORMGRADER]
-    if len(there) < max(2, len(each_has)):
+    latest = {each.student: each for each in reversed(theirs) if not changed_parts(each.basis, now)}
+    there = [each for each in latest.values() if each.by == BY_FORMGRADER]
+    if len(there) < 2:
         return None
     is_alike = all(each.value == there[0].value for each in there)
     is_shared = there[0].kind == Kind.MARK or (there[0].kind == Kind.COMMENT and is_alike)

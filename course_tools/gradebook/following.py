@@ -47,7 +47,7 @@ class Results:
         stamps = {}
         for student in students:
             self.give_way()
-            group = map(stored.get, ["", student, *collection.partners(student)])
+            group = map(stored.get, ["", student, *collection.past_and_present(student)])
             stamps[student] = hash((*group, *self._on_disk(student)))
         before = self.stamps if (layout, collection) == self.for_all else {}
         changed = [each for each in students if stamps[each] != before.get(each)]

@@ -12,7 +12,7 @@ from course_tools.gradebook.people import Person, due_date, enrol, name_the_name
 from course_tools.gradebook.upgrade import upgrade
 from course_tools.lms.arrivals import after_delay, at_clock, is_late
 from course_tools.lms.interface import Download, Lms
-from course_tools.lms.regrouping import follow_roster
+from course_tools.lms.regrouping import follow_roster, note_who_left, present_groups
 from course_tools.lms.replacing import OLDER, Replacer, stands_for
 from course_tools.lms.roster import Roster
 from course_tools.lms.sorting import Sorted, Upload, refuse_if_wrong, sort_files
@@ -70,7 +70,7 @@ def collect_download(
         for student, new in latest.items():
             new.group = groups.get(student, "")
         newest = max(each.saved for each in latest.values())
-        stopped = dict(collection.unfinished)
+        stopped, before = dict(collection.unfinished), present_groups(collection)
         versions = Replacer(
             course, assignment, collection, scratch, due, stopped, newest > collection.newest
         )
@@ -99,6 +99,7 @@ def collect_download(
                 _record_roster(course, roster, collection)
             else:
                 name_the_nameless(course, result.outcomes)
+            note_who_left(collection, before)
             write_collection(course, assignment, collection)
     return result
 

@@ -5,6 +5,7 @@ therefore waits for a person, unless its download has an upload that is newer th
 """
 
 from collections import defaultdict
+from datetime import UTC, datetime
 
 from course_tools.submissions.collection import Collection, HandIn
 
@@ -37,6 +38,20 @@ def follow_roster(collection: Collection, groups: dict[str, str]) -> None:
         theirs = members[hand_in.group] if student in members[hand_in.group] else set()
         given = (each.partners for each in hand_in.given.values())
         hand_in.partners = sorted(theirs.union(*given) - {student})
+
+
+def present_groups(collection: Collection) -> dict[str, str]:
+    """By student, for those who are in one."""
+    members = (s for s, each in collection.hand_ins.items() if each.group or collection.partners(s))
+    return {student: group for student in members if (group := collection.group_of(student))}
+
+
+def note_who_left(collection: Collection, before: dict[str, str]) -> None:
+    """A group keeps what it was given through them until now."""
+    now = str(datetime.now(UTC).replace(tzinfo=None))
+    for student, group in before.items():
+        if collection.group_of(student) != group:
+            collection.left.setdefault(group, {})[student] = now
 
 
 def changes_of_group(collection: Collection, groups: dict[str, str]) -> dict[str, str]:

@@ -4,6 +4,7 @@ import json
 import shutil
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -73,6 +74,7 @@ class Collection:
     hand_ins: dict[str, HandIn] = field(default_factory=dict)
     # Everyone on the roster that was collected last, with their group. None if that is not known.
     roster: dict[str, str | None] = field(default_factory=dict)
+    left: dict[str, dict[str, str]] = field(default_factory=dict)  # who, and when, by `group_of`
     unplaced: dict[str, str] = field(default_factory=dict)  # why, by the file's name
     kept: dict[str, KeptFile] = field(default_factory=dict)  # those, and the ones dealt with
     newest: str = ""  # when the latest upload in any download was saved
@@ -89,6 +91,23 @@ class Collection:
         """Those who share the student's hand-in, and have not replaced it with their own."""
         theirs = self.hand_ins.get(student, HandIn()).partners
         return [each for each in theirs if student in self.hand_ins.get(each, HandIn()).partners]
+
+    def group_of(self, student: str) -> str:
+        """What their group is known by, whoever is in it: its number, its name or its upload."""
+        hand_in = self.hand_ins.get(student, HandIn())
+        if not hand_in.group:
+            return f"upload {hand_in.upload} {hand_in.digest}" if hand_in.upload else ""
+        is_in_it = self.roster.get(student, "") in (None, hand_in.group)
+        return (hand_in.group_id or f"name {hand_in.group}") if is_in_it else ""
+
+    def former_members(self, student: str) -> dict[str, datetime]:
+        """Those who have left the student's group, and when, in UTC."""
+        left, now = self.left.get(self.group_of(student), {}), [student, *self.partners(student)]
+        return {each: datetime.fromisoformat(at) for each, at in left.items() if each not in now}
+
+    def past_and_present(self, student: str) -> list[str]:
+        """The others under whose names the decisions on the student's group may stand."""
+        return [*self.partners(student), *self.former_members(student)]
 
     def arrivals(self, student: str, folder: Path) -> list[Arrival]:
         """All that is known of when the student's present work came."""

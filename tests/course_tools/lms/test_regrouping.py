@@ -7,7 +7,7 @@ from zipfile import ZipFile, ZipInfo
 import marking_class
 import pytest
 from lms_course import collect
-from lms_files import MOODLE_HEADER, moodle_row, write_sheet
+from lms_files import CANVAS, MOODLE_HEADER, moodle_row, write_sheet
 from small_assignment import NAME
 
 from course_tools.grading.batch import grade_class
@@ -180,3 +180,49 @@ def test_a_members_own_mark_stays_behind_though_both_groups_have_the_same_file(d
     assert "from Red to Blue" in desk.results()[CY].why_not_final[0]
     marking_class.confirm(desk, CY)
     assert outcome(desk)[1:] == [BLUE, BLUE]
+
+
+def test_a_group_keeps_its_marks_when_all_its_members_are_replaced(desk):
+    marking_class.confirm(desk, ANN, {"hidden": 1}, together=True)
+    step = desk.results()[ANN].cells["hidden"].decision.step
+    download(desk.course, ["Blue", "Red", "Red"], Red=("Red's.", 3), Blue=("Blue's.", 2))
+    assert outcome(desk) == [BLUE, (5, "To Red."), (5, "To Red.")]
+    undoing.undo(desk, step)
+    assert outcome(desk) == [BLUE, RED, RED]
+
+
+@pytest.mark.parametrize("goes_to", ["Blue", "", None])
+def test_one_who_joined_keeps_the_mark_when_the_first_member_leaves(desk, goes_to):
+    """With None, she leaves the course. What she is given afterwards is hers alone."""
+    uploads = {"Red": ("Red's.", 3), "Blue": ("Blue's.", 2)}
+    download(desk.course, ["Red", "Blue", "Red"], **uploads)
+    header, ann, *others = worksheet([goes_to, "Blue", "Red"])
+    same = (desk.course.root / "download.zip").read_bytes()
+    collect(desk.course, same, [header, *[ann] * (goes_to is not None), *others], NAME)
+    grade_class(desk.course, NAME)
+    marking_class.confirm(desk, ANN, {"why": 0}, {"why": "Later."}, together=True)
+    assert (desk.results()[CY].score, desk.results()[CY].comments["why"]) == RED
+
+
+def test_on_canvas_one_who_joined_keeps_the_mark_when_the_first_member_hands_in_alone(
+    course, monkeypatch
+):
+    def upload(**numbers):
+        files = {
+            f"simulated{who}_{ids[who]}_{number}_small.ipynb": texts[number]
+            for who, number in numbers.items()
+        }
+        collect(course, files, CANVAS, NAME)
+        grade_class(course, NAME)
+
+    monkeypatch.chdir(course.root)
+    marking_class.write_source(course)
+    ids = {"ann": CANVAS[2][1], "bob": CANVAS[3][1]}
+    texts = {50: marking_class.work(course, text="Ours."), 60: marking_class.work(course)}
+    upload(ann=50)
+    desk = Desk(course, NAME)
+    marking_class.confirm(desk, ids["ann"], {"why": 2}, {"why": "Good."})
+    upload(ann=50, bob=50)
+    upload(ann=60, bob=50)
+    marking_class.confirm(desk, ids["ann"], {"why": 0}, {"why": "Alone."})
+    assert outcome(desk)[:2] == [(3, "Alone."), (5, "Good.")]
