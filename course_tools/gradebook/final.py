@@ -215,11 +215,11 @@ def _the_groups(
     def with_others(decision: Decision) -> bool:
         return len({*facts.group} & {*decision.group}) == 1 < len(decision.group)
 
-    def rank(each: Decision) -> tuple[bool, bool, bool, bool, datetime]:
-        changed, at = changed_parts(each.basis, now), each.at or datetime.min
-        return not changed, "answer" not in changed, is_ours(each), not with_others(each), at
+    def rank(each: Decision) -> tuple[bool, bool, bool, datetime]:
+        is_on_this_answer = "answer" not in changed_parts(each.basis, now)
+        return is_on_this_answer, is_ours(each), not with_others(each), each.at or datetime.min
 
-    best = max(shared, key=rank)
+    best = max(_standing_for_each(shared, now) or shared, key=rank)
     if changed_parts(best.basis, now):
         return best
     if mine and len(mine.group) == len(best.group) == 1:
@@ -232,13 +232,20 @@ def _the_groups(
 def _one_by_one(theirs: list[Decision], now: Basis) -> Decision | None:
     """Formgrader marks one member at a time, so what several others were given there may be meant
     for the group. Comments that differ are not."""
-    latest = {each.student: each for each in reversed(theirs) if not changed_parts(each.basis, now)}
-    there = [each for each in latest.values() if each.by == BY_FORMGRADER]
+    there = [each for each in _standing_for_each(theirs, now) if each.by == BY_FORMGRADER]
     if len(there) < 2:
         return None
     is_alike = all(each.value == there[0].value for each in there)
     is_shared = there[0].kind == Kind.MARK or (there[0].kind == Kind.COMMENT and is_alike)
     return there[0] if is_shared else None
+
+
+def _standing_for_each(decisions: list[Decision], now: Basis) -> list[Decision]:
+    latest: dict[str, Decision] = {}
+    for each in decisions:
+        if not changed_parts(each.basis, now):
+            latest.setdefault(each.student, each)
+    return [*latest.values()]
 
 
 def _unsure(decision: Decision) -> Decision:

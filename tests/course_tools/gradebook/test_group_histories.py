@@ -57,6 +57,7 @@ CODE = terms_of(ClassFacts(Asked("tests", {"t": 9}, {"t": "f"}, tests={"t": {}})
 
 
 def with_code(groups, works, decisions):
+    """A hand-in is a number. Those that are 6 apart hold the same answer."""
     facts = {}
     for members in groups:
         for who in members:
@@ -64,7 +65,7 @@ def with_code(groups, works, decisions):
                 f"work {works[who]}",
                 {"t": Verdict("f", "wrong", points=works[who] % 3)},
             )
-            run = Record("tests", work, answers={"f": f"code {works[who] // 2}"}, verdicts=verdicts)
+            run = Record("tests", work, answers={"f": f"code {works[who] % 6}"}, verdicts=verdicts)
             run.uses["f"] = ""
             partners = [each for each in members if each != who]
             facts[who] = StudentFacts(who, who, work, run, partners=partners)
@@ -105,3 +106,13 @@ def test_while_groups_change_partners_never_have_two_final_marks():
                 works |= dict.fromkeys(members, work)
             at = datetime(2027, 3, 1) + timedelta(minutes=number)
             decisions += [replace(each, step=str(number), at=at) for each in step.new]
+
+
+def test_a_mark_that_was_replaced_does_not_come_back_for_one_who_joins():
+    decisions = []
+    for number, (work, points) in enumerate([(0, 4), (6, 5)]):
+        step = with_code([["ann"]], {"ann": work}, decisions)
+        by_hand.give_points(step, "ann", "t", points, together=True)
+        decisions += [replace(each, at=datetime(2027, 3, 1 + number)) for each in step.new]
+    results = with_code([["ann", "bob"]], {"ann": 0, "bob": 0}, decisions).results
+    assert [each.marks["t"] for each in results.values()] == [5, 5]
