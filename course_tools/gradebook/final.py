@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
+from typing import Any
 
 from course_tools.gradebook.decisions import (
     BY_FORMGRADER,
@@ -305,16 +306,26 @@ def _mark(terms: Terms, facts: StudentFacts, decisions: Decisions, cell: str) ->
     adds_nothing = given.accepted or (cell in asked.tests and points == mark.automatic)
     if adds_nothing and (parts or (given.accepted and settlement == Settlement.GIVE)):
         return mark
-    mark.points, mark.decision, mark.given = points, decision, given
-    if given.ticks is not None and cell in terms.criteria:
+    if (suggested := _suggested(points, decision, mark, parts)) is None:
+        return mark
+    mark.points, mark.decision, mark.given = suggested, decision, given
+    if given.ticks is not None and cell in terms.criteria and suggested == points:
         mark.breakdown = terms.criteria[cell].breakdown(given.ticks, points)
     why = Why.NO_BASIS if not decision.basis.get("work") else PARTS[parts[0]] if parts else None
     mark.wait = Wait(why, cell, f"{points:g}") if parts and why else None
-    if why in (Why.RESUBMITTED, Why.CODE_CHANGED) and mark.automatic:
-        was = decision.basis.get("result")
-        if isinstance(was, int | float) and mark.automatic > max(was, points):
-            mark.points = mark.automatic  # they have mended the code, so that is what we suggest
     return mark
+
+
+def _suggested(points: float, decision: Decision, mark: Mark, parts: list[str]) -> float | None:
+    """In place of a person's `points`, when `parts` of their basis have changed. Once the result
+    is another, new work starts from the grader's mark, and partial credit can be overtaken."""
+    was: Any = decision.basis.get("result")
+    if "result" not in parts or not decision.basis.get("work") or mark.basis["result"] == UNREAD:
+        return points
+    was_credit = isinstance(was, int | float) and was <= points and "points" not in parts
+    if was_credit and mark.automatic and mark.automatic > was:
+        return max(points, mark.automatic)
+    return mark.automatic if {"answer", "code"} & {*parts} else points
 
 
 def _automatic(
