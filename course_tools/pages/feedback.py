@@ -60,8 +60,7 @@ class Feedback:
         if len(code) > 1 or any(each.answers != first.answers for each in results):
             return "", False
         own = [
-            (each.marks, each.comments, self._breakdowns(each.student), {"score": each.score})
-            for each in results
+            (each.marks, each.comments, each.breakdowns, {"score": each.score}) for each in results
         ]
         marks, comments, ticks, score = shared = tuple(map(_shared, zip(*own, strict=True)))
         cells = {key: first.cells[key] for key in marks}
@@ -69,9 +68,6 @@ class Feedback:
         has_total = bool(score) and all(each.marks == marks for each in results)
         page = self._render(result, ticks, for_group=True, has_total=has_total)
         return page, all(each == shared for each in own)
-
-    def _breakdowns(self, student: str) -> dict[str, Any]:
-        return {q.name: self.results[student].breakdowns.get(q.name) for q in self.questions}
 
     def _render(
         self,
